@@ -1,0 +1,52 @@
+"""A face-recognition lab: alignment, eigenfaces and three stronger recognisers."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from facerec.alignment.affine import fit_affine
+    from facerec.alignment.template import fit_template
+    from facerec.errors import FacerecError
+    from facerec.methods.eigenfaces import Eigenfaces
+    from facerec.methods.fisherfaces import Fisherfaces
+    from facerec.methods.gabor import GaborFaces
+    from facerec.methods.lbph import LBPH
+    from facerec.intake import read_photos
+    from facerec.pipeline import Lab
+    from facerec.settings import Settings
+
+# Loaded on first use, so that `facerec --help` does not wait for NumPy.
+_MODULES = {
+    "Eigenfaces": "methods.eigenfaces",
+    "Fisherfaces": "methods.fisherfaces",
+    "LBPH": "methods.lbph",
+    "GaborFaces": "methods.gabor",
+    "fit_affine": "alignment.affine",
+    "fit_template": "alignment.template",
+    "read_photos": "intake",
+    "Lab": "pipeline",
+    "Settings": "settings",
+    "FacerecError": "errors",
+}
+__all__ = [
+    "LBPH",
+    "Eigenfaces",
+    "FacerecError",
+    "Fisherfaces",
+    "GaborFaces",
+    "Lab",
+    "Settings",
+    "fit_affine",
+    "fit_template",
+    "read_photos",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'facerec' has no attribute {name!r}")
+    return getattr(import_module(f"facerec.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
