@@ -1,0 +1,1 @@
+"""The recognisers, one to a file, on one PCA and one ranking."""

@@ -1,0 +1,70 @@
+"""Fisherfaces (Belhumeur, Hespanha and Kriegman, 1997)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from facerec.arrays import Array
+from facerec.errors import FacerecError
+from facerec.methods.pca import fit_pca
+from facerec.methods.recogniser import Recogniser, flatten
+from facerec.methods.scatter import inverse_root, within_and_between
+
+MAX_PCA_COMPONENTS = 400
+
+
+@dataclass(eq=False)
+class Fisherfaces(Recogniser):
+    """PCA to n - c dimensions, then the c - 1 directions w that maximise  wᵀS_b w / wᵀS_w w.
+
+    n is the number of photos, c of people; S_b and S_w are the scatter between and within people.
+
+    n_components: how many Fisherfaces to keep; c - 1 if None.
+    shrinkage: this share of the mean variance is added to S_w, which few photos estimate badly.
+        0 gives the paper's method.
+    """
+
+    title = "Fisherfaces"
+    summary = "Keeps the directions in which people differ more than each person's photos do."
+
+    n_components: int | None = None
+    shrinkage: float = 0.3
+
+    def _learn(self, features: Array, codes: Array) -> Array:
+        people = len(self.classes_)
+        if people < 2:
+            raise FacerecError("Fisherfaces need at least two people to tell apart.")
+        if len(codes) == people:
+            raise FacerecError(
+                "Fisherfaces learn how one person's photos vary, so someone needs two training "
+                "photos. With one photo each, choose another method."
+            )
+        # Where most people have one photo, n - c alone would leave too few dimensions.
+        count = min(max(len(codes) - people, people - 1), MAX_PCA_COMPONENTS)
+        pca = fit_pca(flatten(features), count)
+        most = min(people - 1, len(pca))
+        if self.n_components is not None and not 1 <= self.n_components <= most:
+            raise FacerecError(
+                f"These photos give 1 to {most} Fisherfaces, not {self.n_components}."
+            )
+
+        within, between = within_and_between(pca.weights, codes)
+        ridge = max(self.shrinkage, 1e-9) * pca.eigenvalues.mean()
+        whiten = inverse_root(within + ridge * np.eye(len(pca)))
+        _, vectors = np.linalg.eigh(whiten @ between @ whiten)
+        directions = whiten @ vectors[:, ::-1][:, : self.n_components or most]
+
+        shape = features.shape[1:]
+        self.mean_face_ = pca.mean.reshape(shape)
+        self.fisherfaces_ = (directions.T.astype(pca.mean.dtype) @ pca.components).reshape(
+            -1, *shape
+        )
+        return pca.weights @ directions
+
+    def embed(self, features: Array) -> Array:
+        centred = np.subtract(features, self.mean_face_, dtype=self.mean_face_.dtype)
+        return (flatten(centred) @ flatten(self.fisherfaces_).T).astype(float)
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.fisherfaces_)

@@ -1,0 +1,79 @@
+"""Gabor faces: texture features, with each person's own variation whitened away."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from facerec.arrays import Array
+from facerec.errors import FacerecError
+from facerec.methods import gabor_features
+from facerec.methods.pca import fit_pca
+from facerec.methods.ranking import unit_rows
+from facerec.methods.recogniser import Recogniser
+from facerec.methods.scatter import inverse_root, person_means, within_and_between
+
+MAX_PCA_COMPONENTS = 300
+BETWEEN_SHARE = 0.03
+SHRINKAGE = 0.03
+POOLING = 0.6  # how far each training photo is moved towards its person's mean
+CLOSE_UP_WEIGHT = 0.9
+_FACES_AT_ONCE = 16  # keeps the work in the processor's cache
+
+
+@dataclass(eq=False)
+class GaborFaces(Recogniser):
+    """Cosine distance between features x after  z = (S_w + β S_b + λI)^(-1/2) (x - mean).
+
+    S_w, the scatter within people, holds pose, light and expression, so those directions shrink.
+    With one photo each S_w is zero, and the β S_b term turns this into whitened PCA.
+
+    close_up: for aligned faces that show the whole head, the share of each side that holds just
+        the face. That part is described a second time, in more detail. None for other faces.
+    """
+
+    title = "Gabor faces"
+    summary = "The most accurate. Compares stripes and edges, and discounts pose and light."
+
+    close_up: float | None = None
+
+    def _describe(self, faces: Array) -> Array:
+        if self.close_up is not None and not 0 < self.close_up <= 1:
+            raise FacerecError(f"close_up must be above 0 and at most 1, got {self.close_up}.")
+        views = [(1.0, 1.0)] + ([(self.close_up, CLOSE_UP_WEIGHT)] if self.close_up else [])
+        features = np.empty((len(faces), len(views), gabor_features.LENGTH), np.float32)
+        for at in range(0, len(faces), _FACES_AT_ONCE):
+            some = slice(at, at + _FACES_AT_ONCE)
+            for view, (crop, weight) in enumerate(views):
+                features[some, view] = weight * gabor_features.describe(faces[some], crop)
+        return features.reshape(len(faces), -1)
+
+    def _learn(self, features: Array, codes: Array) -> Array:
+        self.pca_ = pca = fit_pca(features, MAX_PCA_COMPONENTS)
+        within, between = within_and_between(pca.weights, codes)
+        ridge = SHRINKAGE * pca.total_variance / (len(pca) + 1)
+        identity = np.eye(len(pca))
+        # Scaled by √λ, the whitening leaves alone whatever lies outside the principal components.
+        whiten = inverse_root((within + BETWEEN_SHARE * between) / ridge + identity)
+        self._correction = (whiten - identity).astype(features.dtype) @ pca.components
+
+        vectors = unit_rows(self._whitened(features, pca.weights))
+        vectors *= 1 - POOLING
+        vectors += (POOLING * unit_rows(person_means(vectors, codes)))[codes]
+        return vectors
+
+    def embed(self, features: Array) -> Array:
+        return self._whitened(features, self.pca_.project(features))
+
+    def _whitened(self, features: Array, weights: Array) -> Array:
+        vectors = weights.astype(features.dtype) @ self._correction
+        vectors += features
+        vectors -= self.pca_.mean
+        return vectors
+
+    @property
+    def cosine(self) -> bool:
+        return True
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.pca_)

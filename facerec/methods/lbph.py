@@ -1,0 +1,79 @@
+"""Local binary pattern histograms (Ahonen, Hadid and Pietikäinen, 2006)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from facerec.arrays import Array
+from facerec.errors import FacerecError
+from facerec.methods.recogniser import Recogniser
+
+_FACES_AT_ONCE = 16  # keeps the work in the processor's cache
+_RING = [(-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1)]
+
+
+def _uniform_bins() -> Array:
+    """Code -> bin: one each for the 58 codes with at most two 0-1 changes, one for the rest."""
+    codes = np.arange(256, dtype=np.uint8)
+    uniform = np.bitwise_count(codes ^ (codes << 1 | codes >> 7)) <= 2
+    return np.where(uniform, np.cumsum(uniform) - 1, uniform.sum())
+
+
+_BIN_OF_CODE = _uniform_bins()
+_BINS = int(_BIN_OF_CODE.max()) + 1
+
+
+@dataclass(eq=False)
+class LBPH(Recogniser):
+    """Each pixel gets the code  Σₚ 2ᵖ [neighbour p ≥ pixel];  each grid cell, a histogram of codes.
+
+    Histograms are compared by Hellinger distance, ‖√a - √b‖: it ranks much as χ² does, and takes
+    one matrix product.
+
+    radius: how far the eight neighbours lie, in pixels.  grid: cells along each side.
+    """
+
+    title = "LBPH"
+    summary = "Counts tiny textures in each part of the face, so brightness hardly matters."
+
+    radius: int = 2
+    grid: int = 6
+
+    def codes(self, faces: Array) -> Array:
+        """(n, height, width) -> uint8 codes (n, height - 2 radius, width - 2 radius)."""
+        r = self.radius
+        _, height, width = faces.shape
+        if r < 1 or self.grid < 1 or min(height, width) < 2 * r + self.grid:
+            raise FacerecError(
+                f"LBPH needs a radius and a grid of 1 or more, and faces of at least "
+                f"{2 * r + self.grid} pixels a side; got {r}, {self.grid} and {width}×{height}."
+            )
+        centre = faces[:, r:-r, r:-r]
+        codes = np.zeros(centre.shape, np.uint8)
+        for dy, dx in _RING:
+            top, left = r + dy * r, r + dx * r
+            codes += codes
+            codes |= faces[:, top : top + height - 2 * r, left : left + width - 2 * r] >= centre
+        return codes
+
+    def _describe(self, faces: Array) -> Array:
+        cells = self.grid**2
+        histograms = np.empty((len(faces), cells * _BINS), np.float32)
+        for at in range(0, len(faces), _FACES_AT_ONCE):
+            codes = self.codes(faces[at : at + _FACES_AT_ONCE])
+            row, column = (np.arange(side) * self.grid // side for side in codes.shape[1:])
+            cell = row[:, None] * self.grid + column
+            bins = _BIN_OF_CODE.take(codes)
+            bins += cell * _BINS
+            share = np.repeat(1 / np.bincount(cell.ravel()), _BINS)
+            for offset, face_bins in enumerate(bins):
+                histograms[at + offset] = (
+                    np.bincount(face_bins.ravel(), minlength=len(share)) * share
+                )
+        return np.sqrt(histograms, out=histograms)
+
+    def _learn(self, features: Array, codes: Array) -> Array:
+        return features
+
+    def embed(self, features: Array) -> Array:
+        return features

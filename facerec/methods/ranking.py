@@ -1,0 +1,53 @@
+"""Rank the training photos by their distance from each query."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from facerec.arrays import Array
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Each (queries, top), best first: training-photo indices, their people, their distances."""
+
+    indices: Array
+    people: Array
+    distances: Array
+
+
+def unit_rows(rows: Array) -> Array:
+    return rows / np.maximum(np.sqrt(squared_lengths(rows)), 1e-20)[:, None]
+
+
+def squared_lengths(rows: Array) -> Array:
+    return np.einsum("ij,ij->i", rows, rows)
+
+
+class Neighbours:
+    """Vectors (n, d) to measure against: Euclidean distance, or 1 - cosine."""
+
+    def __init__(self, vectors: Array, cosine: bool) -> None:
+        self._cosine = cosine
+        self._vectors = unit_rows(vectors) if cosine else vectors
+        self._squared = squared_lengths(self._vectors)
+
+    def distances(self, queries: Array) -> Array:
+        """(m, d) -> (m, n), through  ‖q - t‖² = ‖q‖² - 2 q·t + ‖t‖²."""
+        if self._cosine:
+            return np.maximum(1 - unit_rows(queries) @ self._vectors.T, 0)
+        squared = (-2 * queries) @ self._vectors.T
+        squared += self._squared
+        squared += squared_lengths(queries)[:, None]
+        return np.sqrt(np.maximum(squared, 0, out=squared), out=squared)
+
+
+def nearest(distances: Array, top: int) -> Array:
+    """(m, n) -> (m, top) column indices, nearest first. Ties go to the earlier column."""
+    if top == 1:
+        return distances.argmin(axis=1)[:, None]
+    if top >= distances.shape[1]:
+        return np.argsort(distances, axis=1, kind="stable")
+    kept = np.sort(np.argpartition(distances, top, axis=1)[:, :top], axis=1)
+    order = np.argsort(np.take_along_axis(distances, kept, axis=1), axis=1, kind="stable")
+    return np.take_along_axis(kept, order, axis=1)
