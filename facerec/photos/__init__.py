@@ -1,0 +1,1 @@
+"""Bytes to photos: decoding, folders and zips, person names, landmark files."""

@@ -1,0 +1,77 @@
+"""What is known about one photo, apart from its pixels."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+Points: TypeAlias = tuple[tuple[float, float], ...]
+MAX_CROP_SIDE = 256
+
+
+class Photo(NamedTuple):
+    """Given and detected points are kept apart, so detection cannot overwrite anyone's work."""
+
+    id: int
+    path: str
+    person: str  # empty until someone names it
+    width: int
+    height: int
+    digest: str  # of the file
+    pixel_digest: str
+    size_bytes: int
+    given: Points | None = None
+    given_by: str | None = None  # "clicked" or "imported"
+    detected: tuple[Points, ...] | None = None  # every face found; None if nobody has looked
+    face: int | None = None  # which of those is this person
+    split: str | None = None  # "train" or "test"
+    reviewed: bool = False
+
+    @property
+    def detected_points(self) -> Points | None:
+        return None if self.face is None or not self.detected else self.detected[self.face]
+
+    @property
+    def points(self) -> Points | None:
+        return self.given or self.detected_points
+
+    @property
+    def points_source(self) -> str | None:
+        return self.given_by if self.given else "detected" if self.detected_points else None
+
+    @property
+    def file_name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def is_small(self) -> bool:
+        return max(self.width, self.height) <= MAX_CROP_SIDE
+
+    @property
+    def picture_key(self) -> tuple[str, int]:
+        """Equal for identical pictures, except for different faces in one group photo."""
+        return self.pixel_digest, self.face or 0
+
+
+class Skipped(NamedTuple):
+    path: str
+    reason: str
+
+
+def as_points(points_xy: ArrayLike, decimals: int = 6) -> Points:
+    return tuple((x, y) for x, y in np.round(np.asarray(points_xy, float), decimals).tolist())
+
+
+def natural_key(text: str) -> str:
+    """Sorts 2 before 10, whatever the letter case."""
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), text.casefold())
+
+
+def identical_groups(photos: Iterable[Photo]) -> list[list[Photo]]:
+    groups = defaultdict(list)
+    for photo in photos:
+        groups[photo.picture_key].append(photo)
+    return [group for group in groups.values() if len(group) > 1]

@@ -1,0 +1,110 @@
+"""Decode a picture file, upright and in 8 bits, at no more detail than is asked for."""
+
+import hashlib
+import io
+
+import numpy as np
+import pillow_heif
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+
+from facerec.arrays import Array
+from facerec.errors import FacerecError
+from facerec.limits import OWNER_LIMITS
+from facerec.photos.raster import Raster
+
+pillow_heif.register_heif_opener(thumbnails=False)
+# Pillow's own guard would warn about photos that are within our limit.
+Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS or 0, OWNER_LIMITS.pixels)
+
+# Photo formats only: some of Pillow's others, such as EPS, start outside programs.
+FORMATS = ("JPEG", "PNG", "PPM", "WEBP", "BMP", "GIF", "TIFF", "HEIF", "AVIF", "JPEG2000")
+FIRST_LOOK_SIDE = 480
+_TURNED, _FLIPPED_X, _FLIPPED_Y = {5, 6, 7, 8}, {2, 3, 6, 7}, {3, 4, 7, 8}  # EXIF orientations
+
+
+class NotAPicture(FacerecError):
+    """The bytes are in no known picture format, as opposed to a damaged picture."""
+
+
+class Picture:
+    """A picture file's content. JPEGs are decoded at 1/2, 1/4 or 1/8 size when that is enough."""
+
+    def __init__(self, content: bytes, max_pixels: int = OWNER_LIMITS.pixels) -> None:
+        self._content = content
+        self._max_pixels = max_pixels
+        self.width = self.height = 0
+        self.first_look = self._finest = self._decode(scale=None)
+
+    @property
+    def long_side(self) -> int:
+        return max(self.width, self.height)
+
+    def at(self, scale: float) -> Raster:
+        """The whole picture with at least `scale` pixels per photo pixel, if it has that many."""
+        scale = min(scale, 1.0)
+        if scale <= self.first_look.scale_xy[0]:
+            return self.first_look
+        if scale > self._finest.scale_xy[0]:
+            self._finest = self._decode(scale)
+        return self._finest
+
+    def overview(self, side: int) -> Raster:
+        """The whole picture, with its long side at most `side`."""
+        scale = side / self.long_side
+        return self.at(scale).reduced(scale)
+
+    def pixel_digest(self) -> str:
+        """Equal for files that hold the same picture, whatever their metadata."""
+        grey = np.ascontiguousarray(self.first_look.grey().pixels)
+        digest = hashlib.sha256(f"{self.width}x{self.height}".encode())
+        digest.update(grey.data)
+        return digest.hexdigest()
+
+    def _decode(self, scale: float | None) -> Raster:
+        if not self._content:
+            raise NotAPicture("the file is empty")
+        too_large = f"the picture is over the limit of {self._max_pixels / 1e6:g} megapixels"
+        try:
+            with Image.open(io.BytesIO(self._content), formats=FORMATS) as image:
+                if image.width * image.height > self._max_pixels:
+                    raise FacerecError(too_large)
+                return self._upright(image, scale or FIRST_LOOK_SIDE / max(image.size))
+        except FacerecError:
+            raise
+        except UnidentifiedImageError:
+            raise NotAPicture("it is not a picture in any known format") from None
+        except Image.DecompressionBombError:
+            raise FacerecError(too_large) from None
+        except Exception as error:  # each decoder has its own errors for damaged files
+            cause = " ".join(str(error).split())
+            raise FacerecError(f"the picture is damaged or cut short ({cause})") from error
+
+    def _upright(self, image: Image.Image, scale: float) -> Raster:
+        width, height = image.size
+        drafted = image.draft(None, (int(np.ceil(width * scale)), int(np.ceil(height * scale))))
+        reduction = round(width / drafted[1][2]) if drafted else 1
+        image.load()
+        orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+        ImageOps.exif_transpose(image, in_place=True)
+        if reduction == 1:
+            width, height = image.size
+        elif orientation in _TURNED:
+            width, height = height, width
+        self.width, self.height = width, height
+        # A reduced JPEG overhangs its far edges, and a flip brings the overhang to the front.
+        origin = (
+            width - image.width * reduction if orientation in _FLIPPED_X else 0,
+            height - image.height * reduction if orientation in _FLIPPED_Y else 0,
+        )
+        return Raster(_eight_bit(image), origin, (1 / reduction, 1 / reduction))
+
+
+def _eight_bit(image: Image.Image) -> Array:
+    if image.mode.startswith(("I", "F")):  # Pillow's convert() would clip these at 255
+        values = np.nan_to_num(np.asarray(image, dtype=np.float32))
+        peak = values.max()
+        full_scale = 1 if image.mode == "F" and peak <= 1 else 255 if peak <= 255 else 65535
+        return np.rint(values * (255 / max(full_scale, peak))).clip(0, 255).astype(np.uint8)
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return np.asarray(image if image.mode in ("L", "RGB") else image.convert("RGB"))

@@ -1,0 +1,104 @@
+"""Read one photo's five points from a text file, however they were typed."""
+
+import re
+import unicodedata
+
+import numpy as np
+
+from facerec.arrays import Array
+from facerec.errors import FacerecError
+
+# Digits that touch a word, as in "eye1" or "120x150", are labels. "x41" and "41px" are not.
+_NUMBER = re.compile(
+    r"(?<![\w.])(?:[xy](?=\d\d))?((?:(?<![-)])-)?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(?:px)?(?![\w.])",
+    re.IGNORECASE,
+)
+_NUMBERING = re.compile(r"^\s*\d{1,2}(\)|\.\s|\s*[:-]\s|-(?=\d))")
+_PARTS = ("eye", "nose", "mouth")
+_TYPICAL_FACE = np.array([-1 - 1j, 1 - 1j, 0, -0.85 + 1j, 0.85 + 1j]) / np.sqrt(7.445)
+_FIVE_OF_68 = (slice(36, 42), slice(42, 48), slice(30, 31), slice(48, 49), slice(54, 55))
+
+
+def plain_characters(text: str) -> str:
+    """Word processors' spaces, minus signs and wide digits, as their plain forms."""
+    return unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")
+
+
+def parse_points(text: str) -> Array:
+    """(5, 2). Commas are tried as separators and as decimal marks; only one reading may work."""
+    text = plain_characters(text)
+    if not text.strip():
+        raise FacerecError("the landmark file is empty")
+    readings, problems = [], []
+    for version in dict.fromkeys([text, re.sub(r"(?<=\d),(?=\d)", ".", text)]):
+        try:
+            readings.append(_read(version.splitlines()))
+        except FacerecError as problem:
+            problems.append(problem)
+    if not readings:
+        raise problems[-1] if re.search(r"\d,\d+[;\s]+\d+,\d", text) else problems[0]
+    if not np.array_equal(readings[0], readings[-1]):
+        raise FacerecError("its commas could be separators or decimal marks; write 41.5 58.5")
+    return readings[0]
+
+
+def face_likeness(points_xy: Array) -> Array:
+    """(..., 5, 2) -> up to 1 for points laid out like an upright face, in either left-right order."""
+    points = points_xy @ np.array([1, 1j])
+    points = points - points.mean(axis=-1, keepdims=True)
+    match = np.maximum(
+        *((points @ face.conj()).real for face in (_TYPICAL_FACE, -_TYPICAL_FACE.conj()))
+    )
+    return match / np.maximum(np.linalg.norm(points, axis=-1), 1e-12)
+
+
+def pair_up(rows: Array) -> Array:
+    """(n, 10) -> (n, 5, 2): x y x y …, unless five x and then five y clearly makes better faces."""
+    alternating, grouped = rows.reshape(-1, 5, 2), rows.reshape(-1, 2, 5).mT
+    likeness = [np.median(face_likeness(reading)) for reading in (alternating, grouped)]
+    return grouped if likeness[1] > max(likeness[0], 0.8) else alternating
+
+
+def check_inside(points_xy: Array, width: int, height: int) -> None:
+    size = np.array([width, height])
+    outside = ~((points_xy >= -size / 4) & (points_xy <= size * 1.25)).all(axis=1)
+    if outside.any():
+        x, y = points_xy[outside][0]
+        raise FacerecError(f"the point ({x:g}, {y:g}) is far outside the {width}×{height} photo")
+    if points_xy.max() <= 1:
+        raise FacerecError("the points are all between 0 and 1; give them in pixels")
+
+
+def _read(lines: list[str]) -> Array:
+    lines = [line for line in lines if not line.lstrip().startswith(("#", "%", "//"))]
+    numbers = [[float(n) for n in _NUMBER.findall(_NUMBERING.sub(" ", line))] for line in lines]
+    rows = [(line, row) for line, row in zip(lines, numbers, strict=True) if len(row) >= 2]
+    if rows and len(rows[-1][1]) == 10 and all(len(row) < 10 for _, row in rows[:-1]):
+        return pair_up(np.array([rows[-1][1]]))[0]
+    if [len(row) for _, row in rows] == [5, 5]:
+        return np.array([row for _, row in rows]).T
+    if not rows and sum(map(len, numbers)) == 10:
+        return pair_up(np.concatenate(numbers)[None])[0]
+
+    for end in (0, -1):  # a title or a footer may hold numbers too
+        while len(rows) not in (0, 5, 68) and _is_remark(rows[end][0]):
+            rows.pop(end)
+    if len(rows) not in (5, 68):
+        raise FacerecError(f"it holds {len(rows)} points where five (or 68) are needed")
+    for line, row in rows:
+        if not all(extra.is_integer() and 0 <= extra <= len(rows) for extra in row[:-2]):
+            raise FacerecError(f"it is unclear which numbers in “{line.strip()[:60]}” are x and y")
+    points = np.array([row[-2:] for _, row in rows])
+    if (np.diff(points[:, 0]) == 1).all():
+        raise FacerecError("each line holds a point's number and only one coordinate")
+    if any(re.search(r"\by\b[^\d]+\bx\b", line, re.IGNORECASE) for line in lines):
+        points = points[:, ::-1]
+    if len(points) == 68:
+        return np.array([points[part].mean(axis=0) for part in _FIVE_OF_68])
+    parts = [next((i for i, p in enumerate(_PARTS) if p in line.lower()), -1) for line, _ in rows]
+    return points[np.argsort(parts, kind="stable")] if sorted(parts) == [0, 0, 1, 2, 2] else points
+
+
+def _is_remark(line: str) -> bool:
+    is_label = re.search(r"eye|nose|mouth|point ?\d", line, re.IGNORECASE)
+    return bool(re.search(r"[^\W\d_]{3}|\d+[-/]\d+[-/]\d+", line)) and not is_label
