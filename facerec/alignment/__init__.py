@@ -1,0 +1,1 @@
+"""Five points to an aligned face: affine fit, template, warp, detector, checks."""

@@ -1,0 +1,116 @@
+"""Find faces and their five points with YuNet."""
+
+import threading
+from pathlib import Path
+
+import numpy as np
+
+from facerec.alignment.affine import apply_affine, fit_similarity, invert_affine
+from facerec.alignment.landmarks import MIRRORED_ORDER, down_axis
+from facerec.alignment.warp import window, window_scale
+from facerec.arrays import Array
+from facerec.photos.picture import Picture
+
+SEARCH_SIDES = (224, 800, 2560)  # YuNet sees faces of about 10 to 300 px, so search in steps
+SEARCH_PADDING = 32  # lets it see a face that fills the picture
+SEARCH_SCORE = 0.45
+CLEAR_FACE_PX = 44  # beside a face this wide, whatever a search missed is a bystander
+CLOSE_UP_SIDE = 160
+CLOSE_UP_XY = np.array([[61.2, 67], [97.8, 67], [79.5, 87.5], [64, 103], [95, 103]])
+CLOSE_UP_WEIGHTS = np.array([1, 1, 0.2, 1, 1])
+FACE_SCORE = 0.75
+DOMINANCE = 3
+
+
+def main_face(faces: list[Array]) -> int | None:
+    """0 if the largest face is alone or dwarfs the rest. Otherwise someone has to choose."""
+    clear = len(faces) == 1 or (faces and face_size(faces[0]) > DOMINANCE * face_size(faces[1]))
+    return 0 if clear else None
+
+
+def face_size(points_xy: Array) -> float:
+    """Roughly the face's width, from a distance that a head turn does not shorten."""
+    return 2 * float(np.linalg.norm(down_axis(points_xy)))
+
+
+class Detector:
+    """Safe to share between threads: each gets its own network."""
+
+    def __init__(self, model: Path) -> None:
+        self._weights = np.fromfile(model, dtype=np.uint8)
+        self._local = threading.local()
+
+    def detect(self, picture: Picture, bystanders: bool = False) -> list[Array]:
+        """Each face's points (5, 2), largest face first.
+
+        Unless `bystanders` is set, faces under a quarter of the largest's width may be missed.
+        """
+        faces: list[Array] = []
+        for side in SEARCH_SIDES:
+            scale = side / picture.long_side
+            if side != SEARCH_SIDES[0]:
+                scale = min(scale, 2.0)
+            view = picture.at(scale).rescaled(scale)
+            for rough_xy in self._search(view.pixels):
+                rough_xy = view.to_photo(rough_xy)
+                if any(_same_face(rough_xy, known) for known in faces):
+                    continue
+                points_xy = self._close_up(picture, rough_xy)
+                if points_xy is not None and not any(_same_face(points_xy, f) for f in faces):
+                    faces.append(points_xy)
+            clear = any(face_size(face) * scale >= CLEAR_FACE_PX for face in faces)
+            if (clear and not bystanders) or (scale >= 1 and (faces or scale >= 2)):
+                break
+        return sorted(faces, key=face_size, reverse=True)
+
+    def _search(self, pixels: Array) -> list[Array]:
+        import cv2
+
+        pad = SEARCH_PADDING
+        padded = cv2.copyMakeBorder(pixels, pad, pad, pad, pad, cv2.BORDER_CONSTANT)
+        return [points_xy - pad for points_xy, _ in self._run(padded)]
+
+    def _close_up(self, picture: Picture, points_xy: Array) -> Array | None:
+        """Look again, upright, at one size and in the mirror: steadier points, no false alarms."""
+        for _ in range(5):
+            matrix = fit_similarity(points_xy, CLOSE_UP_XY, CLOSE_UP_WEIGHTS)
+            if not np.isfinite(matrix).all() or not window_scale(matrix):
+                return None
+            view = window(picture, matrix, CLOSE_UP_SIDE, grey=False)
+            mirrored = [
+                (xy[MIRRORED_ORDER] * (-1, 1) + (CLOSE_UP_SIDE - 1, 0), score)
+                for xy, score in self._run(np.ascontiguousarray(view[:, ::-1]))
+            ]
+            found = [
+                seen for seen in self._run(view) + mirrored if _same_face(seen[0], CLOSE_UP_XY)
+            ]
+            if not found:
+                return None
+            window_xy = np.mean([xy for xy, _ in found], axis=0)
+            points_xy = apply_affine(invert_affine(matrix), window_xy)
+            left_over = fit_similarity(window_xy, CLOSE_UP_XY, CLOSE_UP_WEIGHTS)[:, :2] - np.eye(2)
+            if abs(left_over).max() < 0.04:  # upright and at the right size already
+                break
+        return points_xy if max(score for _, score in found) >= FACE_SCORE else None
+
+    def _run(self, pixels: Array) -> list[tuple[Array, float]]:
+        import cv2
+
+        if not hasattr(self._local, "network"):
+            cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
+            no_config = np.empty(0, np.uint8)
+            self._local.network = cv2.FaceDetectorYN.create(
+                "onnx", self._weights, no_config, (32, 32), SEARCH_SCORE
+            )
+        network = self._local.network
+        network.setInputSize(pixels.shape[1::-1])
+        to_bgr = cv2.COLOR_GRAY2BGR if pixels.ndim == 2 else cv2.COLOR_RGB2BGR
+        _, rows = network.detect(cv2.cvtColor(pixels, to_bgr))
+        if rows is None:
+            return []
+        return [(row[4:14].reshape(5, 2).astype(float), float(row[14])) for row in rows]
+
+
+def _same_face(a_xy: Array, b_xy: Array) -> bool:
+    apart = np.linalg.norm(a_xy.mean(axis=0) - b_xy.mean(axis=0))
+    return bool(apart < 0.4 * max(face_size(a_xy), face_size(b_xy)))

@@ -1,0 +1,50 @@
+"""The mean shape that every photo's points are mapped onto."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from facerec.alignment.affine import apply_affine, fit_affine
+from facerec.alignment.landmarks import ANCHORS_XY, left_to_right
+from facerec.arrays import Array
+from facerec.errors import FacerecError
+
+MAX_ROUNDS = 20
+TOLERANCE_PX = 1.0
+
+
+@dataclass(frozen=True)
+class Template:
+    """history_xy: (iterations + 1, 5, 2), the anchors and then the template after each round."""
+
+    history_xy: Array
+
+    @property
+    def points_xy(self) -> Array:
+        return self.history_xy[-1]
+
+    @property
+    def iterations(self) -> int:
+        return len(self.history_xy) - 1
+
+    @property
+    def moves_px(self) -> Array:
+        """(iterations,): the farthest that any point moved in each round."""
+        return np.linalg.norm(np.diff(self.history_xy, axis=0), axis=-1).max(axis=-1)
+
+
+def fit_template(landmarks_xy: ArrayLike) -> Template:
+    """Iterate the template of training photos' points (n, 5, 2) until no point moves by 1 px."""
+    landmarks = np.asarray(landmarks_xy, dtype=float)
+    if landmarks.ndim != 3 or landmarks.shape[1:] != (5, 2) or not len(landmarks):
+        raise FacerecError(f"Landmarks must have shape (n, 5, 2), n ≥ 1, got {landmarks.shape}.")
+    landmarks = left_to_right(landmarks)
+    history = [ANCHORS_XY]
+    for _ in range(MAX_ROUNDS):
+        # Pinning the template to the anchors stops it shrinking or drifting.
+        pinned = apply_affine(fit_affine(history[-1], ANCHORS_XY), history[-1])
+        history.append(apply_affine(fit_affine(landmarks, pinned), landmarks).mean(axis=0))
+        if np.linalg.norm(history[-1] - history[-2], axis=1).max() < TOLERANCE_PX:
+            break
+    return Template(np.array(history))
