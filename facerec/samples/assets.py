@@ -1,0 +1,119 @@
+"""Find, check and download the two files that cannot ship with the project."""
+
+import hashlib
+import io
+import os
+import re
+import tempfile
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from facerec.alignment.detector import Detector
+from facerec.errors import FacerecError
+from facerec.home import home
+from facerec.limits import MB
+
+_MAX_BYTES = 20 * MB
+_TIMEOUT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Asset:
+    title: str
+    file_name: str
+    url: str
+    sha256: str
+    digested_part: Callable[[bytes], bytes] = bytes
+
+    def is_genuine(self, content: bytes) -> bool:
+        return hashlib.sha256(self.digested_part(content)).hexdigest() == self.sha256
+
+    def find(self) -> Path | None:
+        """In a FACEREC_ASSETS folder, or among earlier downloads."""
+        folders = filter(None, os.environ.get("FACEREC_ASSETS", "").split(os.pathsep))
+        for folder in [*folders, home() / "assets"]:
+            path = Path(folder, self.file_name).expanduser().absolute()
+            if path.is_file() and _is_genuine_file(self, path, path.stat().st_mtime_ns):
+                return path
+        return None
+
+    def fetch(self) -> Path:
+        return self.find() or self.install(self._download())
+
+    def install(self, content: bytes) -> Path:
+        if not self.is_genuine(content):
+            raise FacerecError(
+                f"That is not {self.title} ({self.file_name}): its checksum differs."
+            )
+        target = home() / "assets" / self.file_name
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile(dir=target.parent, delete=False) as partial:
+                partial.write(content)
+            Path(partial.name).replace(target)
+        except OSError as error:
+            raise FacerecError(f"Could not save {self.file_name}: {error.strerror}.") from error
+        return target
+
+    def _download(self) -> bytes:
+        import http.client
+        import urllib.request
+
+        try:
+            with urllib.request.urlopen(self.url, timeout=_TIMEOUT_SECONDS) as response:
+                return response.read(_MAX_BYTES)
+        except (OSError, http.client.HTTPException) as error:
+            raise FacerecError(
+                f"Could not download {self.title} ({getattr(error, 'reason', error)}). "
+                f"It is published at {self.url}"
+            ) from error
+
+
+@cache
+def _is_genuine_file(asset: Asset, path: Path, modified: int) -> bool:
+    return asset.is_genuine(path.read_bytes())
+
+
+def _orl_photos(content: bytes) -> bytes:
+    """The PGM files in numeric order: copies of the zip differ in everything else."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            numbered = {
+                (int(match[1]), int(match[2])): member
+                for member in archive.infolist()
+                if (match := re.search(r"\bs(\d+)/(\d+)\.pgm$", member.filename))
+                and member.file_size < MB
+            }
+            return b"".join(archive.read(numbered[key]) for key in sorted(numbered)[:400])
+    except zipfile.BadZipFile:
+        return b""
+
+
+ORL = Asset(
+    "the ORL faces",
+    "att_faces.zip",
+    "https://www.cl.cam.ac.uk/research/dtg/attarchive/pub/data/att_faces.zip",
+    "d81dc0ce1b7cae73897b46ab3d4d0ee2d1ff72f033819ec7c2a184dbba14a58f",
+    _orl_photos,
+)
+YUNET = Asset(
+    "the YuNet face detector",
+    "face_detection_yunet_2023mar.onnx",
+    "https://huggingface.co/opencv/face_detection_yunet/resolve/"
+    "3cc26e7f1014a5ee5d74a42acee58bafc9d0a310/face_detection_yunet_2023mar.onnx",
+    "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",
+)
+
+
+def find_detector() -> Detector | None:
+    """Never downloads."""
+    model = YUNET.find()
+    return _detector(model) if model else None
+
+
+@cache
+def _detector(model: Path) -> Detector:
+    return Detector(model)
