@@ -1,0 +1,117 @@
+"""Keep computed results, by the content that they were computed from.
+
+Each owner (a workspace) has named slots, and each slot holds its latest result only. Owners with
+identical content share one result, which lives as long as some slot holds it. So nothing stale
+is served, nothing crosses between owners unless both already have the very same photos and
+names, and forgetting an owner frees everything that was only theirs.
+"""
+
+import sys
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import numpy as np
+
+Value = TypeVar("Value")
+_PENDING = object()
+
+
+@dataclass
+class _Entry:
+    value: Any = _PENDING
+    size: int = 0
+    holders: set[tuple[str, str]] = field(default_factory=set)
+    computing: threading.Lock = field(default_factory=threading.Lock)
+
+
+class Cache:
+    def __init__(self, max_bytes: float = float("inf")) -> None:
+        self._max_bytes = max_bytes
+        self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()  # least recently used first
+        self._slots: dict[tuple[str, str], Hashable] = {}
+        self._lock = threading.Lock()
+
+    @property
+    def size(self) -> int:
+        return sum(entry.size for entry in list(self._entries.values()))
+
+    def get(
+        self,
+        slot: tuple[str, str],
+        key: Hashable,
+        compute: Callable[[Any], Value],
+        around: Callable[[], AbstractContextManager[Any]],
+    ) -> Value:
+        """`compute` gets the slot's last result, or None. One thread computes; the rest wait."""
+        with self._lock:
+            earlier = self._entries.get(self._slots.get(slot), _Entry()).value
+            if self._slots.get(slot) != key:
+                self._release(slot)
+            entry = self._entries.setdefault(key, _Entry())
+            entry.holders.add(slot)
+            self._slots[slot] = key
+            self._entries.move_to_end(key)
+        if entry.value is _PENDING:
+            with around(), entry.computing:
+                if entry.value is _PENDING:
+                    entry.value = compute(None if earlier is _PENDING else earlier)
+                    entry.size = _size(entry.value)
+            self._trim()
+        return entry.value
+
+    def forget(self, owner_prefix: str) -> None:
+        with self._lock:
+            for slot in [slot for slot in self._slots if slot[0].startswith(owner_prefix)]:
+                self._release(slot)
+
+    def _release(self, slot: tuple[str, str]) -> None:
+        key = self._slots.pop(slot, None)
+        if key in self._entries:
+            self._entries[key].holders.discard(slot)
+            if not self._entries[key].holders:
+                del self._entries[key]
+
+    def _trim(self) -> None:
+        with self._lock:
+            excess = self.size - self._max_bytes
+            for entry in list(self._entries.values())[:-1]:
+                if excess <= 0:
+                    break
+                excess -= entry.size
+                for slot in list(entry.holders):
+                    self._release(slot)
+
+
+@dataclass(frozen=True)
+class Memo:
+    """One owner's view of a cache. `around` wraps each computation, say to show a spinner."""
+
+    cache: Cache = field(default_factory=Cache)
+    owner: str = ""
+    around: Callable[[], AbstractContextManager[Any]] = nullcontext
+
+    def get(self, slot: str, key: Hashable, compute: Callable[[], Value]) -> Value:
+        return self.update(slot, key, lambda _: compute())
+
+    def update(self, slot: str, key: Hashable, compute: Callable[[Any], Value]) -> Value:
+        """As `get`, but `compute` may build on the slot's last result."""
+        return self.cache.get((self.owner, slot), (slot, key), compute, self.around)
+
+
+def _size(value: Any, depth: int = 0) -> int:
+    """Roughly, in bytes. Long collections are judged by their first member."""
+    if isinstance(value, np.ndarray):
+        return value.nbytes
+    if isinstance(value, dict):
+        value = list(value.values())
+    elif hasattr(value, "__dict__") and not callable(value):
+        value = list(vars(value).values())
+    if not isinstance(value, list | tuple) or depth > 5:
+        return sys.getsizeof(value)
+    if len(value) > 32:
+        return len(value) * _size(value[0], depth + 1)
+    return sum(_size(member, depth + 1) for member in value)

@@ -1,0 +1,1 @@
+"""Splits, metrics, accuracy against k, calibration."""

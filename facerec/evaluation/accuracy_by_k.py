@@ -1,0 +1,34 @@
+"""Top-1 accuracy of eigenfaces for every k, from one decomposition."""
+
+import numpy as np
+
+from facerec.arrays import Array
+
+_CELLS_AT_ONCE = 60_000  # keeps the running sums in the processor's cache
+
+
+def accuracy_by_k(
+    train: Array, train_people: Array, test: Array, test_people: Array, cosine: bool = False
+) -> Array:
+    """From weights (n, K) and (m, K), the accuracy (K,) with the first 1, 2, … K of them.
+
+    Each further component adds one term to every distance, so the sums are carried along.
+    """
+    columns = np.ascontiguousarray(train.T, dtype=np.float32)
+    inverse_lengths = 1 / np.sqrt(np.maximum(np.cumsum(columns**2, axis=0), 1e-30))
+    nearest = np.empty((len(columns), len(test)), int)
+    rows = max(1, _CELLS_AT_ONCE // len(train))
+    for at in range(0, len(test), rows):
+        queries = np.ascontiguousarray(test[at : at + rows].T[:, :, None], dtype=np.float32)
+        total = np.zeros((queries.shape[1], len(train)), np.float32)
+        term = np.empty_like(total)
+        for k, (query, column) in enumerate(zip(queries, columns, strict=True)):
+            if cosine:
+                total -= np.multiply(query, column, out=term)
+                distances = np.multiply(total, inverse_lengths[k], out=term)
+            else:
+                total += np.square(np.subtract(query, column, out=term), out=term)
+                distances = total
+            nearest[k, at : at + rows] = distances.argmin(axis=1)
+    _, codes = np.unique(np.concatenate([train_people, test_people]), return_inverse=True)
+    return (codes[nearest] == codes[len(train) :]).mean(axis=1)

@@ -1,0 +1,134 @@
+"""Score a trained recogniser on test photos."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from facerec.arrays import Array
+from facerec.methods.recogniser import Recogniser
+
+TOP_RANKS = (1, 5, 15)
+_MAX_IMPOSTOR_PAIRS = 500_000
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """One entry per test photo, except `impostor`.
+
+    nearest, distance: the closest training photo.  own_nearest, own_distance: the closest of the
+    right person (-1 and infinity if there is none).  rank: that photo's place, counted from 1.
+    impostor: distances from test photos to each other person's closest photo; a seeded sample
+    where there are very many.
+    """
+
+    people: Array
+    predicted: Array
+    nearest: Array
+    distance: Array
+    own_nearest: Array
+    own_distance: Array
+    rank: Array
+    impostor: Array
+
+    @property
+    def right(self) -> Array:
+        return self.rank == 1
+
+    @property
+    def correct(self) -> int:
+        return int(self.right.sum())
+
+    def top(self, rank: int) -> float:
+        return float(np.mean(self.rank <= rank))
+
+    @cached_property
+    def per_person(self) -> dict[str, tuple[int, int]]:
+        """name -> (right, tested), in the order of the photos."""
+        scores: dict[str, tuple[int, int]] = {}
+        for person, right in zip(self.people.tolist(), self.right.tolist(), strict=True):
+            hits, tested = scores.get(person, (0, 0))
+            scores[person] = hits + right, tested + 1
+        return scores
+
+    @cached_property
+    def roc(self) -> "Roc":
+        return roc_curve(self.own_distance[np.isfinite(self.own_distance)], self.impostor)
+
+
+@dataclass(frozen=True)
+class Roc:
+    false_accepts: Array
+    true_accepts: Array
+    equal_error_rate: float
+
+
+def evaluate(model: Recogniser, features: Array, people: Array) -> Evaluation:
+    code_of = {name: code for code, name in enumerate(model.classes_.tolist())}
+    codes = np.array([code_of.get(name, -1) for name in people.tolist()])
+    by_person = np.argsort(model.codes_, kind="stable")
+    starts = np.searchsorted(model.codes_[by_person], np.arange(len(code_of)))
+    kept_share = _MAX_IMPOSTOR_PAIRS / (len(codes) * len(code_of))
+    random = np.random.default_rng(0)
+    columns = np.arange(len(model.codes_))
+
+    parts, at = [], 0
+    for distances in model.distance_blocks(features):
+        own = codes[at : at + len(distances), None]
+        at += len(distances)
+        own_distances = np.where(model.codes_ == own, distances, np.inf)
+        own_nearest, best = own_distances.argmin(axis=1), own_distances.min(axis=1, keepdims=True)
+        ahead = (distances < best) | ((distances == best) & (columns < own_nearest[:, None]))
+        known = own[:, 0] >= 0
+        to_people = np.minimum.reduceat(distances[:, by_person], starts, axis=1)
+        impostor = to_people[np.arange(len(code_of)) != own]
+        parts.append(
+            (
+                distances.argmin(axis=1),
+                distances.min(axis=1),
+                np.where(known, own_nearest, -1),
+                best[:, 0],
+                np.where(known, ahead.sum(axis=1) + 1, np.inf),
+                impostor[random.random(len(impostor)) < kept_share],
+            )
+        )
+    nearest, *rest = (np.concatenate(part) for part in zip(*parts, strict=True))
+    return Evaluation(people, model.people_[nearest], nearest, *rest)
+
+
+def roc_curve(genuine: Array, impostor: Array) -> Roc:
+    """Accept every claim up to a distance, and raise that distance from 0."""
+    if not len(genuine) or not len(impostor):
+        return Roc(np.empty(0), np.empty(0), float("nan"))
+    genuine, impostor = np.sort(genuine), np.sort(impostor)
+    # The curve turns only at genuine distances, so a point just before and at each one is exact.
+    steps = np.unique(genuine)
+    false_accepts, true_accepts = (
+        np.column_stack(
+            [np.searchsorted(values, steps, side) for side in ("left", "right")]
+        ).ravel()
+        / len(values)
+        for values in (impostor, genuine)
+    )
+    false_accepts, true_accepts = np.r_[0, false_accepts, 1], np.r_[0, true_accepts, 1]
+    crossing = np.interp(0, false_accepts - (1 - true_accepts), false_accepts)
+    return Roc(false_accepts, true_accepts, float(crossing))
+
+
+def confusions(evaluation: Evaluation, most_people: int) -> tuple[list[str], Array]:
+    """Names and counts [true, predicted]. With too many people, the most confused are kept."""
+    wrong = ~evaluation.right
+    names = list(dict.fromkeys([*evaluation.people.tolist(), *evaluation.predicted.tolist()]))
+    place = {name: at for at, name in enumerate(names)}
+    true, predicted = (
+        np.array([place[name] for name in side.tolist()])
+        for side in (evaluation.people, evaluation.predicted)
+    )
+    involved = np.bincount(np.r_[true[wrong], predicted[wrong]], minlength=len(names))
+    kept = np.sort(np.argsort(-involved, kind="stable")[:most_people])
+    shown = np.isin(true, kept) & np.isin(predicted, kept)
+    counts = np.zeros((len(kept), len(kept)), int)
+    np.add.at(
+        counts, (np.searchsorted(kept, true[shown]), np.searchsorted(kept, predicted[shown])), 1
+    )
+    return [names[at] for at in kept], counts

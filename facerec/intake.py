@@ -1,0 +1,182 @@
+"""The one importer: files in, photos with names, points and cutouts out. It stores nothing."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from facerec.alignment.cutouts import Cutout, make_cutouts
+from facerec.alignment.detector import Detector
+from facerec.arrays import Array
+from facerec.errors import FacerecError
+from facerec.gallery import (
+    Gallery,
+    Pixels,
+    face_cutouts,
+    needs_detection,
+    points_for,
+    with_detection,
+)
+from facerec.limits import OWNER_LIMITS
+from facerec.parallel import Progress, in_parallel, no_progress
+from facerec.photos.manifest import MANIFEST_NAME, Manifest, read_manifest
+from facerec.photos.naming import guess_people, split_of
+from facerec.photos.pairing import is_landmark_file, pair_landmarks
+from facerec.photos.photo import Photo, Points, Skipped, as_points
+from facerec.photos.picture import Picture
+from facerec.photos.point_file import check_inside
+from facerec.photos.sources import Listing, SourceFile, list_path
+
+
+@dataclass
+class Import(Pixels):
+    """What some files hold.
+
+    locations: photo id -> its path among those files; an export's photos keep their first path.
+    late_points: id of an already stored photo -> points that arrived for it now.
+    """
+
+    photos: list[Photo] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    locations: dict[int, str] = field(default_factory=dict)
+    late_points: dict[int, Points] = field(default_factory=dict)
+    manifest: Manifest | None = None
+    _files: dict[str, SourceFile] = field(default_factory=dict)
+    _cutouts: dict[Cutout, bytes] = field(default_factory=dict)
+
+    def original(self, digest: str) -> bytes:
+        file = self._files[digest]
+        try:
+            content = file.read()
+        except FacerecError as problem:
+            raise FacerecError(f"{file.path}: {problem}.") from problem
+        if hashlib.sha256(content).hexdigest() != digest:
+            raise FacerecError(f"{file.path} changed while it was being imported. Import it again.")
+        return content
+
+    def saved_cutouts(self, wanted: Sequence[Cutout]) -> dict[Cutout, bytes]:
+        return {cutout: self._cutouts[cutout] for cutout in wanted if cutout in self._cutouts}
+
+    def save_cutouts(self, made: dict[Cutout, bytes]) -> None:
+        self._cutouts.update(made)
+
+    def guess_names(self, source: str = "auto") -> list[str]:
+        """A name for each photo. Names from a manifest are no guesses, and stay."""
+        paths = [self.locations[photo.id] for photo in self.photos]
+        exact = self.manifest.photos if self.manifest else {}
+        guesses = zip(paths, guess_people(paths, source), strict=True)
+        return [exact[path]["person"] if path in exact else name for path, name in guesses]
+
+
+def usual_cutouts(photo: Photo, alignment: str = "auto") -> list[Cutout]:
+    whole = [Cutout(photo.digest, kind) for kind in ("thumbnail", "plain")]
+    return whole + face_cutouts(photo.digest, points_for(photo, alignment))
+
+
+def read_photos(data: str | os.PathLike[str], progress: Progress = no_progress) -> Import:
+    """Read a folder or a zip. Faces are not looked for: `Lab.from_path` does that as well."""
+    return read_listing(list_path(Path(data), OWNER_LIMITS), "none", progress=progress)
+
+
+def read_listing(
+    listing: Listing,
+    align: str = "auto",
+    detector: Detector | None = None,
+    stored: Sequence[Photo] = (),
+    progress: Progress = no_progress,
+) -> Import:
+    """Decode each photo once. Landmark files may also belong to the `stored` photos."""
+    result = Import(skipped=list(listing.skipped), manifest=_manifest(listing))
+    texts = [file for file in listing.files if is_landmark_file(file.path)]
+    files = [f for f in listing.files if not is_landmark_file(f.path) and not _is_manifest(f)]
+    if len(files) > listing.limits.photos:
+        raise FacerecError(
+            f"{len(files):,} photos are over the limit of {listing.limits.photos:,}."
+        )
+    stored = () if files else stored
+    pairing = pair_landmarks(texts, [item.path for item in (*files, *stored)])
+    result.skipped += pairing.skipped
+    restored = result.manifest.photos if result.manifest else {}
+
+    def given_points(index: int, width: int, height: int) -> Array | None:
+        if index not in pairing.points:
+            return None
+        source, points_xy = pairing.points[index]
+        try:
+            check_inside(points_xy, width, height)
+        except FacerecError as problem:
+            result.skipped.append(Skipped(source, f"{problem} ({(files or stored)[index].path})"))
+            return None
+        return points_xy
+
+    def read(index: int) -> tuple[Photo, dict[Cutout, bytes]] | Skipped:
+        file = files[index]
+        try:
+            content = file.read()
+            picture = Picture(content, listing.limits.pixels)
+        except FacerecError as problem:
+            return Skipped(file.path, str(problem))
+        size = picture.width, picture.height
+        digests = hashlib.sha256(content).hexdigest(), picture.pixel_digest()
+        photo = Photo(
+            index, file.path, "", *size, *digests, len(content), split=split_of(file.path)
+        )
+        photo = _with_given(
+            photo._replace(**restored.get(file.path, {})), given_points(index, *size)
+        )
+        # Small photos wait: they may turn out to be ready-made crops, and are cheap to reopen.
+        if detector and not photo.is_small and needs_detection(photo, align):
+            photo = with_detection(photo, picture, detector)
+        return photo, make_cutouts(picture, usual_cutouts(photo, align))
+
+    for outcome in in_parallel(read, range(len(files)), "Reading photos", progress):
+        if isinstance(outcome, Skipped):
+            result.skipped.append(outcome)
+            continue
+        photo, cutouts = outcome
+        result.photos.append(photo)
+        result.locations[photo.id] = files[photo.id].path
+        result._files[photo.digest] = files[photo.id]
+        result.save_cutouts(cutouts)
+    for index, photo in enumerate(stored):
+        if (points_xy := given_points(index, photo.width, photo.height)) is not None:
+            result.late_points[photo.id] = as_points(points_xy)
+
+    named = zip(result.photos, result.guess_names(), strict=True)
+    result.photos = [photo._replace(person=name) for photo, name in named]
+    if detector:
+        waiting = Gallery(result.photos).awaiting_detection(align)
+        seen = {p.id: p for batch in result.detect(waiting, detector, progress) for p in batch}
+        result.photos = [seen.get(photo.id, photo) for photo in result.photos]
+    if restored:
+        place = {path: at for at, path in enumerate(restored)}
+        result.photos.sort(key=lambda photo: place.get(result.locations[photo.id], len(place)))
+        missing = restored.keys() - {file.path for file in files}
+        result.skipped += [
+            Skipped(path, "the manifest lists it, but it is missing") for path in missing
+        ]
+    result.skipped.sort()
+    return result
+
+
+def _with_given(photo: Photo, points_xy: Array | None) -> Photo:
+    """An export's CSV repeats its manifest, so it counts only where someone has edited it."""
+    if points_xy is None or (
+        photo.points and np.allclose(photo.points, points_xy, atol=0.01, rtol=0)
+    ):
+        return photo
+    return photo._replace(given=as_points(points_xy), given_by="imported", reviewed=False)
+
+
+def _is_manifest(file: SourceFile) -> bool:
+    return file.path.rpartition("/")[2] == MANIFEST_NAME
+
+
+def _manifest(listing: Listing) -> Manifest | None:
+    found = [file for file in listing.files if _is_manifest(file)]
+    if len(found) > 1:
+        raise FacerecError("These files hold several exported workspaces. Import one at a time.")
+    return read_manifest(found[0].read(), found[0].path.rpartition("/")[0]) if found else None

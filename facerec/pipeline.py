@@ -1,0 +1,261 @@
+"""Photos + settings -> trained recogniser: the one path for the app, the command line and Python."""
+
+import dataclasses
+import os
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, TypeVar
+
+import numpy as np
+
+from facerec.alignment.cutouts import HEAD_CLOSE_UP, Cutout
+from facerec.alignment.detector import Detector
+from facerec.alignment.template import Template, fit_template
+from facerec.arrays import Array
+from facerec.cache import Memo
+from facerec.errors import FacerecError
+from facerec.evaluation.accuracy_by_k import accuracy_by_k
+from facerec.evaluation.calibration import Calibration, calibrate
+from facerec.evaluation.metrics import Evaluation, evaluate
+from facerec.framing import Framing
+from facerec.gallery import Gallery, Pixels
+from facerec.intake import Import, read_listing
+from facerec.limits import OWNER_LIMITS
+from facerec.methods.eigenfaces import Eigenfaces
+from facerec.methods.pca import PCA
+from facerec.methods.recogniser import Recogniser, flatten
+from facerec.parallel import Progress, no_progress
+from facerec.photos.photo import as_points
+from facerec.photos.sources import list_path
+from facerec.plan import Plan, make_plan
+from facerec.samples.assets import find_detector
+from facerec.settings import METHODS, Settings
+
+Value = TypeVar("Value")
+CURVE_COMPONENTS = 500
+_FACES_AT_ONCE = 500
+
+
+def method_class(name: str) -> type[Recogniser]:
+    return resolve_name(METHODS[name])
+
+
+@dataclass(frozen=True)
+class Lab:
+    """A gallery under some settings. Each result is computed when first asked for, then kept."""
+
+    gallery: Gallery
+    pixels: Pixels
+    settings: Settings = field(default_factory=Settings)
+    detector: Detector | None = None
+    memo: Memo = field(default_factory=Memo)
+    progress: Progress = no_progress
+
+    @classmethod
+    def from_path(
+        cls,
+        data: str | os.PathLike[str],
+        settings: Settings | None = None,
+        progress: Progress = no_progress,
+    ) -> "Lab":
+        """From a folder or a zip. `pixels` is then the `Import`, with its skipped files."""
+        settings = settings or Settings()
+        detector = find_detector()
+        listing = list_path(Path(data), OWNER_LIMITS)
+        found: Import = read_listing(listing, settings.align, detector, progress=progress)
+        return cls(Gallery(found.photos), found, settings, detector, progress=progress)
+
+    def using(self, **changes: Any) -> "Lab":
+        """The same photos under changed settings."""
+        return dataclasses.replace(self, settings=dataclasses.replace(self.settings, **changes))
+
+    def keep(self, slot: str, compute: Callable[[], Value], *more_key: Hashable) -> Value:
+        """Remember something that follows from this lab's trained model and `more_key`."""
+        key = self._plan_key, repr(self.untrained()), more_key
+        return self.memo.get(f"{slot} of {self.settings.method}", key, compute)
+
+    @property
+    def _plan_key(self) -> Hashable:
+        s = self.settings
+        return self.gallery.key, s.align, s.split, s.train_per_person, s.seed
+
+    @cached_property
+    def plan(self) -> Plan:
+        return self.memo.get("plan", self._plan_key, lambda: make_plan(self.gallery, self.settings))
+
+    @cached_property
+    def template(self) -> Template:
+        """Of the training photos only."""
+        return self.memo.get(
+            "template",
+            self._plan_key,
+            lambda: fit_template(np.array([self.plan.points[at] for at in self.plan.train])),
+        )
+
+    @cached_property
+    def face_framing(self) -> Framing:
+        """The textbook's face: aligned to 64×64, or the photo as it is."""
+        if self.plan.aligned:
+            # Rounded, so that one moved point among thousands leaves the other faces as they are.
+            return Framing("patch", template=as_points(self.template.points_xy, decimals=1))
+        shape = self.gallery.crop_shape
+        return Framing("plain", shape) if shape else Framing("plain")
+
+    @property
+    def framing(self) -> Framing:
+        """What the chosen method sees."""
+        return (
+            Framing("head") if self.untrained().get_params().get("close_up") else self.face_framing
+        )
+
+    def untrained(self) -> Recogniser:
+        s, method = self.settings, method_class(self.settings.method)
+        offered = {
+            "variance": s.variance,
+            "equalise": s.equalise,
+            "drop_first": s.drop_first,
+            "distance": s.distance,
+            "close_up": HEAD_CLOSE_UP if self.plan.aligned else None,
+        } | ({"n_components": s.components} if method is Eigenfaces else {})
+        return method(
+            **{f.name: offered[f.name] for f in dataclasses.fields(method) if f.name in offered}
+        )
+
+    def faces(self, positions: Sequence[int] | Array, framing: Framing | None = None) -> Array:
+        """The faces of some of the plan's photos; the textbook's by default."""
+        framing = framing or self.face_framing
+        cutouts = self._cutouts(positions, framing)
+        return framing.faces(cutouts, self.pixels.cutouts(cutouts, self.progress))
+
+    def _cutouts(self, positions: Sequence[int] | Array, framing: Framing) -> list[Cutout]:
+        return [
+            framing.cutout(self.plan.photos[at].digest, self.plan.points[at]) for at in positions
+        ]
+
+    @property
+    def _features_recipe(self) -> Hashable:
+        return self.framing, self.untrained().get_params().get("equalise")
+
+    @cached_property
+    def features(self) -> Array:
+        """One row for each of the plan's photos. Rows of unchanged photos are carried over."""
+        recipe, framing = self._features_recipe, self.framing
+
+        def describe(earlier: _Features | None) -> _Features:
+            cutouts = self._cutouts(range(len(self.plan.photos)), framing)
+            known = earlier.row_of if earlier and earlier.recipe == recipe else {}
+            rows = [earlier.rows[known[c]] if earlier and c in known else None for c in cutouts]
+            missing = [at for at, row in enumerate(rows) if row is None]
+            for start in range(0, len(missing), _FACES_AT_ONCE):
+                some = missing[start : start + _FACES_AT_ONCE]
+                described = self.untrained().features(self.faces(some, framing))
+                for at, row in zip(some, described, strict=True):
+                    rows[at] = row
+                self.progress("Describing faces", start + len(some), len(missing))
+            return _Features(recipe, {c: at for at, c in enumerate(cutouts)}, np.array(rows))
+
+        key = self.gallery.key, self.plan.alignment, recipe
+        return self.memo.update(f"features of {self.settings.method}", key, describe).rows
+
+    @cached_property
+    def eigen(self) -> "Lab":
+        """This lab with eigenfaces as its method."""
+        return self if self.settings.method == "eigenfaces" else self.using(method="eigenfaces")
+
+    @cached_property
+    def spectrum(self) -> PCA:
+        """All eigenfaces up to the rank: 500 at most, unless the settings ask for more."""
+        lab, s = self.eigen, self.settings
+
+        def decompose(options: Eigenfaces) -> PCA:
+            return options.decompose(lab.features[lab.plan.train], CURVE_COMPONENTS)
+
+        key = self._plan_key, s.equalise
+        pca = self.memo.get("spectrum", key, lambda: decompose(Eigenfaces(1)))
+        short = s.components > len(pca) if s.components else pca.explained[-1] < s.variance
+        if len(pca) < CURVE_COMPONENTS or not short:
+            return pca
+        options = Eigenfaces(s.components, s.variance)
+        return self.memo.get("long spectrum", (key, repr(options)), lambda: decompose(options))
+
+    @cached_property
+    def model(self) -> Recogniser:
+        def train() -> Recogniser:
+            model, people = self.untrained(), self.plan.people[self.plan.train]
+            if isinstance(model, Eigenfaces):
+                return model.fit_decomposed(self.spectrum, self.features.shape[1:], people)
+            return model.fit_features(self.features[self.plan.train], people)
+
+        return self.keep("model", train)
+
+    @property
+    def eigenfaces(self) -> Eigenfaces:
+        model = self.eigen.model
+        assert isinstance(model, Eigenfaces)
+        return model
+
+    @property
+    def test(self) -> Array:
+        """The plan's test positions, or an error that says how to get some."""
+        if not len(self.plan.test):
+            most = int(np.unique(self.plan.people, return_counts=True)[1].max())
+            advice = "Train on fewer photos per person, or mark some as test photos."
+            if most == 1:
+                advice = "Everyone has just one photo: add a second for some of them."
+            raise FacerecError(f"There are no test photos to evaluate on. {advice}")
+        return self.plan.test
+
+    @cached_property
+    def evaluation(self) -> Evaluation:
+        test = self.test
+        return self.keep(
+            "evaluation", lambda: evaluate(self.model, self.features[test], self.plan.people[test])
+        )
+
+    @cached_property
+    def accuracy_by_k(self) -> dict[int, float]:
+        """Eigenfaces' top-1 accuracy for every k, whatever the chosen method and k."""
+        s, test, people = self.settings, self.test, self.plan.people
+        options = Eigenfaces(drop_first=s.drop_first, distance=s.distance)
+        pca = self.spectrum.first(max(CURVE_COMPONENTS, s.components or 0))
+
+        def curve() -> dict[int, float]:
+            queries = pca.project(flatten(self.eigen.features[test]))
+            accuracy = accuracy_by_k(
+                options.compared(pca.weights, pca),
+                people[self.plan.train],
+                options.compared(queries, pca),
+                people[test],
+                options.cosine,
+            )
+            return dict(enumerate(accuracy.tolist(), start=s.drop_first + 1))
+
+        return self.memo.get("curve", (self._plan_key, s.equalise, repr(options), len(pca)), curve)
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        def measure() -> Calibration:
+            train, model = self.plan.train, self.model
+            features, codes = self.features[train], model.codes_
+
+            def fit(kept: Array) -> Recogniser:
+                refit = self.untrained()
+                if isinstance(refit, Eigenfaces):  # the same k, as far as fewer photos allow
+                    pca = Eigenfaces(model.dimensions).decompose(features[kept])
+                    refit.n_components = len(pca)
+                    return refit.fit_decomposed(pca, features.shape[1:], codes[kept])
+                return refit.fit_features(features[kept], codes[kept])
+
+            return calibrate(fit, features, codes, self.plan.pictures[train])
+
+        return self.keep("calibration", measure)
+
+
+@dataclass(frozen=True)
+class _Features:
+    recipe: Hashable
+    row_of: dict[Cutout, int]
+    rows: Array
