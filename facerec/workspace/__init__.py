@@ -1,0 +1,1 @@
+"""The stored gallery, its export, and who may open it."""

@@ -1,0 +1,121 @@
+"""Store an import in a workspace."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from facerec.errors import FacerecError
+from facerec.gallery import face_cutouts
+from facerec.intake import Import, usual_cutouts
+from facerec.limits import MB, OWNER_LIMITS, Limits, byte_size
+from facerec.parallel import Progress, in_parallel, no_progress
+from facerec.photos.naming import one_spelling
+from facerec.photos.photo import Photo, Points
+from facerec.workspace.store import (
+    Workspace,
+    insert_cutouts,
+    insert_photos,
+    write_points,
+    write_settings,
+)
+
+_BATCH_BYTES, _BATCH_PHOTOS = 64 * MB, 250
+
+
+@dataclass
+class Changes:
+    """new_points: id of a stored photo -> imported points for it."""
+
+    new: list[Photo] = field(default_factory=list)
+    already_stored: int = 0
+    new_points: dict[int, Points] = field(default_factory=dict)
+    clicked_kept: int = 0
+
+
+def changes_from(found: Import, stored: Sequence[Photo], people: Sequence[str]) -> Changes:
+    """What storing `found` would do. Clicked points are never replaced."""
+    changes = Changes()
+    exact = [*people, *(found.manifest.people if found.manifest else ())]
+    names = one_spelling([photo.person for photo in found.photos], preferred=exact)
+    # The same file at the same path is the same photo even if its person has been renamed since.
+    by_path = {(photo.digest, photo.path): photo for photo in stored}
+    by_person = {(photo.digest, photo.person): photo for photo in stored}
+    offered = dict(found.late_points)
+    for photo, name in zip(found.photos, names, strict=True):
+        twin = by_path.get((photo.digest, photo.path)) or by_person.get((photo.digest, name))
+        if twin is None:
+            changes.new.append(photo._replace(person=name))
+            continue
+        changes.already_stored += 1
+        if photo.given and (twin.path == photo.path or not twin.given):
+            offered[twin.id] = photo.given
+    for photo in stored:
+        if photo.id in offered and offered[photo.id] != photo.given:
+            if photo.given_by == "clicked" or (photo.reviewed and not photo.given):
+                changes.clicked_kept += 1
+            else:
+                changes.new_points[photo.id] = offered[photo.id]
+    return changes
+
+
+def add_import(
+    workspace: Workspace,
+    found: Import,
+    room: Limits = OWNER_LIMITS,
+    progress: Progress = no_progress,
+) -> Changes:
+    """Photos go in by batches, each whole or not at all. After a crash, just import again."""
+    stored = workspace.gallery().photos
+    changes = changes_from(found, stored, workspace.people())
+    if len(changes.new) > room.photos or sum(p.size_bytes for p in changes.new) > room.total_bytes:
+        raise FacerecError(
+            f"There is room for {room.photos:,} more photos and {byte_size(room.total_bytes)}, "
+            "and this is over that limit. Delete some photos or import fewer."
+        )
+    with workspace.changing() as db:
+        (newest,) = db.execute("SELECT coalesce(max(id), 0) FROM photos").fetchone()
+        for photo_id, points in changes.new_points.items():
+            write_points(db, photo_id, points, "imported")
+        if found.manifest and not stored:
+            write_settings(db, found.manifest.settings)
+            db.executemany("INSERT OR IGNORE INTO people VALUES (?)", zip(found.manifest.people))
+
+    # Reading and checking the next files goes on while these are written.
+    contents = in_parallel(
+        lambda p: found.original(p.digest), changes.new, "Saving photos", progress
+    )
+    added: Counter[tuple[str, str]] = Counter()
+    for batch in _batches(changes.new):
+        with workspace.changing() as db:
+            for photo in batch:
+                content = next(contents)
+                if not _added_meanwhile(db, photo, newest, added):
+                    db.execute("INSERT OR IGNORE INTO files VALUES (?, ?)", (photo.digest, content))
+                    insert_photos(db, [photo])
+                    wanted = usual_cutouts(photo) + face_cutouts(
+                        photo.digest, photo.detected_points
+                    )
+                    insert_cutouts(db, found.saved_cutouts(wanted))
+    return changes
+
+
+def _added_meanwhile(
+    db: sqlite3.Connection, photo: Photo, newest: int, added: Counter[tuple[str, str]]
+) -> bool:
+    """Whether another tab, importing the same files, has stored this one since we began."""
+    query = "SELECT count(*) FROM photos WHERE digest = ? AND path = ? AND id > ?"
+    added[photo.digest, photo.path] += 1
+    (count,) = db.execute(query, (photo.digest, photo.path, newest)).fetchone()
+    return count >= added[photo.digest, photo.path]
+
+
+def _batches(photos: Sequence[Photo]) -> Iterator[list[Photo]]:
+    batch: list[Photo] = []
+    for photo in photos:
+        batch.append(photo)
+        if len(batch) == _BATCH_PHOTOS or sum(p.size_bytes for p in batch) > _BATCH_BYTES:
+            yield batch
+            batch = []
+    if batch:
+        yield batch

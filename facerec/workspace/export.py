@@ -1,0 +1,80 @@
+"""Write a workspace, or its aligned faces, as a zip."""
+
+import re
+import zipfile
+from collections.abc import Sequence
+from typing import IO
+
+from facerec.photos.manifest import MANIFEST_NAME, write_manifest
+from facerec.photos.naming import picture_stem
+from facerec.photos.pairing import is_landmark_file
+from facerec.photos.photo import Photo
+from facerec.photos.raster import encode
+from facerec.pipeline import Lab
+from facerec.tables import csv_bytes
+from facerec.workspace.store import Workspace
+
+_POINT_COLUMNS = [
+    f"{point}_{axis}"
+    for point in ("lefteye", "righteye", "nose", "leftmouth", "rightmouth")
+    for axis in "xy"
+]
+_RESERVED = re.compile(
+    r"(con|prn|aux|nul|com\d|lpt\d|readme|licen[cs]e|__macosx)(\.|$)", re.IGNORECASE
+)
+
+
+def export_workspace(workspace: Workspace, target: IO[bytes]) -> None:
+    details, photos = workspace.details(), workspace.gallery().photos
+    files = dict(zip(export_paths(photos), photos, strict=True))
+    columns = ["file", *_POINT_COLUMNS]
+    landmarks = [
+        dict(zip(columns, [file, *(value for xy in photo.points for value in xy)], strict=True))
+        for file, photo in files.items()
+        if photo.points
+    ]
+    with zipfile.ZipFile(target, "w") as archive:
+        manifest = write_manifest(details.name, details.settings, workspace.people(), files)
+        archive.writestr(MANIFEST_NAME, manifest, zipfile.ZIP_DEFLATED)
+        archive.writestr("landmarks.csv", csv_bytes(landmarks, columns))
+        for file, photo in files.items():
+            archive.writestr(file, workspace.original(photo.digest))
+
+
+def export_faces(lab: Lab, target: IO[bytes]) -> None:
+    photos = lab.plan.photos
+    with zipfile.ZipFile(target, "w") as archive:
+        for path, face in zip(export_paths(photos), lab.faces(range(len(photos))), strict=True):
+            archive.writestr(f"{picture_stem(path)}.png", encode(face))
+
+
+def export_paths(photos: Sequence[Photo]) -> list[str]:
+    """person/file for each photo: legal on every system, and distinct whatever the case."""
+    taken: set[str] = set()
+
+    def unique(stem: str) -> str:
+        name, number = stem, 1
+        while name.casefold() in taken:
+            number += 1
+            name = f"{stem} ({number})"
+        taken.add(name.casefold())
+        return name
+
+    people = dict.fromkeys(photo.person for photo in photos)
+    folders = {person: unique(safe_file_name(person or "unnamed")) for person in people}
+    paths = []
+    for photo in photos:
+        stem = picture_stem(photo.file_name)
+        name = unique(f"{folders[photo.person]}/{safe_file_name(stem)}")
+        paths.append(name + photo.file_name[len(stem) :])
+    return paths
+
+
+def safe_file_name(name: str) -> str:
+    """Also never hidden, never taken for another kind of file, never the start of a formula."""
+    safe = re.sub(r"""[<>:"/\\|?*\x00-\x1f]|^[.=+\-@＝＋－＠\s]|[.\s]$""", "_", name[:60]) or "_"
+    if _RESERVED.match(safe):
+        safe = f"_{safe}"
+    return (
+        f"{safe}_" if is_landmark_file(safe) or safe.lower().endswith((".zip", ".json")) else safe
+    )

@@ -1,0 +1,78 @@
+"""Tell the owner's browser from everyone else's.
+
+Looking local is needed but is never enough, because a bare proxy on this machine looks local too.
+The owner's browser also holds a secret, in a cookie.
+"""
+
+import hashlib
+import hmac
+import ipaddress
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from facerec.workspace.database import storage_errors
+
+_PROXY_HEADERS = ("forwarded", "via", "x-forwarded-", "x-real-ip", "cf-", "true-client-ip")
+
+
+@dataclass(frozen=True)
+class Connection:
+    """peer_address: None for loopback.  headers: with lower-case names."""
+
+    server_address: str | None
+    server_port: int
+    peer_address: str | None
+    headers: Mapping[str, str]
+
+    @property
+    def looks_local(self) -> bool:
+        if not _is_loopback(self.server_address) or not _is_loopback(self.peer_address or "::1"):
+            return False
+        if any(name.startswith(_PROXY_HEADERS) for name in self.headers):
+            return False
+        # A browser that came through a proxy or a tunnel names that, not us, as its origin.
+        addressed = self.headers.get("origin", ""), "//" + self.headers.get("host", "")
+        return all(self._is_this_server(url) for url in addressed)
+
+    def _is_this_server(self, url: str) -> bool:
+        try:
+            parts = urlsplit(url)
+            ports = (parts.port,) if parts.port else (80, 443)
+        except ValueError:
+            return False
+        return _is_loopback(parts.hostname) and self.server_port in ports
+
+
+def _is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
+class OwnerSecret:
+    """The first local browser ever gets it. Later ones need this run's link."""
+
+    def __init__(self, home: Path) -> None:
+        self._file = home / "owner-secret"
+        # Cookies ignore ports, so two homes on one machine need two names.
+        self.cookie_name = f"facerec_owner_{hashlib.sha256(bytes(home)).hexdigest()[:8]}"
+        self.link_key = secrets.token_urlsafe(24)
+
+    def grant(self, cookie: str | None, link_key: str | None) -> str | None:
+        """The secret, if this browser has it, has the link, or is the first."""
+        with storage_errors():
+            secret = self._file.read_text().strip() if self._file.exists() else ""
+            if not secret:
+                self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                self._file.touch(mode=0o600)
+                self._file.write_text(secret := secrets.token_urlsafe(32))
+                return secret
+        return secret if _same(cookie, secret) or _same(link_key, self.link_key) else None
+
+
+def _same(offered: str | None, expected: str) -> bool:
+    return hmac.compare_digest((offered or "").encode(errors="replace"), expected.encode())
