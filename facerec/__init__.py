@@ -7,11 +7,11 @@ if TYPE_CHECKING:
     from facerec.alignment.affine import fit_affine
     from facerec.alignment.template import fit_template
     from facerec.errors import FacerecError
+    from facerec.intake import read_photos
     from facerec.methods.eigenfaces import Eigenfaces
     from facerec.methods.fisherfaces import Fisherfaces
     from facerec.methods.gabor import GaborFaces
     from facerec.methods.lbph import LBPH
-    from facerec.intake import read_photos
     from facerec.pipeline import Lab
     from facerec.settings import Settings
 

@@ -141,10 +141,10 @@ def _evaluate(options: argparse.Namespace, notes: list[str]) -> Output:
     if lab.settings.method == "eigenfaces":
         curve, eigenvalues = lab.accuracy_by_k, lab.eigenfaces.eigenvalues_.tolist()
         document |= {"accuracy_by_k": curve, "eigenvalues": eigenvalues}
-        steps = [k for k in (1, 2, 3, 5, 10, 20, 30, 50, 100, 200) if k in curve and k < max(curve)]
-        row = ", ".join(f"{k}: {round(curve[k] * len(plan.test))}" for k in [*steps, max(curve)])
+        row = ", ".join(f"{k}: {round(curve[k] * len(plan.test))}" for k in lab.round_ks)
+        first = ", ".join(f"{value:.1f}" for value in eigenvalues[:5])
         lines += [
-            f"k = {model.dimensions}; first eigenvalues {', '.join(f'{v:.1f}' for v in eigenvalues[:5])}",
+            f"k = {model.dimensions}; first eigenvalues {first}",
             f"right by k: {row}",
         ]
     lines += [
@@ -167,7 +167,8 @@ def _identify(options: argparse.Namespace, notes: list[str]) -> Output:
     if problem := rule_for(lab).problem:
         notes.append(f"{problem} The nearest person is named, but could be wrong for a stranger.")
 
-    entries, lines = [], []
+    entries: list[dict[str, Any]] = []
+    lines = []
     for path in options.queries:
         queries = _queries_in(path, lab)
         if not queries:

@@ -11,6 +11,8 @@ from facerec.arrays import Array
 from facerec.photos.photo import Points, as_points
 from facerec.photos.raster import fit_within
 
+_ANCHORS = as_points(ANCHORS_XY)
+
 
 @dataclass(frozen=True)
 class Framing:
@@ -18,7 +20,7 @@ class Framing:
 
     kind: str
     shape: tuple[int, int] = (FACE_SIDE, FACE_SIDE)
-    template: Points = as_points(ANCHORS_XY)
+    template: Points = _ANCHORS
 
     def cutout(self, digest: str, points: Points | None) -> Cutout:
         return Cutout(digest, self.kind, None if self.kind == "plain" else points)

@@ -97,7 +97,8 @@ def read_listing(
             f"{len(files):,} photos are over the limit of {listing.limits.photos:,}."
         )
     stored = () if files else stored
-    pairing = pair_landmarks(texts, [item.path for item in (*files, *stored)])
+    paths = [file.path for file in files] + [photo.path for photo in stored]
+    pairing = pair_landmarks(texts, paths)
     result.skipped += pairing.skipped
     restored = result.manifest.photos if result.manifest else {}
 
@@ -108,7 +109,7 @@ def read_listing(
         try:
             check_inside(points_xy, width, height)
         except FacerecError as problem:
-            result.skipped.append(Skipped(source, f"{problem} ({(files or stored)[index].path})"))
+            result.skipped.append(Skipped(source, f"{problem} ({paths[index]})"))
             return None
         return points_xy
 

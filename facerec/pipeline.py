@@ -1,4 +1,4 @@
-"""Photos + settings -> trained recogniser: the one path for the app, the command line and Python."""
+"""Photos + settings -> trained recogniser: the one path for app, command line and Python."""
 
 import dataclasses
 import os
@@ -71,6 +71,17 @@ class Lab:
     def using(self, **changes: Any) -> "Lab":
         """The same photos under changed settings."""
         return dataclasses.replace(self, settings=dataclasses.replace(self.settings, **changes))
+
+    def without_and_with_alignment(self) -> tuple["Lab", "Lab"]:
+        """Two labs on the same photos and the same split."""
+
+        def variant(name: str, gallery: Gallery, align: str) -> Lab:
+            memo = dataclasses.replace(self.memo, owner=f"{self.memo.owner} {name}")
+            return dataclasses.replace(self.using(align=align), gallery=gallery, memo=memo)
+
+        aligned = self if self.plan.aligned else variant("aligned", self.gallery, "both")
+        same_photos = aligned.keep("usable photos", lambda: Gallery(aligned.plan.photos))
+        return variant("unaligned", same_photos, "none"), aligned
 
     def keep(self, slot: str, compute: Callable[[], Value], *more_key: Hashable) -> Value:
         """Remember something that follows from this lab's trained model and `more_key`."""
@@ -234,6 +245,16 @@ class Lab:
             return dict(enumerate(accuracy.tolist(), start=s.drop_first + 1))
 
         return self.memo.get("curve", (self._plan_key, s.equalise, repr(options), len(pca)), curve)
+
+    @property
+    def round_ks(self) -> list[int]:
+        """A few values of k that sum up `accuracy_by_k`."""
+        ks = list(self.accuracy_by_k)
+        return [k for k in ks if k in (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, ks[-1])]
+
+    @property
+    def chosen_k(self) -> int:
+        return self.settings.components or self.spectrum.count_for(self.settings.variance)
 
     @cached_property
     def calibration(self) -> Calibration:

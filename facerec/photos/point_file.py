@@ -43,7 +43,7 @@ def parse_points(text: str) -> Array:
 
 
 def face_likeness(points_xy: Array) -> Array:
-    """(..., 5, 2) -> up to 1 for points laid out like an upright face, in either left-right order."""
+    """(..., 5, 2) -> up to 1 for points laid out like an upright face or its mirror image."""
     points = points_xy @ np.array([1, 1j])
     points = points - points.mean(axis=-1, keepdims=True)
     match = np.maximum(

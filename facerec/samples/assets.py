@@ -33,8 +33,8 @@ class Asset:
 
     def find(self) -> Path | None:
         """In a FACEREC_ASSETS folder, or among earlier downloads."""
-        folders = filter(None, os.environ.get("FACEREC_ASSETS", "").split(os.pathsep))
-        for folder in [*folders, home() / "assets"]:
+        folders = os.environ.get("FACEREC_ASSETS", "").split(os.pathsep)
+        for folder in filter(None, [*folders, str(home() / "assets")]):
             path = Path(folder, self.file_name).expanduser().absolute()
             if path.is_file() and _is_genuine_file(self, path, path.stat().st_mtime_ns):
                 return path

@@ -10,8 +10,9 @@ from facerec.arrays import Array
 from facerec.photos.raster import encode
 
 NAMES = (
-    "Alder Birch Cedar Elm Fern Hazel Ivy Juniper Laurel Maple Olive Poplar Rowan Sage Willow Yew"
-).split()
+    *("Alder", "Birch", "Cedar", "Elm", "Fern", "Hazel", "Ivy", "Juniper"),
+    *("Laurel", "Maple", "Olive", "Poplar", "Rowan", "Sage", "Willow", "Yew"),
+)
 WIDTH, HEIGHT = 200, 250
 _OVERSAMPLING = 2
 _SKINS = np.array([[250, 219, 192], [226, 178, 138], [176, 123, 84], [122, 82, 58]])

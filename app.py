@@ -1,0 +1,3 @@
+from facerec.ui.navigation import run_app
+
+run_app()

@@ -1,0 +1,97 @@
+"""The mean face, the eigenfaces and the variance curve; and what each component encodes."""
+
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from facerec import insights
+from facerec.ui import figures
+from facerec.ui.explore.figures import between_and_within
+from facerec.ui.pictures import picture_uri, signed_uri
+from facerec.ui.tiles import Tile, show_tiles
+from facerec.ui.visit import Visit, fragment
+from facerec.ui.widgets import chart, download, how_it_works, paged, table
+
+_FIRST = 20
+_CHARTED = 40
+
+
+@fragment
+def eigenfaces(visit: Visit) -> None:
+    lab = visit.lab
+    model, pca = lab.eigenfaces, lab.spectrum
+    shape = model.mean_face_.shape
+    st.caption("Every face is the mean face plus some amount of each eigenface. Mid-grey is zero.")
+    shown = range(min(_FIRST, len(pca)))
+    with st.container():
+        if len(pca) > _FIRST and st.toggle(f"Show all {len(pca)} eigenfaces"):
+            shown = paged(range(len(pca)), 60, "eigenfaces")  # type: ignore[assignment]
+    shares = pca.eigenvalues / pca.total_variance
+    tiles = [Tile([picture_uri(model.mean_face_)], "Mean face", tone="chosen")] + [
+        Tile(
+            [signed_uri(pca.components[at].reshape(shape))],
+            f"Eigenface {at + 1}",
+            f"{shares[at]:.1%} of variance",
+        )
+        for at in shown
+    ]
+    show_tiles(tiles, "eigenfaces", size=104, png="eigenfaces")
+    curve, values = st.columns([3, 2], gap="medium")
+    with curve:
+        st.caption("A few eigenfaces carry most of the variation among the training faces.")
+        chart(figures.variance_curve(pca.explained, model.n_components_), "variance")
+    with values:
+        st.caption("An eigenvalue is the variance along its eigenface, in grey levels squared.")
+        table(
+            [{"eigenface": at + 1, "eigenvalue": f"{pca.eigenvalues[at]:.1f}"} for at in shown[:6]]
+        )
+        download(
+            "Mean, eigenfaces and weights (.npz)",
+            "eigenfaces.npz",
+            partial(insights.eigenfaces_npz, model),
+        )
+    how_it_works(
+        "Eigenfaces are the directions in which the training faces differ most from their mean. "
+        "With fewer photos than pixels they come from the small matrix of photo-by-photo products.",
+        r"XX^\top v_i = (n-1)\,\lambda_i v_i, \qquad u_i = X^\top v_i \,/\, \lVert X^\top v_i \rVert",
+    )
+
+
+@fragment
+def components(visit: Visit) -> None:
+    lab = visit.lab
+    pca, plan = lab.spectrum, lab.plan
+    codes = np.unique(plan.people[plan.train], return_inverse=True)[1]
+    between = lab.eigen.keep(
+        "separation", lambda: insights.between_person_share(pca.weights, codes)
+    )
+    st.caption(
+        "A component that varies mostly within each person encodes light, pose or expression."
+    )
+    if codes.max() + 1 == len(codes):
+        st.info("With one training photo each, nobody varies within themselves. Train on more.")
+    chart(between_and_within(between[:_CHARTED]), "components")
+    at = st.number_input("Component", 1, len(pca), width=160) - 1
+    order = np.argsort(pca.weights[:, at])
+    count = min(4, len(order) // 2)
+
+    def extremes(rows: np.ndarray) -> list[Tile]:
+        faces = lab.faces(plan.train[rows])
+        return [
+            Tile([picture_uri(f)], plan.people[plan.train[r]])
+            for r, f in zip(rows, faces, strict=True)
+        ]
+
+    itself = signed_uri(pca.components[at].reshape(lab.face_framing.shape))
+    groups = {
+        "Lowest weights": extremes(order[:count]),
+        f"Eigenface {at + 1}": [Tile([itself], f"{between[at]:.0%} between people")],
+        "Highest weights": extremes(order[-count:]),
+    }
+    show_tiles(groups, "extremes", size=84, png=f"component-{at + 1}")
+    how_it_works(
+        "A component's variance splits into that of each person's average weight and that around "
+        "it. Only the first part helps to tell people apart, yet the distance counts both.",
+        r"\text{between} = \frac{\sum_p n_p\,\bar w_p^{\,2}}{\sum_i w_i^2}",
+    )

@@ -1,0 +1,59 @@
+"""The training photos as points in two or three components."""
+
+import numpy as np
+import streamlit as st
+
+from facerec.methods.recogniser import flatten
+from facerec.ui.explore import figures
+from facerec.ui.pictures import thumbnail_uris
+from facerec.ui.query_view import choose_query
+from facerec.ui.tiles import Tile, show_tiles
+from facerec.ui.visit import Visit, fragment
+from facerec.ui.widgets import chart, how_it_works, paged
+
+
+@fragment
+def face_map(visit: Visit) -> None:
+    lab = visit.lab.eigen
+    pca, plan = lab.spectrum, lab.plan
+    if len(pca) < 2:
+        st.info("A map needs two components, and so at least three different training photos.")
+        return
+    people, numbers = plan.people[plan.train], range(1, len(pca) + 1)
+    with st.container(horizontal=True):
+        axes = [
+            st.selectbox("Across", numbers, 0, width=110),
+            st.selectbox("Up", numbers, 1, width=110),
+            st.selectbox("Depth", numbers, None, width=110, placeholder="Flat"),
+        ]
+        highlighted = st.multiselect(
+            "Highlight people", list(dict.fromkeys(people.tolist())), width=360
+        )
+    components = [number for number in axes if number]
+    columns = np.array(components) - 1
+    with st.expander("The query on the map"):
+        queries = choose_query(visit).queries
+    query = None
+    if queries:
+        query = pca.project(flatten(lab.untrained().features(queries[0].face[None])))[0, columns]
+
+    flat = len(components) == 2
+    st.caption(
+        "Each point is a training photo, with a colour and a shape for its person. "
+        f"{'Click one, or drag a box,' if flat else 'Highlight people'} to see the photos."
+    )
+    drawn = figures.face_map(pca.weights[:, columns], components, people, query, highlighted)
+    selected = chart(drawn, "map", selectable=True)
+    rows = [point[0] for point in selected] or np.flatnonzero(np.isin(people, highlighted)).tolist()
+    with st.container():
+        if rows:
+            photos = plan.pick(plan.train[list(paged(rows, 40, "mapped"))])
+            pictures = zip(photos, thumbnail_uris(visit.workspace, photos), strict=True)
+            tiles = [Tile([uri], photo.person, photo.file_name) for photo, uri in pictures]
+            show_tiles(tiles, "mapped", size=84, square=True, png="selected")
+    how_it_works(
+        "A photo's weights are its coordinates in face space, and this is that space seen along a "
+        "few axes. Recognition works where each person's photos lie nearer each other than anyone "
+        "else's.",
+        r"(w_a, w_b) = \bigl(u_a^\top(x-\Psi),\; u_b^\top(x-\Psi)\bigr)",
+    )

@@ -1,0 +1,168 @@
+"""Plotly figures for the Explore page. Their sliders play frames in the browser, with no rerun."""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import Any
+
+import numpy as np
+from plotly.graph_objects import Figure
+
+from facerec.arrays import Array
+from facerec.ui.figures import GREY, axis, dot, figure, line, literal
+from facerec.ui.pictures import BLUE, GREEN, ORANGE, PINK, RED, SKY, picture_uri
+
+ERROR_GAIN = 4
+# Colour alone tells six people apart; with a shape as well, 48.
+_SYMBOLS = "circle", "square", "diamond", "cross", "x", "circle-open", "square-open", "diamond-open"
+_STYLES = list(product(_SYMBOLS, (BLUE, ORANGE, GREEN, RED, PINK, SKY)))
+_MOST_LABELS = 20
+_HIDDEN = {"visible": False, "fixedrange": True}
+
+
+def _image(pixels: Array) -> dict[str, Any]:
+    return {"type": "image", "source": picture_uri(pixels), "hoverinfo": "skip"}
+
+
+def _with_slider(
+    drawn: Figure, frames: dict[str, list[dict[str, Any]]], prefix: str, active: int
+) -> Figure:
+    """frames: label -> replacements for the figure's first traces."""
+    at_once = {
+        "mode": "immediate",
+        "frame": {"duration": 0, "redraw": True},
+        "transition": {"duration": 0},
+    }
+    drawn.frames = [{"name": label, "data": traces} for label, traces in frames.items()]
+    slider = {
+        "active": active,
+        "steps": [
+            {"label": label, "method": "animate", "args": [[label], at_once]} for label in frames
+        ],
+        "currentvalue": {"prefix": prefix},
+        "transition": {"duration": 0},
+        "bgcolor": BLUE,
+        "activebgcolor": SKY,
+        "bordercolor": GREY,
+        "ticklen": 0,
+        "minorticklen": 0,
+        "pad": {"t": 44 if len(drawn.data) > 1 else 6, "b": 6},
+    }
+    return drawn.update_layout(sliders=[slider])
+
+
+def rebuild(
+    face: Array, ks: list[int], rebuilt: Array, errors: Array, others: dict[str, Array], k: int
+) -> Figure:
+    """The photo, its rebuilding and the error, above error curves. `others` are for comparison."""
+    gap = np.full((face.shape[0], 2), 128)
+
+    def frame(at: int) -> list[dict[str, Any]]:
+        strip = np.hstack([face, gap, rebuilt[at], gap, ERROR_GAIN * abs(face - rebuilt[at])])
+        here = dot(ks[at], errors[ks[at]], f"{errors[ks[at]]:.1f}", "top center")
+        return [_image(strip) | {"xaxis": "x2", "yaxis": "y2"}, here | {"showlegend": False}]
+
+    frames = {str(value): frame(at) for at, value in enumerate(ks)}
+    hover = "k = %{x}: %{y:.1f}"
+    curves = [line(None, errors, hover, name="This photo")] + [
+        line(None, values, hover, name=name, line={"color": GREY, "dash": dash, "width": 1.5})
+        for (name, values), dash in zip(others.items(), ("dot", "dash"), strict=False)
+    ]
+    titles = "Photo", "Rebuilt", f"Error × {ERROR_GAIN}"
+    drawn = figure(
+        frames[str(k)] + curves,
+        axis("Eigenfaces, k"),
+        axis("RMS error", domain=[0, 0.42], rangemode="tozero"),
+        xaxis2=_HIDDEN | {"anchor": "y2"},
+        yaxis2=_HIDDEN | {"anchor": "x2", "domain": [0.54, 1]},
+        height=520,
+        showlegend=True,
+        legend={"orientation": "h", "y": 0.43, "yanchor": "bottom", "x": 0},
+        annotations=[
+            {"text": title, "xref": "x2", "x": (face.shape[1] + 2) * (at + 0.5), "showarrow": False}
+            | {"yref": "y2", "y": 0, "yanchor": "bottom"}
+            for at, title in enumerate(titles)
+        ],
+    )
+    return _with_slider(drawn, frames, "k = ", ks.index(k))
+
+
+def film(faces: Array, labels: Sequence[str], prefix: str, active: int) -> Figure:
+    frames = {label: [_image(face)] for label, face in zip(labels, faces, strict=True)}
+    drawn = figure(frames[labels[active]], _HIDDEN, _HIDDEN, height=380)
+    return _with_slider(drawn, frames, prefix, active)
+
+
+def face_map(
+    weights: Array,
+    components: list[int],
+    people: Array,
+    query: Array | None,
+    highlighted: Sequence[str],
+) -> Figure:
+    """weights: (n, 2 or 3). Each point's custom data starts with its row."""
+    axes = "xyz"[: len(components)]
+    flat = len(components) == 2
+    kind = "scatter3d" if not flat else "scattergl" if len(weights) > 1500 else "scatter"
+    names, codes = np.unique(people, return_inverse=True)
+    lit = np.isin(people, highlighted) if highlighted else np.ones(len(people), bool)
+
+    def points(rows: Array, **more: Any) -> dict[str, Any]:
+        return {"type": kind, "mode": "markers", **dict(zip(axes, rows.T, strict=True)), **more}
+
+    # One trace for each style, not each person, keeps a hundred people quick to draw.
+    style_of = np.where(lit, codes % len(_STYLES), -1)
+    traces = []
+    for style in np.unique(style_of):
+        rows = np.flatnonzero(style_of == style)
+        symbol, colour = _STYLES[style] if style >= 0 else ("circle", GREY)
+        marker: dict[str, Any] = {"symbol": symbol, "color": colour, "size": 8 if flat else 4}
+        traces.append(
+            points(
+                weights[rows],
+                marker=marker | {"opacity": 0.85 if style >= 0 else 0.25},
+                customdata=[[row, literal(people[row])] for row in rows.tolist()],
+                hovertemplate="%{customdata[1]}<extra></extra>",
+            )
+        )
+    if labelled := list(highlighted) or (names.tolist() if len(names) <= _MOST_LABELS else []):
+        centres = np.array([weights[people == name].mean(axis=0) for name in labelled])
+        traces.append(
+            points(centres, mode="text", text=list(map(literal, labelled)), hoverinfo="skip")
+        )
+    if query is not None:
+        marker = {
+            "symbol": "star" if flat else "diamond",
+            "size": 20 if flat else 9,
+            "color": "#f0e442",
+        }
+        marker |= {"line": {"color": "black", "width": 1.5}}
+        label = {"mode": "markers+text", "text": ["Query"], "textposition": "top center"}
+        traces.append(points(query[None], marker=marker, hoverinfo="skip", **label))
+    titles = [axis(f"Component {component}") for component in components]
+    if flat:
+        return figure(traces, *titles, height=480, dragmode="select")
+    scene = {
+        f"{name}axis": {"title": title["title"]} for name, title in zip(axes, titles, strict=True)
+    }
+    return figure(traces, {}, {}, height=560, scene=scene)
+
+
+def between_and_within(between: Array) -> Figure:
+    numbers = np.arange(1, len(between) + 1)
+    traces = [
+        {"type": "bar", "x": numbers, "y": shares, "name": name, "marker": {"color": colour}}
+        | {"hovertemplate": "Component %{x}: %{y:.0%}"}
+        for name, shares, colour in (
+            ("Between people", between, BLUE),
+            ("Within a person", 1 - between, ORANGE),
+        )
+    ]
+    y = axis("Share of its variance", tickformat=".0%")
+    return figure(traces, axis("Component"), y, barmode="stack", showlegend=True, height=300)
+
+
+def distance_shares(components: Array, shares: Array) -> Figure:
+    trace = {"type": "bar", "x": [str(number + 1) for number in components], "y": shares}
+    trace |= {"marker": {"color": BLUE}, "hovertemplate": "Component %{x}: %{y:.1%}<extra></extra>"}
+    y = axis("Share of squared distance", tickformat=".0%")
+    return figure([trace], axis("Component", type="category"), y, height=240)

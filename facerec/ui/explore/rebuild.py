@@ -1,0 +1,43 @@
+"""Rebuild a face from more and more eigenfaces."""
+
+import numpy as np
+import streamlit as st
+
+from facerec import insights
+from facerec.ui.explore import figures
+from facerec.ui.query_view import choose_query
+from facerec.ui.visit import Visit, fragment
+from facerec.ui.widgets import chart, how_it_works
+
+_STEPS = 36
+_TYPICAL_OF = 8
+
+
+@fragment
+def rebuild(visit: Visit) -> None:
+    lab = visit.lab.eigen
+    pca, plan = lab.spectrum, lab.plan
+    face = lab.untrained().features(choose_query(visit).first().face[None])[0]
+    start = min(10, len(pca))
+    ks = sorted({0, start, *np.geomspace(1, len(pca), _STEPS).round().astype(int).tolist()})
+
+    def typical_errors() -> dict[str, np.ndarray]:
+        return {
+            name: np.mean([insights.rebuild_errors(pca, lab.features[at]) for at in some], axis=0)
+            for name, side in (("Training photos", plan.train), ("Unseen photos", plan.test))
+            if len(some := side[:: max(1, len(side) // _TYPICAL_OF)])
+        }
+
+    st.caption(
+        "Slide k. With every eigenface a training photo comes back exactly; an unseen one never "
+        "does."
+    )
+    rebuilt, errors = insights.rebuilt_faces(pca, face, ks), insights.rebuild_errors(pca, face)
+    others = lab.keep("typical errors", typical_errors)
+    chart(figures.rebuild(face, ks, rebuilt, errors, others, start), "rebuild")
+    how_it_works(
+        "Each weight says how much of one eigenface the photo holds, and adding the weighted "
+        "eigenfaces to the mean rebuilds it. They span only the training faces, so part of a new "
+        "face is always left.",
+        r"w_i = u_i^\top (x - \Psi), \qquad \hat x_k = \Psi + \sum_{i=1}^{k} w_i\,u_i",
+    )

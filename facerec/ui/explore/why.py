@@ -1,0 +1,73 @@
+"""Why a query got its match."""
+
+import numpy as np
+import streamlit as st
+
+from facerec import insights
+from facerec.queries import Query, query_from_gallery
+from facerec.ui.explore import figures
+from facerec.ui.pictures import picture_uri, signed_uri
+from facerec.ui.query_view import choose_query
+from facerec.ui.tiles import Tile, show_tiles
+from facerec.ui.visit import Visit, fragment
+from facerec.ui.widgets import chart, how_it_works, plain, problems_shown
+
+_CHARTED, _PICTURED = 12, 4
+
+
+@fragment
+def why(visit: Visit) -> None:
+    chosen = choose_query(visit)
+    explain(visit, chosen.first(), chosen.photo.person if chosen.photo else None)
+
+
+def explain_test_photo(visit: Visit, position: int) -> None:
+    with problems_shown():
+        explain(
+            visit, query_from_gallery(visit.lab, position), visit.lab.plan.photos[position].person
+        )
+
+
+def explain(visit: Visit, query: Query, true_person: str | None, place: int = 0) -> None:
+    """The chosen method picks the match, at `place` in its ranking; eigenfaces take it apart."""
+    lab = visit.lab
+    plan, model, eigen = lab.plan, lab.model, lab.eigenfaces
+    ranking = model.rank_features(model.features(query.seen[None]))
+    indices, people = ranking.indices[0], ranking.people[0]
+    shown = {
+        "Query": query.face,
+        f"Match: {people[place]}": lab.faces([plan.train[indices[place]]])[0],
+    }
+    summary = f"{model.title} ranks {people[place]} at number {place + 1}."
+    if true_person is not None and (own := insights.placing_of(true_person, people, indices)):
+        summary += f" The true person, {true_person}, is at number {own.rank} of {len(people):,}."
+        if own.rank != place + 1:
+            shown[f"Nearest of {true_person}"] = lab.faces([plan.train[own.index]])[0]
+    st.write(plain(summary))
+
+    faces = np.array(list(shown.values()))
+    rebuilt = eigen.inverse_transform(eigen.transform(faces))
+    features = eigen.features(faces)
+    shares = insights.distance_shares(eigen, features[0], features[1])
+    largest = np.argsort(-shares)[:_CHARTED]
+    pictures, bars = st.columns(2, gap="medium")
+    with pictures:
+        st.caption(f"Each face above what eigenfaces keep of it at k = {eigen.n_components_}.")
+        tiles = [
+            Tile([picture_uri(face), picture_uri(kept)], title)
+            for title, face, kept in zip(shown, faces, rebuilt, strict=True)
+        ]
+        show_tiles(tiles, "why faces", size=112, png="why-this-match")
+    with bars:
+        st.caption("The eigenfaces along which the query and the match differ most.")
+        chart(figures.distance_shares(largest, shares[largest]), "distance-shares")
+        tiles = [
+            Tile([signed_uri(eigen.eigenfaces_[at])], f"{at + 1}: {shares[at]:.0%}")
+            for at in largest[:_PICTURED]
+        ]
+        show_tiles(tiles, "why components", size=72)
+    how_it_works(
+        "The squared distance is a sum with one term for each eigenface. "
+        "When a few light or pose components make up most of it, identity has little say.",
+        r"d^2 = \sum_{i=1}^{k} \bigl(w_i^{\text{query}} - w_i^{\text{match}}\bigr)^2",
+    )

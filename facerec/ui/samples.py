@@ -1,0 +1,65 @@
+"""The buttons that load the drawn sample and ORL, and the offer to fetch the detector."""
+
+import streamlit as st
+
+from facerec.errors import FacerecError
+from facerec.samples.assets import ORL, YUNET
+from facerec.ui.visit import Visit
+from facerec.ui.widgets import problems_shown
+from facerec.workspace.masters import SAMPLE_NAMES, master
+
+_download_failure: list[str] = []
+
+
+def offer_samples(visit: Visit) -> None:
+    drawn, real = st.columns(2, border=True)
+    with drawn:
+        st.markdown("**Try the sample**")
+        st.caption("128 synthetic, drawn faces of 16 invented people. Works offline.")
+        sample_button(visit, "sample", primary=True)
+    with real:
+        st.markdown("**Use the ORL faces**")
+        st.caption("400 real photos of 40 people, from Olivetti Research Laboratory, Cambridge.")
+        sample_button(visit, "orl")
+
+
+def sample_button(visit: Visit, sample: str, where: str = "", primary: bool = False) -> None:
+    label = {
+        "sample": "Load the sample",
+        "orl": "Load ORL" if ORL.find() else "Download ORL (4 MB)",
+    }
+    kind = "primary" if primary else "secondary"
+    if not st.button(label[sample], key=f"load {sample} {where}", type=kind):  # type: ignore[arg-type]
+        return
+    with problems_shown():
+        workspace = visit.shelf.find_sample(sample)
+        if workspace is None:
+            with st.spinner("Getting the photos ready…"):
+                workspace = visit.shelf.create(SAMPLE_NAMES[sample], copy_of=master(sample))
+        visit.open(workspace)
+        st.rerun()
+
+
+def fetch_detector_once() -> None:
+    """When photos first need it. A failure is remembered, so nobody waits for it twice."""
+    if not _download_failure and not YUNET.find():
+        try:
+            with st.spinner("Downloading the face detector (0.2 MB)…"):
+                YUNET.fetch()
+        except FacerecError as problem:
+            _download_failure.append(str(problem))
+
+
+def offer_detector(visit: Visit) -> None:
+    if visit.detector:
+        return
+    label = "Automatic points are off, as the face detector is missing. Clicking works as usual."
+    with st.expander(label, icon=":material/info:"), problems_shown():
+        st.write(f"The detector is one small file, [{YUNET.file_name}]({YUNET.url}).")
+        if st.button("Download it now"):
+            YUNET.fetch()
+            st.rerun()
+        chosen = st.file_uploader("Or choose the file", max_upload_size=5)
+        if chosen:
+            YUNET.install(chosen.getvalue())
+            st.rerun()
