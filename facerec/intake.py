@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from facerec.alignment.cutouts import Cutout, make_cutouts
+from facerec.alignment.cutouts import Cutout, detail_needed, make_cutouts
 from facerec.alignment.detector import Detector
 from facerec.arrays import Array
 from facerec.errors import FacerecError
@@ -117,7 +117,8 @@ def read_listing(
         file = files[index]
         try:
             content = file.read()
-            picture = Picture(content, listing.limits.pixels)
+            detail = detail_needed(pairing.points[index][1]) if index in pairing.points else None
+            picture = Picture(content, listing.limits.pixels, detail)
         except FacerecError as problem:
             return Skipped(file.path, str(problem))
         size = picture.width, picture.height

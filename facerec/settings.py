@@ -11,7 +11,7 @@ METHODS = {
     "fisherfaces": "facerec.methods.fisherfaces:Fisherfaces",
     "lbph": "facerec.methods.lbph:LBPH",
 }
-ALIGNMENTS = ("auto", "given", "detect", "none")
+ALIGNMENTS = ("auto", "given", "detect", "both", "none")
 SPLITS = ("auto", "first", "random", "marked", "all")
 DISTANCES = ("euclidean", "whitened", "cosine")
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from facerec.alignment.affine import apply_affine, fit_affine, fit_similarity
+from facerec.alignment.affine import apply_affine, fit_affine, fit_similarity, on_one_line
 from facerec.alignment.landmarks import ANCHORS_XY, FACE_SIDE, down_axis, left_to_right
 from facerec.alignment.warp import shrink, warp, window, window_scale
 from facerec.arrays import Array
@@ -59,6 +59,14 @@ def _make(picture: Picture, cutout: Cutout) -> bytes:
         matrix = fit_affine(points_xy, ANCHORS_XY)
         return pack(shrink(picture.at(window_scale(matrix)), matrix, FACE_SIDE, PATCH_MARGIN))
     return pack(Raster(window(picture, head_matrix(points_xy), HEAD_SIDE)))
+
+
+def detail_needed(points_xy: Array) -> float | None:
+    """Pixels per photo pixel that a face's cutouts take; None if the points cannot align it."""
+    if on_one_line(points_xy):
+        return None
+    ordered_xy = left_to_right(points_xy)
+    return max(map(window_scale, (fit_affine(ordered_xy, ANCHORS_XY), head_matrix(ordered_xy))))
 
 
 def aligned_faces(patches: list[Raster], points_xy: Array, template_xy: Array) -> Array:

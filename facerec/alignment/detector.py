@@ -1,6 +1,8 @@
 """Find faces and their five points with YuNet."""
 
 import threading
+from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +13,8 @@ from facerec.alignment.warp import window, window_scale
 from facerec.arrays import Array
 from facerec.photos.picture import Picture
 
-SEARCH_SIDES = (224, 800, 2560)  # YuNet sees faces of about 10 to 300 px, so search in steps
+SEARCH_SIDES = (224, 800, 2000, 4800)  # YuNet sees faces of 10 to 300 px, so search in steps
+TILE_SIDE, TILE_OVERLAP = 1120, 96
 SEARCH_PADDING = 32  # lets it see a face that fills the picture
 SEARCH_SCORE = 0.45
 CLEAR_FACE_PX = 44  # beside a face this wide, whatever a search missed is a bystander
@@ -20,6 +23,9 @@ CLOSE_UP_XY = np.array([[61.2, 67], [97.8, 67], [79.5, 87.5], [64, 103], [95, 10
 CLOSE_UP_WEIGHTS = np.array([1, 1, 0.2, 1, 1])
 FACE_SCORE = 0.75
 DOMINANCE = 3
+# YuNet puts the nose and mouth elsewhere than people do. These shifts, in eye-to-mouth distances,
+# are its mean gap to dlib's points on the London set's neutral photos, made symmetric.
+SHIFTS_DOWN = np.array([0, 0, -0.1, 0.09, 0.09])
 
 
 def main_face(faces: list[Array]) -> int | None:
@@ -49,26 +55,31 @@ class Detector:
         for side in SEARCH_SIDES:
             scale = side / picture.long_side
             if side != SEARCH_SIDES[0]:
-                scale = min(scale, 2.0)
+                scale = min(scale, 2.0 if side == SEARCH_SIDES[1] else 1.0)
             view = picture.at(scale).rescaled(scale)
-            for rough_xy in self._search(view.pixels):
-                rough_xy = view.to_photo(rough_xy)
+            for rough_xy in map(view.to_photo, self._search(view.pixels)):
                 if any(_same_face(rough_xy, known) for known in faces):
                     continue
                 points_xy = self._close_up(picture, rough_xy)
                 if points_xy is not None and not any(_same_face(points_xy, f) for f in faces):
                     faces.append(points_xy)
             clear = any(face_size(face) * scale >= CLEAR_FACE_PX for face in faces)
-            if (clear and not bystanders) or (scale >= 1 and (faces or scale >= 2)):
+            if scale >= 1 and (faces or side != SEARCH_SIDES[0]):
                 break
-        return sorted(faces, key=face_size, reverse=True)
+            if clear and (not bystanders or side == SEARCH_SIDES[-2]):
+                break
+        return sorted(map(_as_clicked, faces), key=face_size, reverse=True)
 
-    def _search(self, pixels: Array) -> list[Array]:
+    def _search(self, pixels: Array) -> Iterator[Array]:
+        """In tiles, which bound the network's memory. Coarser searches see what spans a seam."""
         import cv2
 
-        pad = SEARCH_PADDING
+        pad, step = SEARCH_PADDING, TILE_SIDE - TILE_OVERLAP
         padded = cv2.copyMakeBorder(pixels, pad, pad, pad, pad, cv2.BORDER_CONSTANT)
-        return [points_xy - pad for points_xy, _ in self._run(padded)]
+        starts = [range(0, max(1, side - TILE_OVERLAP), step) for side in padded.shape[:2]]
+        for top, left in product(*starts):
+            tile = padded[top : top + TILE_SIDE, left : left + TILE_SIDE]
+            yield from (points_xy + np.array([left, top]) - pad for points_xy, _ in self._run(tile))
 
     def _close_up(self, picture: Picture, points_xy: Array) -> Array | None:
         """Look again, upright, at one size and in the mirror: steadier points, no false alarms."""
@@ -109,6 +120,10 @@ class Detector:
         if rows is None:
             return []
         return [(row[4:14].reshape(5, 2).astype(float), float(row[14])) for row in rows]
+
+
+def _as_clicked(points_xy: Array) -> Array:
+    return points_xy + SHIFTS_DOWN[:, None] * down_axis(points_xy)
 
 
 def _same_face(a_xy: Array, b_xy: Array) -> bool:

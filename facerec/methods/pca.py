@@ -60,7 +60,7 @@ def fit_pca(rows: Array, count: int = 1, variance: float = 0.0) -> PCA:
     exact_mean = _column_means(rows, dtype)
     mean = exact_mean.astype(dtype)
     # Whole pixel values about a whole mean stay whole, which keeps _gram free of rounding.
-    whole = n < d and n <= EXACT_UP_TO and _all_whole(rows[0])
+    whole = n < min(d, _DOUBLE_PRECISION_UP_TO) and _all_whole(rows[0])
     centred = np.subtract(rows, np.rint(mean) if whole else mean, dtype=dtype)
     offset = exact_mean - np.rint(mean) if whole else np.zeros(1)
     total = float(np.einsum("ij,ij->i", centred, centred).sum(dtype=float) - n * offset @ offset)
@@ -72,8 +72,9 @@ def fit_pca(rows: Array, count: int = 1, variance: float = 0.0) -> PCA:
         values, components, weights = found
     elif n < d:
         gram = _gram(centred)
-        gram -= gram.mean(axis=0)  # takes out what is left of the mean
-        gram -= gram.mean(axis=1, keepdims=True)
+        if whole:  # take out what is left of the mean
+            gram -= gram.mean(axis=0)
+            gram -= gram.mean(axis=1, keepdims=True)
         values, u = _leading(gram, count, variance * total, dtype)
         weights = u * np.sqrt(values)
         components = (u / np.sqrt(values)).T.astype(dtype) @ centred
@@ -100,7 +101,12 @@ def _all_whole(row: Array) -> bool:
 def _gram(rows: Array) -> Array:
     """rows @ rows.T. float32 holds whole sums below 2²⁴ exactly, so small problems sum in parts."""
     if len(rows) > _DOUBLE_PRECISION_UP_TO:
-        return rows @ rows.T
+        # SciPy solves these, and its threads would fight NumPy's. Only the lower half is filled.
+        from scipy.linalg import get_blas_funcs
+
+        syrk = get_blas_funcs("syrk", [rows])
+        transposed = not rows.flags.f_contiguous
+        return syrk(1, rows.T if transposed else rows, trans=transposed, lower=True)
     gram = np.zeros((len(rows), len(rows)))
     for at in range(0, rows.shape[1], _EXACT_SUM_LENGTH):
         part = rows[:, at : at + _EXACT_SUM_LENGTH]
@@ -120,7 +126,7 @@ def _leading(matrix: Array, count: int, wanted: float, dtype: type) -> tuple[Arr
 
         few = not wanted and count < size / 4
         subset = {"subset_by_index": (size - count, size - 1)} if few else {"driver": "evd"}
-        values, vectors = eigh(matrix.T, overwrite_a=True, check_finite=False, **subset)
+        values, vectors = eigh(matrix, overwrite_a=True, check_finite=False, **subset)
     else:
         values, vectors = np.linalg.eigh(matrix)
     values, vectors = values[::-1].astype(float), vectors[:, ::-1]

@@ -30,6 +30,8 @@ class Pairing:
     _disputed: set[int] = field(default_factory=set)
 
     def offer(self, photo: int, photo_path: str, source: str, points_xy: Array) -> None:
+        if not (abs(points_xy) < 1e7).all():
+            raise FacerecError("its numbers are too large to be pixels")
         earlier_source, earlier_xy = self.points.setdefault(photo, (source, points_xy))
         if photo in self._disputed or not np.allclose(earlier_xy, points_xy, atol=0.51):
             self._disputed.add(photo)

@@ -6,6 +6,8 @@ import io
 import numpy as np
 import pillow_heif
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL.ImageFile import ImageFile
+from PIL.JpegImagePlugin import JpegImageFile
 
 from facerec.arrays import Array
 from facerec.errors import FacerecError
@@ -18,7 +20,8 @@ Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS or 0, OWNER_LIMITS.pixels)
 
 # Photo formats only: some of Pillow's others, such as EPS, start outside programs.
 FORMATS = ("JPEG", "PNG", "PPM", "WEBP", "BMP", "GIF", "TIFF", "HEIF", "AVIF", "JPEG2000")
-FIRST_LOOK_SIDE = 480
+FIRST_LOOK_SIDE = 800  # enough to find a face in, and most often to align it
+_LEAST_SIDE = 320
 _TURNED, _FLIPPED_X, _FLIPPED_Y = {5, 6, 7, 8}, {2, 3, 6, 7}, {3, 4, 7, 8}  # EXIF orientations
 
 
@@ -27,13 +30,19 @@ class NotAPicture(FacerecError):
 
 
 class Picture:
-    """A picture file's content. JPEGs are decoded at 1/2, 1/4 or 1/8 size when that is enough."""
+    """A picture file's content. JPEGs are decoded at 1/2, 1/4 or 1/8 size when that is enough.
 
-    def __init__(self, content: bytes, max_pixels: int = OWNER_LIMITS.pixels) -> None:
+    scale: the detail that will be asked for, if known, so that one decoding does.
+    """
+
+    def __init__(
+        self, content: bytes, max_pixels: int = OWNER_LIMITS.pixels, scale: float | None = None
+    ) -> None:
         self._content = content
         self._max_pixels = max_pixels
         self.width = self.height = 0
-        self.first_look = self._finest = self._decode(scale=None)
+        self._jpeg_scan: tuple[int, str] | None = None  # where it starts, and how it is read
+        self.first_look = self._finest = self._decode(scale)
 
     @property
     def long_side(self) -> int:
@@ -55,9 +64,16 @@ class Picture:
 
     def pixel_digest(self) -> str:
         """Equal for files that hold the same picture, whatever their metadata."""
-        grey = np.ascontiguousarray(self.first_look.grey().pixels)
         digest = hashlib.sha256(f"{self.width}x{self.height}".encode())
-        digest.update(grey.data)
+        if self._jpeg_scan and self.long_side >= 2 * FIRST_LOOK_SIDE:
+            # The compressed data stands for the pixels, folded first as hashing it all is slow.
+            start, reading = self._jpeg_scan
+            scan = memoryview(self._content)[start:]
+            whole = len(scan) // 4096 * 4096
+            digest.update(np.frombuffer(scan[:whole], "<u8").reshape(-1, 512).sum(axis=0).data)
+            digest.update(bytes(scan[whole:]) + f"{len(scan)} {reading}".encode())
+        else:
+            digest.update(np.ascontiguousarray(self.at(1).grey().pixels).data)
         return digest.hexdigest()
 
     def _decode(self, scale: float | None) -> Raster:
@@ -68,7 +84,10 @@ class Picture:
             with Image.open(io.BytesIO(self._content), formats=FORMATS) as image:
                 if image.width * image.height > self._max_pixels:
                     raise FacerecError(too_large)
-                return self._upright(image, scale or FIRST_LOOK_SIDE / max(image.size))
+                side = max(image.size)
+                if scale is None or side < 2 * FIRST_LOOK_SIDE:
+                    scale = FIRST_LOOK_SIDE / side
+                return self._upright(image, max(scale, _LEAST_SIDE / side))
         except FacerecError:
             raise
         except UnidentifiedImageError:
@@ -79,12 +98,15 @@ class Picture:
             cause = " ".join(str(error).split())
             raise FacerecError(f"the picture is damaged or cut short ({cause})") from error
 
-    def _upright(self, image: Image.Image, scale: float) -> Raster:
+    def _upright(self, image: ImageFile, scale: float) -> Raster:
         width, height = image.size
         drafted = image.draft(None, (int(np.ceil(width * scale)), int(np.ceil(height * scale))))
         reduction = round(width / drafted[1][2]) if drafted else 1
+        scan_start = image.fp.tell() if image.fp else 0
         image.load()
         orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+        if isinstance(image, JpegImageFile):
+            self._jpeg_scan = scan_start, f"{orientation} {image.quantization}"
         ImageOps.exif_transpose(image, in_place=True)
         if reduction == 1:
             width, height = image.size

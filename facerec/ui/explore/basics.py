@@ -53,8 +53,9 @@ def eigenfaces(visit: Visit) -> None:
         )
     how_it_works(
         "Eigenfaces are the directions in which the training faces differ most from their mean. "
-        "With fewer photos than pixels they come from the small matrix of photo-by-photo products.",
-        r"XX^\top v_i = (n-1)\,\lambda_i v_i, \qquad u_i = X^\top v_i \,/\, \lVert X^\top v_i \rVert",
+        "With fewer photos than pixels they come from the small photo-by-photo matrix.",
+        r"XX^\top v_i = (n-1)\,\lambda_i v_i, \qquad "
+        r"u_i = X^\top v_i \,/\, \lVert X^\top v_i \rVert",
     )
 
 

@@ -1,0 +1,15 @@
+import importlib
+import os
+import platform
+import sys
+from importlib.metadata import version
+
+PARTS = ("speed", "accuracy", "landmarks", "interfaces", "browser", "load")
+
+chosen = sys.argv[1:] or PARTS
+if unknown := set(chosen) - set(PARTS):
+    sys.exit(f"No benchmark called {unknown.pop()}. Choose from: {', '.join(PARTS)}")
+libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scikit-learn", "streamlit"))
+print(f"{os.cpu_count()} cores, Python {platform.python_version()}, {libraries}")
+for part in chosen:
+    importlib.import_module(f"benchmarks.{part}").main()
