@@ -24,16 +24,22 @@ _MAX_PAIR_PHOTOS = 300
 class Scale:
     """Sorted distances seen for the same person and for different people.
 
+    people: how many took part. One person's photos tend to fall together, so with few people the
+    lowest distances seen understate the risk. Each answer is therefore the more cautious of the
+    count itself and Student's prediction for one more person.
     coverage: the share of the gallery that `different` was measured against. The whole gallery
     offers a stranger proportionally more chances of a false match.
     """
 
     same: Array
     different: Array
+    people: int
     coverage: float = 1.0
 
     def threshold(self, false_accept_rate: float) -> float:
         """Accept below this. A new stranger is under the j-th of m with probability j / (m + 1)."""
+        from scipy.special import stdtrit
+
         rate = false_accept_rate * self.coverage
         place = math.floor(rate * (len(self.different) + 1) + 1e-9)
         if place < 1:
@@ -42,12 +48,24 @@ class Scale:
                 f"{math.ceil(1 / rate) - 1} trials with strangers, and these training photos give "
                 f"{len(self.different)}. Add photos, or allow a higher rate."
             )
-        return float(self.different[place - 1])
+        predicted = self.different.mean() + stdtrit(self.people - 1, rate) * self._spread
+        return float(min(self.different[place - 1], predicted))
 
     def score(self, distance: float) -> float:
         """The share of strangers who would not come this close."""
+        from scipy.special import stdtr
+
         as_close = int(np.searchsorted(self.different, distance, side="right")) + 1
-        return max(0.0, 1 - as_close / (len(self.different) + 1) / self.coverage)
+        predicted = stdtr(self.people - 1, (distance - self.different.mean()) / self._spread)
+        return max(
+            0.0, 1 - float(max(as_close / (len(self.different) + 1), predicted)) / self.coverage
+        )
+
+    @property
+    def _spread(self) -> float:
+        return max(
+            float(self.different.std()) * math.sqrt((self.people + 1) / (self.people - 1)), 1e-12
+        )
 
 
 @dataclass(frozen=True)
@@ -96,8 +114,8 @@ def calibrate(
         return np.sort(np.concatenate([np.empty(0), *parts]))
 
     return Calibration(
-        Scale(pooled(known), pooled(strangers), float(np.mean(coverage))),
-        Scale(pooled(same_pairs), pooled(different_pairs)),
+        Scale(pooled(known), pooled(strangers), people, float(np.mean(coverage))),
+        Scale(pooled(same_pairs), pooled(different_pairs), people),
     )
 
 

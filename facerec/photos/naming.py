@@ -101,14 +101,15 @@ def guess_people(paths: Sequence[str], source: str = "auto") -> list[str]:
 
     holding_photos = set(folders)
     wrapper = _shared_start(holding_photos)
-    lone_person = wrapper[-1] if wrapper and len(holding_photos) == 1 and not any(in_files) else ""
+    mostly_nameless = in_files.count("") >= len(in_files) / 2
+    lone_person = wrapper[-1] if wrapper and len(holding_photos) == 1 and mostly_nameless else ""
 
     def person(parts: tuple[str, ...], in_file: str) -> str:
         # The outermost folder with photos of its own, so that ada/old/1.jpg stays Ada's.
         for depth in range(len(wrapper) + 1, len(parts) + 1):
             if parts[:depth] in holding_photos:
                 return parts[depth - 1]
-        return in_file or lone_person
+        return lone_person or in_file
 
     return one_spelling([person(*pair) for pair in zip(folders, in_files, strict=True)])
 

@@ -13,7 +13,7 @@ _NUMBER = re.compile(
     r"(?<![\w.])(?:[xy](?=\d\d))?((?:(?<![-)])-)?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(?:px)?(?![\w.])",
     re.IGNORECASE,
 )
-_NUMBERING = re.compile(r"^\s*\d{1,2}(\)|\.\s|\s*[:-]\s|-(?=\d))")
+_NUMBERING = re.compile(r"^\s*\d{1,2}(\)|\.\s|\s*:\s)")
 _PARTS = ("eye", "nose", "mouth")
 _TYPICAL_FACE = np.array([-1 - 1j, 1 - 1j, 0, -0.85 + 1j, 0.85 + 1j]) / np.sqrt(7.445)
 _FIVE_OF_68 = (slice(36, 42), slice(42, 48), slice(30, 31), slice(48, 49), slice(54, 55))

@@ -1,0 +1,134 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from facerec.samples.drawn import drawn_photos
+from tests.browser.driver import ROOT, free_port, responds, wait_until
+from tests.browser.support import uploads
+from tests.helpers import noise, saved
+
+ONLINE = dict(os.environ)  # as it was before the fixtures closed the network
+NGINX = """
+daemon off; master_process off; pid nginx.pid; error_log error.log; events {{}}
+http {{
+  access_log off; client_max_body_size 200m;
+  client_body_temp_path body; proxy_temp_path proxy; fastcgi_temp_path f; uwsgi_temp_path u; scgi_temp_path s;
+  server {{
+    listen 127.0.0.1:{port};
+    location /faces/ {{
+      proxy_pass http://127.0.0.1:{upstream};
+      proxy_http_version 1.1;
+      proxy_set_header Upgrade $http_upgrade;
+      proxy_set_header Connection "upgrade";
+      {more}
+    }}
+  }}
+}}
+"""
+PROXIES = {
+    "as documented": "proxy_set_header Host $http_host; proxy_set_header X-Forwarded-For $remote_addr;",
+    "looking local": "proxy_set_header Origin http://$proxy_host;",
+    "hiding cookies": 'proxy_set_header Host $http_host; proxy_set_header Cookie "_streamlit_xsrf=$cookie__streamlit_xsrf";',
+}
+
+
+@pytest.fixture
+def proxy(tmp_path):
+    nginx = shutil.which("nginx") or pytest.skip("nginx is not on PATH")
+    running = []
+
+    def start(server, more):
+        port = free_port()
+        (tmp_path / "nginx.conf").write_text(
+            NGINX.format(port=port, upstream=server.port, more=more)
+        )
+        running.append(
+            subprocess.Popen([nginx, "-p", tmp_path, "-e", "error.log", "-c", "nginx.conf"])
+        )
+        wait_until(lambda: responds(f"http://127.0.0.1:{port}/faces/_stcore/health"))
+        return f"http://127.0.0.1:{port}/faces"
+
+    yield start
+    for process in running:
+        process.terminate()
+        process.wait()
+
+
+@pytest.mark.parametrize("kind", PROXIES)
+def test_visitors_behind_a_proxy_are_kept_apart(serve, visitor, proxy, kind):
+    server = serve(base="/faces", FACEREC_ASSETS="")
+    owner = visitor(server.url).open().add(uploads({"Owner_1.png": noise(0)}))
+    url = proxy(server, PROXIES[kind])
+    _, pixels, points_xy = next(drawn_photos(1, 1))
+    ada = visitor(url).open().sees("private to this browser").lacks("A path on this computer")
+    ada.add(uploads({"Ada_1.png": saved(pixels)})).go("Landmarks").click_points(points_xy, 200)
+    ada.sees("clicked")
+
+    bo = visitor(url)
+    bo.page.goto(ada.page.url)
+    bo.sees("There are no photos yet").go("Photos").add(uploads({"Bo_1.png": noise(2)}))
+    for tab, own in ((ada, "Ada"), (bo, "Bo"), (owner, "Owner")):
+        tab.open().sees(f"{own} · 1 photo").sees("1 photo of 1 person")
+
+    ada.press("Delete my data").press("Yes, delete").sees("Try the sample")
+    assert len(list((server.home / "visitors").iterdir())) == 1
+    bo.open().sees("Bo · 1 photo")
+
+
+def test_a_second_browser_of_the_owner_gets_in_by_the_link(serve, visitor, tmp_path):
+    opened, desktop = tmp_path / "opened", tmp_path / "desktop.py"
+    desktop.write_text(f"import sys; open({str(opened)!r}, 'w').write(sys.argv[1])")
+    server = serve(BROWSER=f"{sys.executable} {desktop} %s", FACEREC_ASSETS="")
+    visitor(server.url).open().add(uploads({"Owner_1.png": noise(0)}))
+    second = visitor(server.url).open().lacks("Owner · 1 photo").press("Open my workspaces")
+    link = wait_until(lambda: opened.exists() and opened.read_text())
+    assert link in server.log.read_text()
+    second.page.goto(link)
+    assert "key" not in second.sees("Owner · 1 photo").settle().page.url
+    second.open().sees("Owner · 1 photo")
+
+
+def test_a_hosted_demo_starts_trained_limits_visitors_and_forgets_them(serve, visitor):
+    limits = {"FACEREC_VISITOR_PHOTOS": "2", "FACEREC_IDLE_MINUTES": "0.2", "FACEREC_ASSETS": ""}
+    server = serve(FACEREC_HOSTED="1", FACEREC_GALLERY="sample", **limits)
+    ada = visitor(server.url).open("identify").sees("This is Alder").lacks("Open my workspaces")
+    ada.go("Photos").press("Edit people").fill("New name", "Aaa").sees("Aaa · 8 photos")
+    ada.click(ada.text("Add photos").last).upload(
+        uploads({f"a{n}.png": noise(n) for n in range(3)})
+    )
+    ada.sees("over the limit of 2")
+    visitor(server.url).open().sees("Alder · 8 photos")
+    assert list((server.home / "visitors").iterdir())
+    wait_until(lambda: not list((server.home / "visitors").iterdir()))
+    ada.open().sees("Alder · 8 photos")
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_copy_serves_the_whole_app_on_loopback(serve, visitor, tmp_path, source):
+    def run(*arguments):
+        subprocess.run(
+            [sys.executable, "-m", *arguments], check=True, capture_output=True, env=ONLINE
+        )
+
+    if source == "wheel":
+        run("build", "--wheel", "--outdir", tmp_path, ROOT)
+        package = next(tmp_path.glob("*.whl"))
+    elif (ROOT / ".git").exists():
+        package = f"git+{ROOT.as_uri()}"
+    else:
+        pytest.skip("this copy is not a git checkout")
+    site = tmp_path / "site"
+    run("pip", "install", "--no-deps", "--no-compile", "--target", site, package)
+    server = serve(
+        command=[sys.executable, site / "bin" / "facerec", "app"],
+        cwd=tmp_path,
+        PYTHONPATH=str(site),
+        PYTHONDONTWRITEBYTECODE="",
+    )
+    visitor(server.url).open("identify").press("Load the sample").sees("Ranked matches")
+    assert list(site.glob("facerec/ui/__pycache__")), "the installed copy did not run"
+    assert re.search(r"started on 127\.0\.0\.1:", server.log.read_text())

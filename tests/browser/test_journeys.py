@@ -1,0 +1,220 @@
+import re
+
+import numpy as np
+from PIL import Image
+from playwright.sync_api import expect
+
+from facerec.samples.drawn import drawn_photos, sample_files
+from tests.browser.driver import Tab
+from tests.browser.support import assert_stored_points, downloaded, stored, uploads
+from tests.helpers import (
+    AWKWARD_NAMES,
+    ORL_EIGENVALUES,
+    ORL_ROW,
+    large_scene,
+    noise,
+    saved,
+    write_files,
+    zipped,
+)
+
+
+def test_my_own_photos(app, server):
+    drawn = {
+        path.replace("/", "_"): (saved(pixels, "JPEG"), xy, 200)
+        for path, pixels, xy in drawn_photos(2, 4)
+    }
+    scene, scene_xy = large_scene()
+    drawn["Alder_1.jpg"] = saved(scene, "JPEG"), scene_xy, 4000
+    query, query_xy, _ = drawn.pop("Birch_4.jpg")
+    app.upload(uploads({name: photo[0] for name, photo in drawn.items()} | {"notes.jpg": b"words"}))
+    app.sees("7 photos of 2 people").sees("notes.jpg: it is not a picture")
+    app.fill("3 photos, 0 with points", "Bo").press("Add 7 photos").sees("Bo · 3 photos")
+    app.click(app.tiles.filter(has_text="Alder_4.jpg")).press("Delete").press("Yes, delete")
+    del drawn["Alder_4.jpg"]
+    assert set(stored(server)) == set(drawn)
+
+    app.go("Identify").sees("nobody has usable photos")
+    app.go("Landmarks").sees("Automatic points are off")
+    for name, (_, points_xy, width) in drawn.items():
+        app.sees(name).sees("Click point 1 of 5")
+        scale = app.click_points(points_xy, width)
+        assert_stored_points(server, name, points_xy, within=1 / scale)
+        expect(app.page.get_by_alt_text("Aligned face")).to_be_visible()
+        app.press("Accept and next")
+
+    app.go("Train").choose("Eigenfaces").sees("trained on 4 photos").sees(
+        re.compile(r"converged in \d")
+    )
+    app.choose("Photo by photo").click(app.tiles.nth(0)).sees("trained on 3 photos")
+    app.choose("Random").fill("Seed", 3).sees("trained on 4 photos").choose("First N")
+    app.choose("A number, k").fill("k", 9).sees("above the rank").fill("k", 3).sees("k = 3")
+    app.go("Explore").sees("Mean face").sees("Eigenface 3")
+    app.go("Evaluate").sees("2 of 2").tab("People").sees("Bo · 1 of 1 right")
+
+    app.go("Identify").choose("Upload").upload(uploads({"who.jpg": b"words"})).sees("not a picture")
+    app.upload(uploads({"who.jpg": query})).click_points(query_xy, 200)
+    app.sees("Nearest match: Bo").sees("at least 6 people").sees("Match 1: Bo")
+    app.press("Next match").sees("Match 2:").press("Previous match").sees("Match 1: Bo")
+
+
+def test_orl(app, orl_zip):
+    app.add(orl_zip).go("Train").choose("Eigenfaces").fill("Training photos per person", 7)
+    app.sees("k = 145").choose("A number, k").fill("k", 100).go("Evaluate").sees("115 of 120")
+    assert app.page.locator("table td").all_inner_texts()[1:] == [str(n) for n in ORL_ROW.values()]
+    app.tab("Mistakes")
+    expect(app.tiles).to_have_count(5)
+    app.go("Explore")
+    for eigenvalue in ORL_EIGENVALUES:
+        app.sees(eigenvalue)
+
+
+def test_the_orl_button(serve, visitor, orl_zip):
+    visitor(serve().url).open().press("Load ORL").sees("400 photos of 40 people")
+
+
+def test_ranked_matches_in_two_clicks_without_a_network(app):
+    app.press("Load the sample").sees("synthetic").go("Identify").sees("This is Alder").sees(
+        "Ranked matches"
+    )
+    assert app.clicks == 2
+    app.press("Workspaces").press("Download ORL").sees("Could not download")
+
+
+def test_a_sub_page_opened_first_under_a_base_path(serve, visitor):
+    app = visitor(serve(base="/lab/faces").url).open("evaluate").sees("There are no photos yet")
+    links = app.page.get_by_test_id("stSidebarNav").get_by_role("link")
+    assert [text.split()[-1] for text in links.all_inner_texts()] == [
+        "Photos",
+        "Landmarks",
+        "Train",
+        "Explore",
+        "Evaluate",
+        "Identify",
+    ]
+    app.press("Load the sample").sees("32 of 32").go("Landmarks").tab("Edit")
+    assert app.canvas_box()["width"] > 300
+
+
+def test_small_galleries_get_messages_on_every_page(app):
+    def visit_all(message):
+        for title in ("Train", "Explore", "Evaluate", "Identify"):
+            app.go(title).sees(message)
+
+    def add(files):
+        app.go("Photos").click(app.page.locator("summary", has_text="Add photos")).add(
+            uploads(files)
+        )
+
+    app.add(uploads({"ada_1.png": noise(0)}))
+    visit_all("at least two people")
+    add({"bo_1.bmp": noise(0)})
+    visit_all("all identical")
+    add({"cy_1.png": noise(1)})
+    app.go("Evaluate").sees("just one photo").go("Explore")
+    for name in app.page.get_by_role("tab").all_inner_texts():
+        app.tab(name)
+    app.go("Identify").sees("Nearest match").choose("Fisherfaces").sees("needs two training photos")
+
+
+def test_a_change_in_another_tab_is_never_missed(sample_app, server):
+    sample_app.go("Evaluate").sees("32 of 32").tab("People")
+    other = Tab(sample_app.page.context, server.url).open("train")
+    other.fill("Training photos per person", 5)
+    sample_app.click(sample_app.page.get_by_role("button", name="Page 2")).sees("of 48").lacks(
+        "32 of 32"
+    )
+
+
+def test_a_folder_survives_a_reload_and_a_kill(app, server, tmp_path):
+    app.choose("A folder").add(write_files(tmp_path / "class", sample_files(4, 8))).sees(
+        "Saved 32 photos"
+    )
+    app.go("Train").choose("LBPH").choose("Random").fill("Seed", 41)
+    before = stored(server)
+    assert sum(bool(photo.points) for photo in before.values()) == 32
+    app.open().sees("Birch · 8 photos")
+    server.stop(kill=True)
+    server.start()
+    app.open("train").sees("LBPH: trained on 24 photos of 4 people")
+    expect(app.page.get_by_label("Seed")).to_have_value("41")
+    app.press("Workspaces").press("Load the sample").sees("128 photos")
+    app.select("Workspace", "My photos").sees("32 photos of 4 people")
+    assert stored(server) == before
+
+
+def test_people_can_be_edited_and_a_workspace_exported(app, server, tmp_path):
+    folder = write_files(tmp_path / "class", sample_files(4, 2))
+    app.choose("A path on this computer").fill(
+        "A folder or a zip. Best for large collections: nothing is uploaded.", folder
+    )
+    app.press("Add 8 photos").press("Edit people").fill("New name", "Al").sees("Al · 2 photos")
+    app.press("Edit people").tab("Merge").select("Give their 2 photos to", "Birch").press(
+        "Merge people"
+    )
+    app.click(app.tiles.nth(0)).click(app.tiles.nth(1)).press("Move").select(
+        "Who is in", "Elm"
+    ).press("Move them")
+    app.sees("Elm · 4 photos").fill("Search", "cedar").lacks("Elm · 4 photos")
+    export = downloaded(app.press("Export"), "Workspace (.zip)").read_bytes()
+    app.open().press("Workspaces").click(app.text("Delete this workspace")).press("Yes, delete")
+    app.sees("Try the sample").add(uploads({"export.zip": export})).sees("Elm · 4 photos").sees(
+        "Birch · 2 photos"
+    )
+    assert len(stored(server)) == 8
+
+
+def test_names_stay_text(app, server):
+    app.upload(uploads({"class.zip": zipped(sample_files(10, 3))}))
+    for field, name in zip(
+        app.page.get_by_placeholder("Who is this?").all(), AWKWARD_NAMES, strict=True
+    ):
+        field.fill(name)
+        field.press("Enter")
+        app.settle()
+    app.press("Add 30 photos")
+    assert {photo.person for photo in stored(server).values()} == set(AWKWARD_NAMES)
+    for name in AWKWARD_NAMES:
+        app.sees(f"{name} · 3 photos")
+    app.go("Evaluate").tab("Confusion")
+    expect(app.page.locator(".ytick")).to_have_count(10)
+    assert set(app.page.locator(".ytick").all_text_contents()) == set(AWKWARD_NAMES)
+    assert '"\'=1+1"' in downloaded(app, "Per person (CSV)").read_text("utf-8")
+    report = downloaded(app, "Report (HTML)").read_text("utf-8").partition("</script>")[2]
+    assert ("&lt;b&gt;x&lt;/b&gt;" in report, "<b>x</b>" in report) == (True, False)
+    app.go("Explore").tab("Why this match")
+    for name in ("**x**", ":red[x]", "<b>x</b>"):
+        app.select("Test photo", f"{name} · 3.jpg").sees(f"The true person, {name}, is")
+    app.go("Identify").sees("This is <b>x</b>")
+
+
+def test_london_from_zip_to_accuracy_in_ten_clicks(serve, visitor, london):
+    app = visitor(serve().url).open()
+    app.add(
+        uploads(
+            {"london.zip": zipped({path.name: path.read_bytes() for path in london.glob("*.jpg")})}
+        )
+    )
+    app.go("Landmarks").sees("204 to review").press("Accept all").sees("204 accepted")
+    app.go("Evaluate").sees(re.compile("10[12] of 102"))
+    assert app.clicks <= 10
+
+
+def test_group_photos_and_the_webcam(serve, visitor, london):
+    server = serve()
+    app = visitor(server.url, permissions=["camera"]).open()
+    people = sorted(london.glob("*_03.jpg"))[:24]
+
+    pair = [np.asarray(Image.open(london / name)) for name in ("001_08.jpg", "002_08.jpg")]
+    group = saved(np.hstack(pair), "JPEG")
+    app.add(uploads({path.name: path.read_bytes() for path in people} | {"party_1.jpg": group}))
+    app.go("Identify").choose("Upload").upload(uploads({"group.jpg": group})).sees("2 faces")
+    app.sees(re.compile(r"\d\. 001$")).sees(re.compile(r"\d\. 002$"))
+    app.choose("Webcam").press("Take photo").sees("No face found")
+
+    app.go("Landmarks").sees("1 doubtful").click(app.tiles.filter(has_text="pick one")).press(
+        "Use face 2"
+    )
+    assert stored(server)["party_1.jpg"].face == 1
+    app.click(app.text("pick one, or name each")).select("Face 1", "001").select("Face 2", "002")
+    app.press("Add a photo for each named face").sees("26 photos of 24 people")

@@ -1,0 +1,107 @@
+import io
+import zipfile
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from facerec import Lab, Settings
+from facerec.gallery import Gallery
+from facerec.intake import read_listing
+from facerec.limits import OWNER_LIMITS
+from facerec.photos.sources import list_uploads
+from facerec.samples.drawn import drawn_photos
+from facerec.workspace.adding import add_import
+from facerec.workspace.store import Workspace
+
+INPUTS = Path(__file__).parent / "inputs"
+POINTS = [[41, 58], [79, 57], [61, 82], [46, 104], [75, 103]]
+AWKWARD_NAMES = [
+    "José",
+    "李雷",
+    "O'Brien",
+    "007",
+    "NA",
+    "**x**",
+    ":red[x]",
+    "<b>x</b>",
+    "=1+1",
+    "a/b",
+]
+ORL_ROW = {
+    1: 16,
+    2: 44,
+    3: 71,
+    5: 97,
+    10: 113,
+    20: 115,
+    30: 115,
+    50: 115,
+    100: 115,
+    200: 114,
+    279: 114,
+}
+ORL_EIGENVALUES = ["2937036.1", "2041529.4", "1135849.1", "899904.2", "800147.4"]
+
+
+def write_files(folder, files):
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content)
+    return folder
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for path, content in files.items():
+            archive.writestr(path, content)
+    return buffer.getvalue()
+
+
+def saved(image, file_format="PNG", **options):
+    buffer = io.BytesIO()
+    (Image.fromarray(image) if isinstance(image, np.ndarray) else image).save(
+        buffer, file_format, **options
+    )
+    return buffer.getvalue()
+
+
+def noise(seed, shape=(150, 120)):
+    return saved(np.random.default_rng(seed).integers(0, 256, shape, np.uint8))
+
+
+def read(files, limits=OWNER_LIMITS, **options):
+    return read_listing(list_uploads(files.items(), limits), **options)
+
+
+def lab_of(files, **settings):
+    found = read(files)
+    return Lab(Gallery(found.photos), found, Settings(**settings))
+
+
+def workspace_of(path, files):
+    workspace = Workspace.create(path, "Test")
+    add_import(workspace, read(files))
+    return workspace
+
+
+def workspace_lab(workspace):
+    return Lab(workspace.gallery(), workspace, workspace.details().settings, memo=workspace.memo)
+
+
+def large_scene(seed=0, zoom=10):
+    """A drawn face in a 4000×3000 photo, and its points."""
+    _, pixels, points_xy = next(drawn_photos(1, 1, seed))
+    scene = Image.new("RGB", (4000, 3000), (120, 130, 140))
+    scene.paste(Image.fromarray(pixels).resize((200 * zoom, 250 * zoom)), (1300, 200))
+    return scene, (points_xy + 0.5) * zoom - 0.5 + (1300, 200)
+
+
+def clustered_faces(seed, counts, shape=(20, 24), spread=8):
+    """Each person is a random pattern, and each photo that pattern with noise."""
+    random = np.random.default_rng(seed)
+    people = np.repeat(np.arange(len(counts)), counts)
+    patterns = random.uniform(40, 215, (len(counts), *shape))
+    faces = patterns[people] + random.normal(0, spread, (len(people), *shape))
+    return faces.clip(0, 255).astype(np.uint8), people

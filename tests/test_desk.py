@@ -1,0 +1,160 @@
+import dataclasses
+import threading
+import time
+
+import numpy as np
+import pytest
+
+from facerec import FacerecError
+from facerec.cache import Cache, Memo
+from facerec.samples.drawn import sample_files
+from facerec.workspace import desk as desk_module
+from facerec.workspace.adding import add_import
+from facerec.workspace.desk import Desk
+from facerec.workspace.hosting import Hosting
+from facerec.workspace.ownership import Connection
+from tests.helpers import read, workspace_lab
+
+HEADERS = {"host": "localhost:8501", "origin": "http://localhost:8501"}
+LOCAL = Connection("127.0.0.1", 8501, None, HEADERS)
+
+
+class Held:
+    cleared = False
+
+    def clear(self):
+        self.cleared = True
+
+
+def desk_with(home, **changes):
+    return Desk(home, dataclasses.replace(Hosting.from_environment(), **changes))
+
+
+def first_workspace(desk, token, held=None):
+    shelf = desk.shelf(LOCAL, None, token, held or Held())
+    return shelf.open(shelf.last_opened())
+
+
+def test_only_the_first_local_browser_and_the_link_get_the_secret(tmp_path):
+    desk = desk_with(tmp_path)
+    secret = desk.owner_secret(LOCAL, None)
+    assert not desk.shelf(LOCAL, secret, "t", Held()).temporary
+    assert desk.shelf(LOCAL, "guess", "t", Held()).temporary
+    assert desk.owner_secret(LOCAL, None) is None
+    assert desk.owner_secret(LOCAL, "é", "guess") is None
+    assert desk.owner_secret(LOCAL, None, desk.secret.link_key) == secret
+    restarted = desk_with(tmp_path)
+    assert restarted.owner_secret(LOCAL, None, desk.secret.link_key) is None
+    assert restarted.owner_secret(LOCAL, secret) == secret
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"server_address": "0.0.0.0"},
+        {"server_address": None},
+        {"peer_address": "192.0.2.7"},
+        {"headers": HEADERS | {"x-forwarded-for": "127.0.0.1"}},
+        {"headers": HEADERS | {"origin": "http://localhost:8080"}},
+        {"headers": HEADERS | {"origin": "https://demo.example"}},
+        {"headers": {"host": "demo.example:8501", "origin": "http://demo.example:8501"}},
+        {"headers": {}},
+    ],
+)
+def test_nobody_else_can_claim_or_use_the_secret(tmp_path, change):
+    desk, outside = desk_with(tmp_path), dataclasses.replace(LOCAL, **change)
+    assert desk.owner_secret(outside, None) is None
+    secret = desk.owner_secret(LOCAL, None)
+    assert secret
+    assert desk.shelf(outside, secret, "t", Held()).temporary
+
+
+def test_hosted_switches_stored_workspaces_off(tmp_path, monkeypatch):
+    secret = desk_with(tmp_path).owner_secret(LOCAL, None)
+    monkeypatch.setenv("FACEREC_HOSTED", "1")
+    assert desk_with(tmp_path).shelf(LOCAL, secret, "t", Held()).temporary
+
+
+def test_visitors_share_the_starting_gallerys_model_but_not_their_changes(tmp_path):
+    desk = desk_with(tmp_path, gallery="sample")
+    one, two = first_workspace(desk, "one"), first_workspace(desk, "two")
+    assert workspace_lab(one).model is workspace_lab(two).model
+    one.rename_person("Alder", "Private")
+    assert "Private" in workspace_lab(one).model.classes_
+    assert "Private" not in [
+        *workspace_lab(two).model.classes_,
+        *first_workspace(desk, "three").people(),
+    ]
+
+
+def test_an_idle_visitor_is_erased_from_disk_and_memory(tmp_path):
+    desk, held = desk_with(tmp_path, idle_minutes=10), Held()
+    workspace = first_workspace(desk, "one", held)
+    add_import(workspace, read(sample_files(3, 3)))
+    assert workspace_lab(workspace).evaluation.correct
+    desk.sweep(time.time() + 9 * 60)
+    assert workspace.path.exists()
+    assert desk.cache.size > 0
+    desk.sweep(time.time() + 11 * 60)
+    assert (list((tmp_path / "visitors").iterdir()), desk.cache.size, held.cleared) == ([], 0, True)
+
+
+def test_a_later_server_erases_what_a_killed_one_left(tmp_path):
+    first_workspace(desk_with(tmp_path), "one").add_person("Private")
+    desk_with(tmp_path).sweep(time.time() + 61 * 60)
+    assert list((tmp_path / "visitors").iterdir()) == []
+
+
+def test_a_full_server_turns_away_only_newcomers(tmp_path):
+    desk = desk_with(tmp_path, visitors=1)
+    first_workspace(desk, "one").add_person("Here")
+    with pytest.raises(FacerecError, match="server is full"):
+        first_workspace(desk, "two")
+    assert first_workspace(desk, "one").people() == ["Here"]
+
+
+def test_heavy_jobs_take_turns(tmp_path, monkeypatch):
+    monkeypatch.setattr(desk_module, "_QUEUE_SECONDS", 0.01)
+    desk, outcomes = desk_with(tmp_path, heavy_jobs=1), []
+
+    def another_visitor():
+        try:
+            with desk.heavy_job():
+                outcomes.append("ran")
+        except FacerecError as problem:
+            outcomes.append(str(problem)[:18])
+
+    def run():
+        (thread := threading.Thread(target=another_visitor)).start()
+        thread.join()
+
+    with desk.heavy_job(), desk.heavy_job():
+        run()
+    run()
+    assert outcomes == ["The server is busy", "ran"]
+
+
+def test_a_bad_setting_is_named(monkeypatch):
+    monkeypatch.setenv("FACEREC_CACHE_MB", "lots")
+    with pytest.raises(FacerecError, match="FACEREC_CACHE_MB"):
+        Hosting.from_environment()
+
+
+def test_the_cache_stays_within_its_bytes_and_computes_once_for_a_crowd():
+    cache, calls = Cache(max_bytes=2500), []
+
+    def compute():
+        calls.append(1)
+        time.sleep(0.02)
+        return np.zeros(1000, np.uint8)
+
+    crowd = [
+        threading.Thread(target=Memo(cache, str(n)).get, args=("slot", "same", compute))
+        for n in range(8)
+    ]
+    for step in (threading.Thread.start, threading.Thread.join):
+        list(map(step, crowd))
+    assert len(calls) == 1
+    for owner in "abcd":
+        Memo(cache, owner).get("slot", owner, compute)
+    assert cache.size == 2000

@@ -1,0 +1,228 @@
+import dataclasses
+
+import numpy as np
+import pytest
+
+from facerec import Eigenfaces, FacerecError, GaborFaces, Lab, Settings, fit_template
+from facerec.comparison import compare_methods
+from facerec.gallery import Gallery
+from facerec.photos.photo import as_points
+from facerec.photos.picture import Picture
+from facerec.queries import find_queries, query_from_gallery, query_from_points
+from facerec.samples.drawn import drawn_photos, sample_files
+from facerec.verdicts import Verdict, compare, identify, rule_for
+from facerec.workspace.adding import add_import
+from tests.helpers import lab_of, large_scene, noise, read, saved, workspace_lab, workspace_of
+
+
+@pytest.fixture(scope="module")
+def sample(sample_folder):
+    return Lab.from_path(sample_folder)
+
+
+def paths_tested(lab):
+    return [photo.path for photo in lab.plan.pick(lab.plan.test)]
+
+
+def test_the_sample_is_seeded_and_neither_chance_nor_perfect(sample):
+    assert sample_files(2, 2) == sample_files(2, 2) != sample_files(2, 2, seed=1)
+    assert 0.5 < sample.eigen.evaluation.top(1) < 0.97
+    assert sample.evaluation.top(1) > sample.eigen.evaluation.top(1)
+
+
+def test_first_means_natural_order_and_few_photos_only_train():
+    files = {
+        path: noise(at) for at, path in enumerate(["a/10.png", "a/2.png", "a/1.png", "b/1.png"])
+    }
+    assert paths_tested(lab_of(files, train_per_person=2)) == ["a/10.png"]
+
+
+def test_random_splits_follow_their_seed(sample):
+    tests = [paths_tested(sample.using(split="random", seed=seed)) for seed in (1, 2, 1)]
+    assert tests[0] == tests[2] != tests[1]
+
+
+def test_copies_never_straddle_the_split():
+    files = {
+        "Train/a1.png": noise(0),
+        "Train/b1.png": noise(1),
+        "Test/b2.png": noise(0),
+        "Test/a2.png": noise(2),
+    }
+    lab = lab_of(files)
+    assert paths_tested(lab) == ["Test/a2.png"]
+    assert any("two names" in note for note in lab.plan.notes)
+
+
+def test_nothing_is_fitted_on_test_photos(sample):
+    tests = {photo.id for photo in sample.plan.pick(sample.plan.test)}
+    photos = [
+        p._replace(given=as_points(np.add(p.given, [[0, 0], [0, 0], [9, 9], [0, 5], [0, 0]])))
+        if p.id in tests
+        else p
+        for p in sample.gallery.photos
+    ]
+    changed = Lab(Gallery(photos), sample.pixels)
+    expected = fit_template([photo.given for photo in photos if photo.id not in tests])
+    assert (changed.template.points_xy == expected.points_xy).all()
+    assert (changed.spectrum.eigenvalues == sample.spectrum.eigenvalues).all()
+    assert rule_for(changed).threshold == rule_for(sample).threshold
+
+
+def test_photos_without_points_are_left_out_not_mixed_in():
+    files = sample_files(3, 2)
+    files["Alder/1.txt"] = b"10 10\n20 20\n30 30\n40 40\n50 50"
+    del files["Birch/2.txt"]
+    left_out = {photo.path: why for photo, why in lab_of(files).plan.left_out}
+    assert left_out == {
+        "Alder/1.jpg": "the points lie on one line",
+        "Birch/2.jpg": "it has no points yet",
+    }
+
+
+def test_unaligned_photos_keep_their_size_only_if_all_share_it():
+    files = {"a/1.png": noise(0), "b/1.png": noise(1)}
+    assert lab_of(files).faces([0, 1]).shape == (2, 150, 120)
+    assert lab_of(files | {"b/2.png": noise(2, (600, 300))}, align="none").faces([0, 2]).shape == (
+        2,
+        64,
+        64,
+    )
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"distance": "cosine", "drop_first": 2}, {"distance": "whitened", "equalise": True}],
+)
+def test_the_curve_equals_a_separate_model_for_each_k(sample, options):
+    lab = sample.using(**options)
+    plan, faces = lab.plan, lab.faces(range(128))
+    assert max(lab.accuracy_by_k) == 95
+    for k in (4, 9, 30, 95):
+        model = Eigenfaces(k, **options).fit(faces[plan.train], plan.people[plan.train])
+        assert lab.accuracy_by_k[k] == model.score(faces[plan.test], plan.people[plan.test])
+
+
+def test_every_change_is_reflected_and_costs_only_its_own_photos(tmp_path, monkeypatch):
+    workspace = workspace_of(tmp_path / "w.sqlite", sample_files(4, 4))
+    decoded, filtered = [], []
+    start, describe = Picture.__init__, GaborFaces._describe
+    monkeypatch.setattr(Picture, "__init__", lambda *a: decoded.append(1) or start(*a))
+    monkeypatch.setattr(
+        GaborFaces, "_describe", lambda self, f: filtered.append(len(f)) or describe(self, f)
+    )
+
+    def cost_of(change):
+        decoded.clear()
+        filtered.clear()
+        change()
+        lab = workspace_lab(workspace)
+        distances, cost = lab.evaluation.distance, (len(decoded), sum(filtered))
+        uncached = Lab(lab.gallery, workspace, lab.settings)
+        assert distances == pytest.approx(uncached.evaluation.distance, abs=1e-4)
+        return cost
+
+    photo = workspace.gallery().photos[0]
+    newcomer = {path: content for path, content in sample_files(5, 4).items() if "Fern" in path}
+    assert cost_of(lambda: None) == (0, 16)
+    assert cost_of(lambda: workspace.set_points(photo.id, as_points(np.add(photo.given, 4)))) == (
+        1,
+        1,
+    )
+    assert cost_of(lambda: add_import(workspace, read(newcomer))) == (4, 4)
+    assert cost_of(lambda: workspace.change_settings(train_per_person=2)) == (0, 0)
+    assert cost_of(lambda: workspace.rename_person("Alder", "Birch")) == (0, 0)
+    assert cost_of(lambda: workspace.change_settings(method="eigenfaces")) == (0, 0)
+
+
+def test_known_people_are_named_and_strangers_are_not():
+    named, turned_away = [], []
+    for seed in range(3):  # one small gallery alone is too much a matter of luck
+        lab = lab_of(sample_files(seed=seed))
+        for at in lab.plan.test:
+            named.append(identify(lab, query_from_gallery(lab, at)).person == lab.plan.people[at])
+        for _, pixels, points_xy in drawn_photos(40, 1, seed=seed + 10):
+            query = query_from_points(lab, Picture(saved(pixels, "JPEG")), as_points(points_xy))
+            answer = identify(lab, query)
+            turned_away.append(answer.verdict == Verdict.STRANGER)
+            assert len(answer.matches) == 5
+    assert np.mean(named) > 0.9
+    assert np.mean(turned_away) > 0.85
+
+
+def test_the_score_passes_95_exactly_where_the_verdict_turns(sample):
+    rule = rule_for(sample)
+    assert rule.score(rule.threshold - 1e-6) >= 0.95 > rule.score(rule.threshold + 1e-6)
+    assert rule_for(sample.using(false_accept_rate=0.2)).threshold > rule.threshold
+
+
+def test_a_small_gallery_says_that_it_cannot_judge_strangers(sample):
+    small = lab_of(sample_files(3, 3))
+    answer = identify(small, query_from_gallery(small, 2))
+    assert (answer.verdict, answer.matches[0].score) == (Verdict.UNCALIBRATED, None)
+    assert "at least 6 people" in answer.rule.problem
+    assert "trials with strangers" in rule_for(sample.using(false_accept_rate=0.001)).problem
+
+
+def test_two_photos_are_compared(sample):
+    first, same, other = (query_from_gallery(sample, at) for at in sample.plan.test[:3])
+    verdicts = [compare(sample, first, second) for second in (same, other)]
+    assert [rule.accepts(distance) for distance, rule in verdicts] == [True, False]
+
+
+def test_methods_are_compared_on_the_same_splits(sample):
+    results = {
+        result.title: result
+        for result in compare_methods(sample.using(train_per_person=1), 3).results
+    }
+    assert "two training photos" in results["Fisherfaces"].problem
+    third = sample.using(method="lbph", split="random", train_per_person=1, seed=2)
+    assert results["LBPH"].accuracies[2] == third.evaluation.top(1)
+    low, high = results["LBPH"].interval
+    assert low < results["LBPH"].mean < high
+
+
+def test_strangers_on_orl(orl_zip):
+    orl = Lab.from_path(orl_zip, Settings(train_per_person=5))
+    accepted, named = [], []
+    for start in range(0, 400, 100):
+        unknown = np.arange(start, start + 100)
+        lab = dataclasses.replace(
+            orl, gallery=Gallery(orl.gallery.photos[:start] + orl.gallery.photos[start + 100 :])
+        )
+        threshold = rule_for(lab).threshold
+        accepted += list(lab.model.rank(orl.faces(unknown), 1).distances[:, 0] < threshold)
+        named += list(lab.evaluation.right & (lab.evaluation.distance < threshold))
+    assert np.mean(accepted) < 0.1
+    assert np.mean(named) > 0.93
+
+
+@pytest.mark.parametrize("with_detector", [False, True])
+def test_a_picture_that_is_no_face_is_called_so(orl_zip, request, with_detector):
+    lab = dataclasses.replace(
+        Lab.from_path(orl_zip),
+        detector=request.getfixturevalue("detector") if with_detector else None,
+    )
+    for content in (noise(0, (112, 92)), saved(np.full((300, 400), 90, np.uint8))):
+        (query,) = find_queries(lab, Picture(content))
+        assert identify(lab, query).verdict == Verdict.NO_FACE
+
+
+def test_a_face_in_a_scene_is_cropped_like_the_gallery(orl_zip, detector):
+    lab = Lab.from_path(orl_zip)
+    scene = np.full((500, 700), 40, np.uint8)
+    scene[100:324, 300:484] = lab.faces([38])[0].repeat(2, axis=0).repeat(2, axis=1)
+    (query,) = find_queries(lab, Picture(saved(scene)))
+    assert identify(lab, query).person == "s4"
+
+
+def test_several_faces_wait_for_a_choice(detector):
+    scene = large_scene(zoom=4)[0]
+    scene.paste(large_scene(1, zoom=4)[0].crop((1300, 200, 2100, 1200)), (2600, 900))
+    (photo,) = read({"ada_1.jpg": saved(scene, "JPEG")}, detector=detector).photos
+    assert (len(photo.detected), photo.points) == (2, None)
+
+
+def test_settings_are_checked():
+    with pytest.raises(FacerecError, match="Method must be one of"):
+        Settings(method="pca")

@@ -1,0 +1,275 @@
+import csv
+import io
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from facerec import FacerecError, Settings
+from facerec.alignment.cutouts import Cutout
+from facerec.limits import Limits
+from facerec.photos.photo import as_points
+from facerec.samples.drawn import sample_files
+from facerec.tables import csv_bytes
+from facerec.ui.widgets import written_by
+from facerec.workspace import database
+from facerec.workspace.adding import add_import
+from facerec.workspace.export import export_faces, export_workspace
+from facerec.workspace.masters import master
+from facerec.workspace.shelf import Shelf
+from facerec.workspace.store import Workspace
+from tests.helpers import (
+    AWKWARD_NAMES,
+    POINTS,
+    noise,
+    read,
+    workspace_lab,
+    workspace_of,
+    write_files,
+)
+
+FILES = sample_files(3, 3)
+CLICKED = as_points(POINTS)
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return workspace_of(tmp_path / "w.sqlite", FILES)
+
+
+def exported(workspace):
+    return written_by(lambda file: export_workspace(workspace, file))
+
+
+def contents(workspace):
+    photos = [(p._replace(id=0), workspace.original(p.digest)) for p in workspace.gallery().photos]
+    return photos, workspace.people(), workspace.details().settings
+
+
+def test_importing_again_changes_nothing_even_after_edits(workspace):
+    workspace.rename_person("Alder", "Al")
+    workspace.set_points(workspace.gallery().photos[0].id, CLICKED)
+    before = contents(workspace)
+    changes = add_import(workspace, read(FILES))
+    assert (changes.new, changes.already_stored, changes.clicked_kept) == ([], 9, 1)
+    assert contents(workspace) == before
+
+
+def test_landmark_files_can_follow_their_photos(tmp_path):
+    workspace = workspace_of(
+        tmp_path / "w.sqlite", {p: c for p, c in FILES.items() if p.endswith("jpg")}
+    )
+    late = {path: content for path, content in FILES.items() if path.endswith("txt")}
+    add_import(workspace, read(late, stored=workspace.gallery().photos))
+    assert [p.given for p in workspace.gallery().photos] == [p.given for p in read(FILES).photos]
+
+
+def test_a_known_person_keeps_their_spelling(workspace):
+    add_import(workspace, read({"ALDER_9.png": noise(0)}))
+    assert len(workspace.gallery().by_person["Alder"]) == 4
+
+
+def test_people_can_be_added_merged_and_deleted(workspace):
+    workspace.add_person("New")
+    workspace.rename_person("Alder", "Birch")
+    workspace.move_photos([workspace.gallery().by_person["Birch"][0].id], "Moved")
+    workspace.delete_person("Cedar")
+    assert workspace.people() == ["Birch", "Moved", "New"]
+    assert {name: len(photos) for name, photos in workspace.gallery().by_person.items()} == {
+        "Birch": 5,
+        "Moved": 1,
+    }
+
+
+def test_deleting_removes_every_trace_of_the_picture(workspace):
+    photo = workspace.gallery().photos[4]
+    pieces = [
+        workspace.original(photo.digest),
+        *workspace.cutouts([Cutout(photo.digest, "thumbnail")]),
+    ]
+    traces = [piece[at : at + 24] for piece in pieces for at in (900, 1500)]
+    assert any(trace in workspace.path.read_bytes() for trace in traces)
+    workspace.delete_photos([photo.id])
+    on_disk = b"".join(path.read_bytes() for path in workspace.path.parent.iterdir())
+    assert not any(trace in on_disk for trace in [*traces, photo.path.encode()])
+
+
+def test_detection_never_replaces_given_points(workspace):
+    photo = workspace.gallery().photos[0]
+    workspace.set_detections([photo._replace(detected=(CLICKED,), face=0)])
+    after = workspace.gallery().photos[0]
+    assert (after.points, after.points_source, after.detected) == (
+        photo.given,
+        "imported",
+        (CLICKED,),
+    )
+
+
+def test_an_export_imports_as_the_same_workspace(tmp_path):
+    names = [*AWKWARD_NAMES, "ada", "Ada", "Train", "..", "CON", ".hidden", "a_b", "-1"]
+    files = {
+        f"p{at}/{name}": noise([at, len(name)])
+        for at in range(len(names))
+        for name in ("2.png", "10.happy")
+    }
+    first = workspace_of(
+        tmp_path / "first.sqlite", files | {"IMG_1.png": noise(999), "p0/copy.png": noise([0, 5])}
+    )
+    for at, name in enumerate(names):
+        first.rename_person(f"p{at}", name)
+    photos = first.gallery().photos
+    first.add_person("No photos")
+    first.set_points(photos[1].id, CLICKED)
+    other = as_points([[x + 1.25, y] for x, y in POINTS])
+    first.set_detections(
+        [photo._replace(detected=(CLICKED, other), face=0) for photo in photos[1:4]]
+    )
+    first.name_faces(first.gallery().by_id[photos[3].id], {0: "José", 1: "NA"})
+    first.accept([photos[2].id])
+    first.mark_split({photos[4].id: "test", photos[5].id: "train"})
+    first.change_settings(method="lbph", split="random", seed=7, components=3)
+
+    second = Workspace.create(tmp_path / "second.sqlite", "Second")
+    found = read({"export.zip": exported(first)})
+    add_import(second, found)
+    assert found.skipped == []
+    assert contents(second) == contents(first)
+    assert set(names) < set(second.people())
+    assert add_import(first, found).new == []
+
+
+def test_an_edited_landmarks_csv_wins_over_the_manifest(workspace):
+    with zipfile.ZipFile(io.BytesIO(exported(workspace))) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    x = workspace.gallery().photos[0].points[0][0]
+    files["landmarks.csv"] = files["landmarks.csv"].replace(str(x).encode(), b"33", 1)
+    assert read(files).photos[0].points[0][0] == 33
+
+
+def test_aligned_faces_export_as_png(workspace):
+    with zipfile.ZipFile(
+        io.BytesIO(written_by(lambda f: export_faces(workspace_lab(workspace), f)))
+    ) as archive:
+        assert [Image.open(archive.open(name)).size for name in archive.namelist()] == [
+            (64, 64)
+        ] * 9
+
+
+def test_a_spreadsheet_runs_no_name():
+    text = csv_bytes(
+        {"name": name, "n": -1} for name in ["=1+1", "@a", " +1", "-1", "O'Brien", 'a,"b']
+    )
+    names = [row["name"] for row in csv.DictReader(io.StringIO(text.decode("utf-8-sig")))]
+    assert names == ["'=1+1", "'@a", "' +1", "'-1", "O'Brien", 'a,"b']
+
+
+KILLED_MID_IMPORT = """
+import os, signal, sys
+from pathlib import Path
+from facerec import read_photos
+from facerec.workspace.adding import add_import
+from facerec.workspace.store import Workspace
+
+def progress(task, done, total):
+    if done == 480:
+        os.kill(os.getpid(), signal.SIGKILL)
+
+add_import(Workspace(Path(sys.argv[1])), read_photos(sys.argv[2]), progress=progress)
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
+def test_a_kill_in_mid_import_leaves_whole_photos_and_a_retry_finishes(workspace, tmp_path):
+    files = {f"p{at // 10}/{at}.png": noise(at) for at in range(500)}
+    command = [
+        sys.executable,
+        "-c",
+        KILLED_MID_IMPORT,
+        workspace.path,
+        write_files(tmp_path / "in", files),
+    ]
+    assert subprocess.run(command).returncode == -signal.SIGKILL
+    assert Path(f"{workspace.path}-journal").exists()
+    photos = workspace.gallery().photos
+    assert len(photos) == 9 + 250
+    assert all(workspace.original(photo.digest) == (files | FILES)[photo.path] for photo in photos)
+    assert len(add_import(workspace, read(files)).new) == 250
+
+
+def test_a_full_disk_is_explained_and_loses_nothing(workspace, monkeypatch):
+    before, connect = contents(workspace), sqlite3.connect
+
+    def cramped(*arguments, **options):
+        connection = connect(*arguments, **options)
+        connection.execute("PRAGMA max_page_count = 1")  # SQLite holds it at the present size
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", cramped)
+    with pytest.raises(FacerecError, match="disk is full"):
+        add_import(workspace, read({"new_1.png": noise(0)}))
+    assert contents(workspace) == before
+
+
+def test_a_newer_workspace_is_refused_untouched(workspace):
+    with closing(sqlite3.connect(workspace.path)) as connection:
+        connection.execute(f"PRAGMA user_version = {database.FORMAT + 1}")
+    before = workspace.path.read_bytes()
+    for attempt in (workspace.gallery, lambda: workspace.add_person("x")):
+        with pytest.raises(FacerecError, match="newer facerec"):
+            attempt()
+    assert workspace.path.read_bytes() == before
+
+
+@pytest.mark.parametrize("stored", ["format-1.sqlite", "format-1.zip"])
+def test_format_1_still_opens_whole(tmp_path, stored):
+    """Never regenerate these files: they stand for what users have stored."""
+    fixture = Path(__file__).parent / "stored" / stored
+    if stored.endswith("zip"):
+        workspace = workspace_of(tmp_path / "w.sqlite", {stored: fixture.read_bytes()})
+    else:
+        workspace = Workspace(Path(shutil.copy(fixture, tmp_path)))
+    assert workspace.people() == ["=1+1", "José", "No photos"]
+    assert workspace.details().settings == Settings(
+        method="eigenfaces", split="marked", components=1
+    )
+    assert [
+        (p.path, p.person, p.points_source, p.split, p.reviewed) for p in workspace.gallery().photos
+    ] == [
+        ("Birch/1.jpg", "=1+1", "detected", "train", True),
+        ("Birch/2.jpg", "=1+1", "imported", "test", False),
+        ("Alder/1.jpg", "José", "clicked", None, False),
+        ("Alder/2.jpg", "José", "imported", None, False),
+    ]
+    assert workspace.gallery().photos[2].points == (
+        (80, 110),
+        (120, 110.5),
+        (100, 135),
+        (85, 160),
+        (115, 160),
+    )
+    assert all(workspace.picture(p.digest).width == 200 for p in workspace.gallery().photos)
+    assert workspace_lab(workspace).evaluation.people.tolist() == ["=1+1"]
+
+
+def test_a_sample_gets_its_own_workspace(tmp_path):
+    shelf = Shelf(tmp_path, master(None))
+    own = shelf.open(shelf.last_opened())
+    add_import(own, read(FILES))
+    sample = shelf.create("My photos", copy_of=master("sample"))
+    assert list(shelf.names().values()) == ["My photos", "My photos (2)"]
+    assert (own.usage()[0], sample.usage()[0], Workspace(master(None)).usage()[0]) == (9, 128, 0)
+    assert shelf.find_sample("sample") == sample
+
+
+def test_a_visitors_limit_covers_all_their_workspaces(tmp_path):
+    shelf = Shelf(tmp_path, master(None), limits=Limits(photos=10), temporary=True)
+    add_import(shelf.create("One"), read(FILES), shelf.room(None))
+    with pytest.raises(FacerecError, match="room for 1 more"):
+        add_import(shelf.create("Two"), read(FILES), shelf.room(None))
