@@ -12,6 +12,7 @@ import numpy as np
 from PIL import Image
 
 from facerec import Lab, Settings
+from facerec.alignment.affine import apply_affine
 from facerec.evaluation.splits import per_person_split
 from facerec.samples.assets import ORL, find_detector
 
@@ -47,30 +48,40 @@ def detected_lab(name):
     return Lab.from_path(london if name == "london" else ORL.fetch(), Settings(align="detect"))
 
 
-def many_faces(count, side=64, seed=1):
-    """ORL photos, each turned, scaled, shifted, lit and grained anew; and their people."""
-    random, faces = np.random.default_rng(seed), []
-    sources = np.arange(count) % 400
-    for source in sources:
+def _varied(count, side):
+    """ORL photos, each turned, scaled, shifted, lit and grained anew; and the matrix of each."""
+    random = np.random.default_rng(1)
+    for at in range(count):
         scale = random.uniform(0.62, 0.75) * side / 64
         matrix = cv2.getRotationMatrix2D((46, 56), random.normal(0, 6), scale)
         matrix[:, 2] += side / 2 - np.array([46, 56]) + random.normal(0, side / 32, 2)
         face = cv2.warpAffine(
-            orl_faces()[source], matrix, (side, side), borderMode=cv2.BORDER_REPLICATE
+            orl_faces()[at % 400], matrix, (side, side), borderMode=cv2.BORDER_REPLICATE
         )
-        faces.append(face * random.uniform(0.8, 1.2) + random.normal(0, 4, face.shape))
-    return np.clip(faces, 0, 255).astype(np.uint8), ORL_PEOPLE[sources]
+        face = face * random.uniform(0.8, 1.2) + random.normal(0, 4, face.shape)
+        yield face.clip(0, 255).astype(np.uint8), matrix
 
 
-def write_crops(folder, count, side=96):
-    """Ten photos to a name, as in ORL, so larger sets have more (and look-alike) people."""
-    for at, face in enumerate(many_faces(count, side)[0]):
-        (folder / f"p{at // 10}").mkdir(parents=True, exist_ok=True)
-        Image.fromarray(face).save(folder / f"p{at // 10}" / f"{at % 10}.png", compress_level=1)
+def many_faces(count):
+    return np.array([face for face, _ in _varied(count, 64)]), np.resize(ORL_PEOPLE, count)
+
+
+def write_thumbnails(folder, count):
+    """128×128 JPEGs with landmark files. Ten to a name, so large sets hold look-alike people."""
+    sources = detected_lab("orl").gallery.photos
+    for at, (face, matrix) in enumerate(_varied(count, 128)):
+        path = folder / f"p{at // 10}" / f"{at % 10}.jpg"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        Image.fromarray(face).save(path, quality=90)
+        np.savetxt(
+            path.with_suffix(".txt"),
+            apply_affine(matrix, np.array(sources[at % 400].points)),
+            "%.1f",
+        )
     return folder
 
 
-def write_portraits(folder, count, with_points=True):
+def write_portraits(folder, count):
     """London photos enlarged to 3000×4000 with sensor grain: about 3 MB each, as from a phone."""
     lab, points = detected_lab("london"), {}
     grain = np.random.default_rng(2).normal(0, 4, (4000, 3000, 1)).astype(np.int16)
@@ -86,6 +97,5 @@ def write_portraits(folder, count, with_points=True):
         shift = at // 24  # so that no two are identical
         Image.fromarray(np.roll(made[photo.id], shift, axis=0)).save(path, quality=92)
         points[path] = (np.array(photo.points) + 0.5) * 4000 / 450 - 0.5 + (-500, shift)
-        if with_points:
-            np.savetxt(path.with_suffix(".txt"), points[path], "%.1f")
+        np.savetxt(path.with_suffix(".txt"), points[path], "%.1f")
     return points

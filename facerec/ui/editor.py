@@ -114,7 +114,7 @@ class Editor:
 
     def _view(self, width: int) -> Raster:
         picture, draft = self._picture, self.draft
-        if not st.session_state.get("zoom"):
+        if not self._visit.session.zoomed:
             draft.zoom_box = None
         elif draft.zoom_box is None:
             draft.zoom_in(draft.saved)
@@ -150,7 +150,9 @@ class Editor:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button("Undo", on_click=edit(draft.undo), disabled=not draft.can_undo, shortcut="U")
             st.button("Start again", on_click=edit(draft.replace, ()), disabled=not draft.points)
-            st.toggle("Zoom to the face", key="zoom", persist_state="session")
+            # A button, because shortcuts are dead while a toggle has the focus.
+            zoom = "Zoom out" if self._visit.session.zoomed else "Zoom to the face"
+            st.button(zoom, key="zoom", shortcut="Z", on_click=self._switch_zoom)
         st.caption("Pick a point with the keys 1 to 5. The arrow keys nudge it by a pixel.")
         with st.container(horizontal=True, gap="xsmall"):
             for index, name in enumerate(POINT_NAMES):
@@ -181,6 +183,9 @@ class Editor:
                     "x and y in the photo's pixels, a line for each point", written, 150, key=key
                 )
                 st.form_submit_button("Use these", on_click=edit(self._use_typed, key))
+
+    def _switch_zoom(self) -> None:
+        self._visit.session.zoomed = not self._visit.session.zoomed
 
     def _use_typed(self, key: str) -> None:
         points_xy = parse_points(st.session_state[key])

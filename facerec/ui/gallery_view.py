@@ -69,7 +69,7 @@ def _selection_buttons(visit: Visit, chosen: Sequence[Photo]) -> None:
         question = f"Delete {count_of(len(ids), 'photo')}? {listed}"
         confirm(question, partial(visit.workspace.delete_photos, ids))
     if st.button("Points", icon=":material/ads_click:", disabled=len(ids) != 1):
-        visit.session.photo_id = ids[0]
+        visit.session.photo_id, visit.session.editing = ids[0], True
         st.switch_page(page_file("Landmarks"))
 
 

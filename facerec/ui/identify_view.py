@@ -107,8 +107,10 @@ def _offer_points(visit: Visit, chosen: Chosen, new: NewPicture) -> None:
         new.points = points
 
     key = f"edit query {new.digest}"
-    st.session_state.setdefault(key, not chosen.queries)
-    if st.toggle("Place the points myself", key=key):
+    editing = st.session_state.setdefault(key, not chosen.queries)
+    switch = partial(st.session_state.__setitem__, key, not editing)
+    st.button("Hide the points" if editing else "Adjust the points", on_click=switch)
+    if editing:
         points = new.points or (chosen.queries[0].points if chosen.queries else None)
         Editor(visit, f"query {new.digest}", new.picture, points, save).show(visit.lab.face_framing)
 

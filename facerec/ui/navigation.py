@@ -20,7 +20,7 @@ def page_file(title: str) -> str:
 
 
 def run_app() -> None:
-    st.set_page_config(page_icon=":material/face:", layout="wide")
+    st.set_page_config(page_icon="🙂", layout="wide")  # a Material icon would come from Google
     pages = [st.Page(page_file(title), title=title, icon=icon) for title, icon in PAGES.items()]
     st.session_state[_NAVIGATED] = True
     st.navigation(pages).run()

@@ -17,10 +17,9 @@ from facerec.ui.pictures import picture_uri, thumbnail_uris, with_boxes
 from facerec.ui.samples import fetch_detector_once, offer_detector
 from facerec.ui.tiles import Tile, show_tiles
 from facerec.ui.visit import Visit
-from facerec.ui.widgets import open_tab, paged
+from facerec.ui.widgets import paged
 from facerec.wording import count_of, sentence
 
-_TABS = "landmark tabs"
 _FACES_PER_PAGE = 48
 
 
@@ -30,10 +29,12 @@ def show_landmarks(visit: Visit) -> None:
         if visit.gallery.alignment(visit.settings.align) == "none":
             _offer_alignment(visit)
         offer_detector(visit)
-    if _TABS not in st.session_state:
-        to_review = visit.session.photo_id is None and any(photo.points for photo in photos)
-        st.session_state[_TABS] = "Review" if to_review else "Edit"
-    open_tab({"Review": _review, "Edit": _edit}, visit, _TABS)
+    if visit.session.editing is None:
+        visit.session.editing = not any(photo.points for photo in photos)
+    # Not tabs: with the focus on one, the arrow keys would switch tab instead of nudging.
+    with st.container(key=f"editing {visit.session.editing}"):
+        show = _edit if visit.session.editing else _review
+        show(visit)
 
 
 def _offer_alignment(visit: Visit) -> None:
@@ -65,9 +66,12 @@ def _framing(visit: Visit) -> Framing:
         return Framing("patch")
 
 
-def _open(visit: Visit, photo_id: int) -> None:
-    visit.session.photo_id = photo_id
-    st.session_state[_TABS] = "Edit"
+def _open(visit: Visit, photo_id: int | None) -> None:
+    visit.session.photo_id, visit.session.editing = photo_id, True
+
+
+def _close(visit: Visit) -> None:
+    visit.session.editing = False
 
 
 def _review(visit: Visit) -> None:
@@ -83,6 +87,7 @@ def _review(visit: Visit) -> None:
             disabled=not waiting,
             on_click=visit.action(visit.workspace.accept, waiting),
         )
+        st.button("Edit one by one", on_click=_open, args=[visit, None])
         accepted = sum(photo.reviewed for photo in photos)
         st.write(
             f"**{len(doubts):,} doubtful**, {len(waiting):,} to review, {accepted:,} accepted."
@@ -140,9 +145,10 @@ def _edit(visit: Visit) -> None:
         session.photo_id = next((i for i in later if i in doubts), later[0] if later else photo.id)
         if not later:
             visit.say("Every photo has been checked.")
-            st.session_state[_TABS] = "Review"
+            _close(visit)
 
     with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Review all", icon=":material/grid_view:", on_click=_close, args=[visit])
         st.button("Previous", shortcut="P", on_click=go, args=[-1])
         st.button("Next", shortcut="N", on_click=go, args=[1])
         st.button(

@@ -45,6 +45,8 @@ class Session:
     visitor_token: str
     workspace_id: str | None = None
     photo_id: int | None = None  # the one in the landmark editor
+    editing: bool | None = None  # the editor or the review queue; None until one is chosen
+    zoomed: bool = False
     drafts: dict[str, Any] = field(default_factory=dict)
     uploads_taken: int = 0
     messages: list[tuple[str, bool]] = field(default_factory=list)  # text, and whether a problem

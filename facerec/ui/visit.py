@@ -70,6 +70,7 @@ class Visit:
 
     def open(self, workspace: Workspace) -> None:
         self.session.workspace_id, self.session.photo_id = workspace.id, None
+        self.session.editing = None
         self.session.drafts.clear()
         self.shelf.remember_opened(workspace.id)
 

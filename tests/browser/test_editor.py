@@ -57,7 +57,7 @@ def test_drag_pick_nudge_zoom_type_and_undo(app, server):
 
 def test_a_zoomed_view_maps_clicks_to_the_photo(app, server):
     square = b"80 100\n120 100\n100 120\n80 140\n120 140"
-    add(app, FILES | {"Alder/1.txt": square}).go("Landmarks").tab("Edit").click(
+    add(app, FILES | {"Alder/1.txt": square}).go("Landmarks").press("Edit one by one").click(
         app.text("Zoom to the face")
     )
     app.key("3")
@@ -113,5 +113,5 @@ def test_the_queue_puts_doubtful_faces_first(app, server):
     add(app, FILES | {"Birch/2.txt": b"80 110\n120 110\n100 80\n85 160\n115 160"}).go("Landmarks")
     expect(app.sees("1 doubtful").tiles.first).to_contain_text("The nose is above the eyes")
     app.click(app.tiles.first).sees("4 of 4").key("3").click_points([(100, 135)], 200)
-    app.tab("Review").sees("0 doubtful").press("Accept all").sees("4 accepted")
+    app.press("Review all").sees("0 doubtful").press("Accept all").sees("4 accepted")
     assert all(photo.reviewed for photo in stored(server).values())

@@ -7,12 +7,12 @@ from playwright.sync_api import expect
 from tests.browser.support import downloaded
 
 
-def drag_plotly_slider(app, pixels):
+def drag_plotly_slider(app, share):
     grip = app.page.locator(".slider-grip-rect")
     grip.hover()
     app.page.mouse.down()
-    box = grip.bounding_box()
-    app.page.mouse.move(box["x"] + pixels, box["y"] + 5, steps=4)
+    rail = app.page.locator(".slider-rail-touch-rect").bounding_box()
+    app.page.mouse.move(rail["x"] + share * rail["width"], rail["y"] + 5, steps=4)
     app.page.mouse.up()
 
 
@@ -25,10 +25,10 @@ def test_every_tab_of_explore(sample_app):
 
     picture = app.tab("Rebuild").sees("Unseen photos").page.locator(".imagelayer image").first
     before = picture.get_attribute("href")
-    drag_plotly_slider(app, 900)
+    drag_plotly_slider(app, 1)
     expect(picture).not_to_have_attribute("href", before)
     app.sees("k = 95").choose("Training photo")
-    drag_plotly_slider(app, 900)
+    drag_plotly_slider(app, 1)
     expect(page.locator(".textpoint")).to_have_text("0.0")
 
     face = app.tab("Walk").tiles.locator("img").first
@@ -36,7 +36,7 @@ def test_every_tab_of_explore(sample_app):
     page.get_by_role("slider").first.press("End")
     expect(face).not_to_have_attribute("src", before)
     app.choose("Each eigenface at ±3σ").sees("+3σ").choose("Morph").sees("Along the way: 50%")
-    drag_plotly_slider(app, -900)
+    drag_plotly_slider(app, 0)
     before = (
         app.sees("Along the way: 0%")
         .choose("Random faces")

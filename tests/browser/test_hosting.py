@@ -16,7 +16,8 @@ NGINX = """
 daemon off; master_process off; pid nginx.pid; error_log error.log; events {{}}
 http {{
   access_log off; client_max_body_size 200m;
-  client_body_temp_path body; proxy_temp_path proxy; fastcgi_temp_path f; uwsgi_temp_path u; scgi_temp_path s;
+  client_body_temp_path body; proxy_temp_path proxy;
+  fastcgi_temp_path f; uwsgi_temp_path u; scgi_temp_path s;
   server {{
     listen 127.0.0.1:{port};
     location /faces/ {{
@@ -29,10 +30,11 @@ http {{
   }}
 }}
 """
+HOST = "proxy_set_header Host $http_host;"
 PROXIES = {
-    "as documented": "proxy_set_header Host $http_host; proxy_set_header X-Forwarded-For $remote_addr;",
+    "as documented": HOST + "proxy_set_header X-Forwarded-For $remote_addr;",
     "looking local": "proxy_set_header Origin http://$proxy_host;",
-    "hiding cookies": 'proxy_set_header Host $http_host; proxy_set_header Cookie "_streamlit_xsrf=$cookie__streamlit_xsrf";',
+    "hiding cookies": HOST + 'proxy_set_header Cookie "_streamlit_xsrf=$cookie__streamlit_xsrf";',
 }
 
 

@@ -92,7 +92,7 @@ def test_a_sub_page_opened_first_under_a_base_path(serve, visitor):
         "Evaluate",
         "Identify",
     ]
-    app.press("Load the sample").sees("32 of 32").go("Landmarks").tab("Edit")
+    app.press("Load the sample").sees("32 of 32").go("Landmarks").press("Edit one by one")
     assert app.canvas_box()["width"] > 300
 
 
@@ -185,7 +185,7 @@ def test_names_stay_text(app, server):
     app.go("Explore").tab("Why this match")
     for name in ("**x**", ":red[x]", "<b>x</b>"):
         app.select("Test photo", f"{name} · 3.jpg").sees(f"The true person, {name}, is")
-    app.go("Identify").sees("This is <b>x</b>")
+    app.go("Identify").sees("Match 1: <b>x</b>")
 
 
 def test_london_from_zip_to_accuracy_in_ten_clicks(serve, visitor, london):

@@ -1,0 +1,92 @@
+"""Each step through Python and the command line, on small and large galleries."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from benchmarks import data
+from benchmarks.common import heading, ms, row, timed
+from facerec import Lab, read_photos
+from facerec.photos.photo import as_points
+from facerec.queries import find_queries
+from facerec.samples.assets import find_detector
+from facerec.ui.widgets import written_by
+from facerec.verdicts import identify, rule_for
+from facerec.workspace.adding import add_import
+from facerec.workspace.export import export_faces
+from facerec.workspace.store import Workspace
+
+
+def run_python(*arguments):
+    """Seconds and peak memory of a fresh process."""
+    started, peak = time.perf_counter(), 0
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    process = psutil.Popen([sys.executable, *map(str, arguments)], **quiet)
+    while process.poll() is None:
+        peak = max(peak, process.memory_info().rss)
+        time.sleep(0.005)
+    assert process.returncode == 0, arguments
+    return f"{ms(time.perf_counter() - started)}, {peak / 1024**2:,.0f} MB"
+
+
+def python_steps(folder, scratch):
+    """step -> seconds, in the order that a user takes them."""
+    started = time.perf_counter()
+    found = read_photos(folder)
+    steps = {"Read": time.perf_counter() - started}
+    workspace = Workspace.create(scratch / f"{folder.name}.sqlite", "Timed")
+
+    def lab():
+        return Lab(workspace.gallery(), workspace, detector=find_detector(), memo=workspace.memo)
+
+    steps["Store"] = timed(lambda: add_import(workspace, found))
+    steps["Train and evaluate"] = timed(lambda: lab().evaluation)
+    steps["Eigenfaces, every k"] = timed(lambda: lab().accuracy_by_k)
+    steps["Calibrate"] = timed(lambda: rule_for(lab()))
+    ready = lab()
+    picture = workspace.picture(ready.gallery.photos[0].digest)
+    queries = [timed(lambda: identify(ready, find_queries(ready, picture)[0])) for _ in range(9)]
+    steps["One query, after decoding"] = np.median(queries)
+    steps["Export aligned faces"] = timed(lambda: written_by(partial(export_faces, lab())))
+    if points := (photo := ready.gallery.photos[0]).points:
+        workspace.set_points(photo.id, as_points(np.add(points, 2)))
+        steps["Move a point, then evaluate"] = timed(lambda: lab().evaluation)
+    return steps
+
+
+def main():
+    with tempfile.TemporaryDirectory() as temporary:
+        scratch = Path(temporary)
+        sets = {
+            f"{n:,} thumbnails": data.write_thumbnails(scratch / str(n), n)
+            for n in (400, 4000, 10000)
+        }
+        sets["400 of 12 MP"] = scratch / "large"
+        data.write_portraits(scratch / "large", 400)
+
+        columns = [python_steps(folder, scratch) for folder in sets.values()]
+        heading("Python, with landmark files", "Step", *sets)
+        for step in columns[0]:
+            row(step, *(ms(column[step]) for column in columns))
+
+        heading("Command line: time and peak memory", "Command", *sets)
+        for command in (
+            "inspect",
+            "evaluate",
+            "evaluate --method eigenfaces",
+            "evaluate --align detect",
+            "identify",
+        ):
+            name, *options = command.split()
+            cells = []
+            for folder in sets.values():
+                query = [min(folder.glob("*/*.jpg"))] if name == "identify" else []
+                cells.append(run_python("-m", "facerec", name, folder, *query, *options))
+            row(f"`{command}`", *cells)
+        row("`--help`", run_python("-m", "facerec", "--help"), *[""] * 3)
