@@ -20,18 +20,21 @@ from tests.browser.driver import LAPTOP, Server, Tab, launch_browser
 # picture's selector, after that picture has changed.
 STOPWATCH = """(selector) => {
     const find = (root) => root.querySelector(selector)
-        ?? [...root.querySelectorAll("*")].map((e) => e.shadowRoot && find(e.shadowRoot)).find(Boolean);
+        ?? [...root.querySelectorAll("*")]
+            .map((e) => e.shadowRoot && find(e.shadowRoot)).find(Boolean);
     const source = () => { const e = find(document); return e?.src ?? e?.getAttribute("href"); };
     const app = document.querySelector("[data-testid=stApp]");
     const before = selector && source();
     let started, ran = false;
-    new MutationObserver(() => { ran = true; }).observe(app, { attributeFilter: ["data-test-script-state"] });
+    new MutationObserver(() => { ran = true; })
+        .observe(app, { attributeFilter: ["data-test-script-state"] });
     for (const type of ["pointerdown", "keydown"])
-        addEventListener(type, (event) => { started ??= event.timeStamp; }, { capture: true, once: true });
+        addEventListener(type, (event) => { started ??= event.timeStamp; }, true);
     const finished = () => selector ? source() !== before : ran
         && app.dataset.testScriptState === "notRunning"
         && !document.querySelector("[data-testid=stSkeleton]")
-        && [...document.querySelectorAll("[data-testid=stPlotlyChart]")].every((c) => c.querySelector(".main-svg"));
+        && [...document.querySelectorAll("[data-testid=stPlotlyChart]")]
+            .every((c) => c.querySelector(".main-svg"));
     window.stopwatch = new Promise((done) => {
         const frame = () => started && finished()
             ? setTimeout(() => done(performance.now() - started)) : requestAnimationFrame(frame);

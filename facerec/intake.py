@@ -72,8 +72,10 @@ class Import(Pixels):
 
 
 def usual_cutouts(photo: Photo, alignment: str = "auto") -> list[Cutout]:
-    whole = [Cutout(photo.digest, kind) for kind in ("thumbnail", "plain")]
-    return whole + face_cutouts(photo.digest, points_for(photo, alignment))
+    faces = face_cutouts(photo.digest, points_for(photo, alignment))
+    # A small photo with points seldom needs its plain copy, and is quick to decode if it does.
+    kinds = ["thumbnail"] if faces and photo.is_small else ["thumbnail", "plain"]
+    return [Cutout(photo.digest, kind) for kind in kinds] + faces
 
 
 def read_photos(data: str | os.PathLike[str], progress: Progress = no_progress) -> Import:

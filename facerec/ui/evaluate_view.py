@@ -10,11 +10,12 @@ import streamlit as st
 from facerec.comparison import Comparison, compare_methods
 from facerec.evaluation.metrics import TOP_RANKS
 from facerec.ui import figures, results
+from facerec.ui.charts import chart
 from facerec.ui.explore.why import explain_test_photo
 from facerec.ui.report import html_report
 from facerec.ui.tiles import Tile, show_tiles
 from facerec.ui.visit import Visit, fragment
-from facerec.ui.widgets import chart, download, download_csv, paged, progress_bar, table
+from facerec.ui.widgets import download, download_csv, paged, progress_bar, table
 from facerec.wording import count_of
 
 _PAIRS_PER_PAGE = 30

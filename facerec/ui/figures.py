@@ -1,10 +1,9 @@
 """Plotly figures for training, evaluation and verdicts. The HTML report uses them too."""
 
 import html
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
-from plotly.graph_objects import Figure
 
 from facerec.alignment.landmarks import FACE_SIDE, POINT_NAMES
 from facerec.alignment.template import Template
@@ -13,6 +12,8 @@ from facerec.comparison import Comparison
 from facerec.evaluation.calibration import Scale
 from facerec.evaluation.metrics import Evaluation, confusions
 from facerec.ui.pictures import BLUE, ORANGE, POINT_COLOURS, RED
+
+Figure: TypeAlias = dict[str, Any]  # in Plotly's JSON form
 
 GREY = "#8a8f98"
 _CONFUSION_PEOPLE = 40
@@ -29,7 +30,10 @@ def figure(
     traces: list[dict[str, Any]], x: dict[str, Any], y: dict[str, Any], **layout: Any
 ) -> Figure:
     defaults = {"height": 340, "margin": {"l": 10, "r": 10, "t": 30, "b": 10}, "legend": _LEGEND}
-    return Figure(traces, defaults | {"showlegend": False, "xaxis": x, "yaxis": y} | layout)
+    return {
+        "data": traces,
+        "layout": defaults | {"showlegend": False, "xaxis": x, "yaxis": y} | layout,
+    }
 
 
 def axis(title: str, **more: Any) -> dict[str, Any]:

@@ -8,13 +8,14 @@ import streamlit as st
 from facerec.photos.photo import Points
 from facerec.queries import Query
 from facerec.ui import figures
+from facerec.ui.charts import chart
 from facerec.ui.editor import Editor
 from facerec.ui.explore.why import explain
 from facerec.ui.pictures import picture_uri, thumbnail_uris, with_boxes
 from facerec.ui.query_view import Chosen, NewPicture, choose_query
 from facerec.ui.tiles import Tile, show_tiles
 from facerec.ui.visit import Visit
-from facerec.ui.widgets import chart, headline, plain
+from facerec.ui.widgets import headline, plain
 from facerec.verdicts import Match, Rule, compare, identify
 from facerec.wording import count_of
 

@@ -4,14 +4,15 @@ import dataclasses
 from html import escape
 
 import numpy as np
-from plotly.graph_objects import Figure
+from plotly.io import to_html
 from plotly.offline import get_plotlyjs
 
 from facerec.comparison import Comparison
 from facerec.evaluation.metrics import TOP_RANKS
 from facerec.pipeline import Lab
 from facerec.ui import figures, results
-from facerec.ui.widgets import PLOTLY_CONFIG, html_table
+from facerec.ui.charts import PLOTLY_CONFIG
+from facerec.ui.widgets import html_table
 
 _MISTAKES_SHOWN = 500
 _STYLE = """
@@ -69,6 +70,6 @@ def _text(text: str) -> str:
     return f"<p>{escape(text)}</p>"
 
 
-def _chart(figure: Figure) -> str:
-    figure.update_layout(template="plotly_white")
-    return figure.to_html(full_html=False, include_plotlyjs=False, config=PLOTLY_CONFIG)
+def _chart(figure: figures.Figure) -> str:
+    styled = figure | {"layout": figure["layout"] | {"template": "plotly_white"}}
+    return to_html(styled, full_html=False, include_plotlyjs=False, config=PLOTLY_CONFIG)

@@ -1,5 +1,9 @@
 """The buttons that load the drawn sample and ORL, and the offer to fetch the detector."""
 
+import threading
+from contextlib import suppress
+from functools import cache
+
 import streamlit as st
 
 from facerec.errors import FacerecError
@@ -21,6 +25,18 @@ def offer_samples(visit: Visit) -> None:
         st.markdown("**Use the ORL faces**")
         st.caption("400 real photos of 40 people, from Olivetti Research Laboratory, Cambridge.")
         sample_button(visit, "orl")
+    _draw_sample_meanwhile()
+
+
+@cache
+def _draw_sample_meanwhile() -> None:
+    """While the first visitor reads the page, so that the button answers at once."""
+
+    def draw() -> None:
+        with suppress(FacerecError, RuntimeError):  # the button reports it; or the server is ending
+            master("sample")
+
+    threading.Thread(target=draw).start()
 
 
 def sample_button(visit: Visit, sample: str, where: str = "", primary: bool = False) -> None:

@@ -10,10 +10,11 @@ from facerec.pipeline import method_class
 from facerec.plan import Plan
 from facerec.settings import DISTANCES, METHODS
 from facerec.ui import figures
+from facerec.ui.charts import chart
 from facerec.ui.pictures import thumbnail_uris
 from facerec.ui.tiles import Tile, show_tiles
 from facerec.ui.visit import Visit
-from facerec.ui.widgets import chart, paged, plain
+from facerec.ui.widgets import paged, plain
 from facerec.wording import count_of, people_count
 
 _SPLITS = {"first": "First N", "random": "Random", "marked": "Photo by photo", "all": "All train"}

@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import IO, TYPE_CHECKING, Any, TypeVar
+from typing import IO, Any, TypeVar
 
 import streamlit as st
 
@@ -14,12 +14,7 @@ from facerec.errors import FacerecError
 from facerec.parallel import Progress
 from facerec.tables import csv_bytes
 
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
-
 Item = TypeVar("Item")
-# No button may send a chart, with its names and faces, to Plotly's cloud.
-PLOTLY_CONFIG = {"displaylogo": False, "showSendToCloud": False}
 
 
 def plain(text: str) -> str:
@@ -87,16 +82,6 @@ def open_tab(tabs: Mapping[str, Callable[[Item], None]], given: Item, key: str) 
         if tab.open:
             with tab, problems_shown():
                 show(given)
-
-
-def chart(figure: "Figure", name: str, selectable: bool = False) -> list[Any]:
-    """Returns the custom data of the selected points."""
-    config = PLOTLY_CONFIG | {"toImageButtonOptions": {"filename": name.split(":")[0], "scale": 2}}
-    if not selectable:
-        st.plotly_chart(figure, key=name, config=config)
-        return []
-    event = st.plotly_chart(figure, key=name, config=config, on_select="rerun")
-    return [point["customdata"] for point in event["selection"]["points"] if "customdata" in point]
 
 
 def how_it_works(sentences: str, equation: str) -> None:

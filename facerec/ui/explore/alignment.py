@@ -3,11 +3,12 @@
 import streamlit as st
 
 from facerec.ui import figures
+from facerec.ui.charts import chart
 from facerec.ui.navigation import link_to
 from facerec.ui.pictures import picture_uri
 from facerec.ui.tiles import Tile, show_tiles
 from facerec.ui.visit import Visit
-from facerec.ui.widgets import chart, how_it_works
+from facerec.ui.widgets import how_it_works
 from facerec.wording import count_of
 
 

@@ -7,11 +7,12 @@ import streamlit as st
 
 from facerec import insights
 from facerec.ui import figures
+from facerec.ui.charts import chart
 from facerec.ui.explore.figures import between_and_within
 from facerec.ui.pictures import picture_uri, signed_uri
 from facerec.ui.tiles import Tile, show_tiles
 from facerec.ui.visit import Visit, fragment
-from facerec.ui.widgets import chart, download, how_it_works, paged, table
+from facerec.ui.widgets import download, how_it_works, paged, table
 
 _FIRST = 20
 _CHARTED = 40

@@ -4,12 +4,13 @@ import numpy as np
 import streamlit as st
 
 from facerec.methods.recogniser import flatten
+from facerec.ui.charts import chart
 from facerec.ui.explore import figures
 from facerec.ui.pictures import thumbnail_uris
 from facerec.ui.query_view import choose_query
 from facerec.ui.tiles import Tile, show_tiles
 from facerec.ui.visit import Visit, fragment
-from facerec.ui.widgets import chart, how_it_works, paged
+from facerec.ui.widgets import how_it_works, paged
 
 
 @fragment

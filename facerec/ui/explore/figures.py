@@ -5,10 +5,9 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from plotly.graph_objects import Figure
 
 from facerec.arrays import Array
-from facerec.ui.figures import GREY, axis, dot, figure, line, literal
+from facerec.ui.figures import GREY, Figure, axis, dot, figure, line, literal
 from facerec.ui.pictures import BLUE, GREEN, ORANGE, PINK, RED, SKY, picture_uri
 
 ERROR_GAIN = 4
@@ -16,11 +15,13 @@ ERROR_GAIN = 4
 _SYMBOLS = "circle", "square", "diamond", "cross", "x", "circle-open", "square-open", "diamond-open"
 _STYLES = list(product(_SYMBOLS, (BLUE, ORANGE, GREEN, RED, PINK, SKY)))
 _MOST_LABELS = 20
+_MOST_SVG_POINTS = 5000
+_FADED = "rgba(138, 143, 152, 0.25)"
 _HIDDEN = {"visible": False, "fixedrange": True}
 
 
 def _image(pixels: Array) -> dict[str, Any]:
-    return {"type": "image", "source": picture_uri(pixels), "hoverinfo": "skip"}
+    return {"type": "image", "source": picture_uri(pixels, "JPEG"), "hoverinfo": "skip"}
 
 
 def _with_slider(
@@ -32,7 +33,6 @@ def _with_slider(
         "frame": {"duration": 0, "redraw": True},
         "transition": {"duration": 0},
     }
-    drawn.frames = [{"name": label, "data": traces} for label, traces in frames.items()]
     slider = {
         "active": active,
         "steps": [
@@ -45,9 +45,10 @@ def _with_slider(
         "bordercolor": GREY,
         "ticklen": 0,
         "minorticklen": 0,
-        "pad": {"t": 44 if len(drawn.data) > 1 else 6, "b": 6},
+        "pad": {"t": 44 if len(drawn["data"]) > 1 else 6, "b": 6},
     }
-    return drawn.update_layout(sliders=[slider])
+    named = [{"name": label, "data": traces} for label, traces in frames.items()]
+    return drawn | {"layout": drawn["layout"] | {"sliders": [slider]}, "frames": named}
 
 
 def rebuild(
@@ -62,9 +63,10 @@ def rebuild(
         return [_image(strip) | {"xaxis": "x2", "yaxis": "y2"}, here | {"showlegend": False}]
 
     frames = {str(value): frame(at) for at, value in enumerate(ks)}
+    every_k = np.arange(len(errors))
     hover = "k = %{x}: %{y:.1f}"
-    curves = [line(None, errors, hover, name="This photo")] + [
-        line(None, values, hover, name=name, line={"color": GREY, "dash": dash, "width": 1.5})
+    curves = [line(every_k, errors, hover, name="This photo")] + [
+        line(every_k, values, hover, name=name, line={"color": GREY, "dash": dash, "width": 1.5})
         for (name, values), dash in zip(others.items(), ("dot", "dash"), strict=False)
     ]
     titles = "Photo", "Rebuilt", f"Error × {ERROR_GAIN}"
@@ -102,28 +104,27 @@ def face_map(
     """weights: (n, 2 or 3). Each point's custom data starts with its row."""
     axes = "xyz"[: len(components)]
     flat = len(components) == 2
-    kind = "scatter3d" if not flat else "scattergl" if len(weights) > 1500 else "scatter"
+    kind = (
+        "scatter3d" if not flat else "scattergl" if len(weights) > _MOST_SVG_POINTS else "scatter"
+    )
     names, codes = np.unique(people, return_inverse=True)
     lit = np.isin(people, highlighted) if highlighted else np.ones(len(people), bool)
 
     def points(rows: Array, **more: Any) -> dict[str, Any]:
         return {"type": kind, "mode": "markers", **dict(zip(axes, rows.T, strict=True)), **more}
 
-    # One trace for each style, not each person, keeps a hundred people quick to draw.
-    style_of = np.where(lit, codes % len(_STYLES), -1)
-    traces = []
-    for style in np.unique(style_of):
-        rows = np.flatnonzero(style_of == style)
-        symbol, colour = _STYLES[style] if style >= 0 else ("circle", GREY)
-        marker: dict[str, Any] = {"symbol": symbol, "color": colour, "size": 8 if flat else 4}
-        traces.append(
-            points(
-                weights[rows],
-                marker=marker | {"opacity": 0.85 if style >= 0 else 0.25},
-                customdata=[[row, literal(people[row])] for row in rows.tolist()],
-                hovertemplate="%{customdata[1]}<extra></extra>",
-            )
-        )
+    # One trace for all, not one for each person, keeps a hundred people quick to draw.
+    styles = [_STYLES[code % len(_STYLES)] for code in codes.tolist()]
+    marker: dict[str, Any] = {
+        "symbol": [symbol for symbol, _ in styles],
+        "color": [
+            colour if shown else _FADED for (_, colour), shown in zip(styles, lit, strict=True)
+        ],
+        "size": 8 if flat and len(weights) < 1000 else 4,
+    }
+    named = [[row, literal(name)] for row, name in enumerate(people.tolist())]
+    hover = "%{customdata[1]}<extra></extra>"
+    traces = [points(weights, marker=marker, customdata=named, hovertemplate=hover)]
     if labelled := list(highlighted) or (names.tolist() if len(names) <= _MOST_LABELS else []):
         centres = np.array([weights[people == name].mean(axis=0) for name in labelled])
         traces.append(

@@ -4,12 +4,13 @@ import numpy as np
 import streamlit as st
 
 from facerec import insights
+from facerec.ui.charts import chart
 from facerec.ui.explore import figures
 from facerec.ui.query_view import choose_query
 from facerec.ui.visit import Visit, fragment
-from facerec.ui.widgets import chart, how_it_works
+from facerec.ui.widgets import how_it_works
 
-_STEPS = 36
+_STEPS = 30
 _TYPICAL_OF = 8
 
 

@@ -5,11 +5,12 @@ import streamlit as st
 
 from facerec import insights
 from facerec.arrays import Array
+from facerec.ui.charts import chart
 from facerec.ui.explore import figures
 from facerec.ui.pictures import picture_uri
 from facerec.ui.tiles import Tile, show_tiles
 from facerec.ui.visit import Visit, fragment
-from facerec.ui.widgets import chart, how_it_works, paged
+from facerec.ui.widgets import how_it_works, paged
 
 _SLIDERS = 6
 _MORPH_STEPS = 21

@@ -5,12 +5,13 @@ import streamlit as st
 
 from facerec import insights
 from facerec.queries import Query, query_from_gallery
+from facerec.ui.charts import chart
 from facerec.ui.explore import figures
 from facerec.ui.pictures import picture_uri, signed_uri
 from facerec.ui.query_view import choose_query
 from facerec.ui.tiles import Tile, show_tiles
 from facerec.ui.visit import Visit, fragment
-from facerec.ui.widgets import chart, how_it_works, plain, problems_shown
+from facerec.ui.widgets import how_it_works, plain, problems_shown
 
 _CHARTED, _PICTURED = 12, 4
 

@@ -1,0 +1,37 @@
+import numpy as np
+import plotly.graph_objects
+import pytest
+
+from facerec import Lab, insights
+from facerec.comparison import compare_methods
+from facerec.ui import figures
+from facerec.ui.explore import figures as explore
+
+
+@pytest.fixture(scope="module")
+def lab(sample_folder):
+    return Lab.from_path(sample_folder).eigen
+
+
+def test_every_figure_is_valid_plotly(lab):
+    """The app skips this check for speed."""
+    pca, face, people = lab.spectrum, lab.faces([0])[0], lab.model.people_
+    errors, rebuilt = insights.rebuild_errors(pca, face), insights.rebuilt_faces(pca, face, [0, 5])
+    drawn = [
+        figures.template_history(lab.template),
+        figures.variance_curve(pca.explained, 5),
+        figures.accuracy_curve(lab.accuracy_by_k, 32, 5),
+        figures.cmc_curve(lab.evaluation, 96),
+        figures.roc_curve(lab.evaluation),
+        figures.confusion(lab.evaluation),
+        figures.method_comparison(compare_methods(lab, 2)),
+        figures.distance_scale(lab.calibration.matches, 500, 600, "Stranger"),
+        explore.rebuild(face, [0, 5], rebuilt, errors, {"Other": errors}, 5),
+        explore.film(rebuilt, ["a", "b"], "At ", 0),
+        explore.face_map(pca.weights[:, :2], [1, 2], people, np.zeros(2), []),
+        explore.face_map(pca.weights[:, :3], [1, 2, 3], people, np.zeros(3), ["Elm"]),
+        explore.between_and_within(np.array([0.2, 0.7])),
+        explore.distance_shares(np.array([3, 0]), np.array([0.6, 0.4])),
+    ]
+    for figure in drawn:
+        assert len(plotly.graph_objects.Figure(figure).data) == len(figure["data"]) > 0
