@@ -94,6 +94,9 @@ def test_68_points_are_reduced_to_five():
         lines("{n} {x}"),
         lines("{x} {y}") + "\n7 9",
         "hello",
+        lines("{n},{x},{y}").replace("79,57", "79,"),
+        lines("{x},0;{y},0").replace("41,0", "NaN,0"),
+        lines("{x},0;{y},0").replace("41,0", "4.1e+01,0"),
     ],
 )
 def test_unclear_files_are_refused(text):

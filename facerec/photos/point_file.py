@@ -10,10 +10,12 @@ from facerec.errors import FacerecError
 
 # Digits that touch a word, as in "eye1" or "120x150", are labels. "x41" and "41px" are not.
 _NUMBER = re.compile(
-    r"(?<![\w.])(?:[xy](?=\d\d))?((?:(?<![-)])-)?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(?:px)?(?![\w.])",
+    r"(?<![\w.])(?<!\de[-+])(?:[xy](?=\d\d))?"
+    r"((?:(?<![-)])-)?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(?:px)?(?![\w.])",
     re.IGNORECASE,
 )
 _NUMBERING = re.compile(r"^\s*\d{1,2}(\)|\.\s|\s*:\s)")
+_NO_VALUE = re.compile(r"\b(nan|inf|n/a|na|null)\b|#\w+.*[!?]|^,\d+;", re.IGNORECASE)
 _PARTS = ("eye", "nose", "mouth")
 _TYPICAL_FACE = np.array([-1 - 1j, 1 - 1j, 0, -0.85 + 1j, 0.85 + 1j]) / np.sqrt(7.445)
 _FIVE_OF_68 = (slice(36, 42), slice(42, 48), slice(30, 31), slice(48, 49), slice(54, 55))
@@ -29,6 +31,13 @@ def parse_points(text: str) -> Array:
     text = plain_characters(text)
     if not text.strip():
         raise FacerecError("the landmark file is empty")
+    for line in text.splitlines():
+        if (
+            _NO_VALUE.search(line)
+            and re.search(r"\d", line)
+            and not _is_remark(_NO_VALUE.sub("", line))
+        ):
+            raise FacerecError(f"a number is missing in “{line.strip()[:60]}”")
     readings, problems = [], []
     for version in dict.fromkeys([text, re.sub(r"(?<=\d),(?=\d)", ".", text)]):
         try:
@@ -36,7 +45,7 @@ def parse_points(text: str) -> Array:
         except FacerecError as problem:
             problems.append(problem)
     if not readings:
-        raise problems[-1] if re.search(r"\d,\d+[;\s]+\d+,\d", text) else problems[0]
+        raise problems[-1] if re.search(r"\d,\d+[; \t]+\d+,\d", text) else problems[0]
     if not np.array_equal(readings[0], readings[-1]):
         raise FacerecError("its commas could be separators or decimal marks; write 41.5 58.5")
     return readings[0]
@@ -89,8 +98,9 @@ def _read(lines: list[str]) -> Array:
         if not all(extra.is_integer() and 0 <= extra <= len(rows) for extra in row[:-2]):
             raise FacerecError(f"it is unclear which numbers in “{line.strip()[:60]}” are x and y")
     points = np.array([row[-2:] for _, row in rows])
-    if (np.diff(points[:, 0]) == 1).all():
-        raise FacerecError("each line holds a point's number and only one coordinate")
+    numbered = (np.diff([row[0] for _, row in rows]) == 1).all()
+    if numbered and any(len(row) == 2 for _, row in rows):
+        raise FacerecError("a line holds a point's number and only one coordinate")
     if any(re.search(r"\by\b[^\d]+\bx\b", line, re.IGNORECASE) for line in lines):
         points = points[:, ::-1]
     if len(points) == 68:

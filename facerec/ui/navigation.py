@@ -12,6 +12,13 @@ PAGES = {
     "Evaluate": ":material/monitoring:",
     "Identify": ":material/person_search:",
 }
+# Drawn here, because Streamlit would fetch a Material icon from Google.
+_ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">'
+    '<circle cx="16" cy="16" r="16" fill="#0b6fb8"/>'
+    '<path d="M10 11h0M22 11h0M16 17h0M11 23h0M21 23h0" '
+    'stroke="white" stroke-width="4.5" stroke-linecap="round"/></svg>'
+)
 _NAVIGATED = "navigated"
 
 
@@ -20,7 +27,7 @@ def page_file(title: str) -> str:
 
 
 def run_app() -> None:
-    st.set_page_config(page_icon="🙂", layout="wide")  # a Material icon would come from Google
+    st.set_page_config(page_icon=_ICON, layout="wide")
     pages = [st.Page(page_file(title), title=title, icon=icon) for title, icon in PAGES.items()]
     st.session_state[_NAVIGATED] = True
     st.navigation(pages).run()

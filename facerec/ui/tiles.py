@@ -39,10 +39,10 @@ def show_tiles(
     component("tiles")(
         key=key,
         data={
-            "groups": [
+            "groups": tuple(  # Streamlit would load pandas to inspect a list
                 {"heading": heading, "tiles": [vars(tile) for tile in members]}
                 for heading, members in groups.items()
-            ],
+            ),
             "size": size,
             "square": square,
             "action": "select" if selectable else "click" if on_click else None,

@@ -1,5 +1,7 @@
 """The training photos as points in two or three components."""
 
+import math
+
 import numpy as np
 import streamlit as st
 
@@ -11,6 +13,8 @@ from facerec.ui.query_view import choose_query
 from facerec.ui.tiles import Tile, show_tiles
 from facerec.ui.visit import Visit, fragment
 from facerec.ui.widgets import how_it_works, paged
+
+_POINTS_AT_FIRST = 1000
 
 
 @fragment
@@ -43,9 +47,15 @@ def face_map(visit: Visit) -> None:
         "Each point is a training photo, with a colour and a shape for its person. "
         f"{'Click one, or drag a box,' if flat else 'Highlight people'} to see the photos."
     )
-    drawn = figures.face_map(pca.weights[:, columns], components, people, query, highlighted)
-    selected = chart(drawn, "map", selectable=True)
-    rows = [point[0] for point in selected] or np.flatnonzero(np.isin(people, highlighted)).tolist()
+    step = math.ceil(len(people) / _POINTS_AT_FIRST)
+    if step > 1 and st.toggle(f"Draw all {len(people):,} photos, not one in {step}"):
+        step = 1
+    lit = np.isin(people, highlighted)
+    mapped = np.flatnonzero(lit | (np.arange(len(people)) % step == 0))
+    weights = pca.weights[np.ix_(mapped, columns)]
+    drawn = figures.face_map(weights, components, people[mapped], query, highlighted)
+    selected = chart(drawn, f"map:{hash((weights.tobytes(), *highlighted))}", selectable=True)
+    rows = [mapped[point[0]] for point in selected] or np.flatnonzero(lit).tolist()
     with st.container():
         if rows:
             photos = plan.pick(plan.train[list(paged(rows, 40, "mapped"))])

@@ -6,6 +6,7 @@ import streamlit as st
 from facerec import insights
 from facerec.ui.charts import chart
 from facerec.ui.explore import figures
+from facerec.ui.figures import Figure
 from facerec.ui.query_view import choose_query
 from facerec.ui.visit import Visit, fragment
 from facerec.ui.widgets import how_it_works
@@ -33,9 +34,13 @@ def rebuild(visit: Visit) -> None:
         "Slide k. With every eigenface a training photo comes back exactly; an unseen one never "
         "does."
     )
-    rebuilt, errors = insights.rebuilt_faces(pca, face, ks), insights.rebuild_errors(pca, face)
-    others = lab.keep("typical errors", typical_errors)
-    chart(figures.rebuild(face, ks, rebuilt, errors, others, start), "rebuild")
+
+    def draw() -> Figure:
+        rebuilt, errors = insights.rebuilt_faces(pca, face, ks), insights.rebuild_errors(pca, face)
+        others = lab.keep("typical errors", typical_errors)
+        return figures.rebuild(face, ks, rebuilt, errors, others, start)
+
+    chart(lab.keep("rebuilding", draw, face.tobytes()), "rebuild")
     how_it_works(
         "Each weight says how much of one eigenface the photo holds, and adding the weighted "
         "eigenfaces to the mean rebuilds it. They span only the training faces, so part of a new "
