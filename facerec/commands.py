@@ -48,7 +48,7 @@ def _progress(task: str, done: int, total: int) -> None:
 
 
 def _inspect(options: argparse.Namespace, notes: list[str]) -> Output:
-    found = read_photos(options.data, _progress)
+    found = read_photos(options.data, _progress, align="none")
     document = {
         "photos": [
             {

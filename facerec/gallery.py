@@ -5,13 +5,13 @@ import json
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 
 import numpy as np
 
 from facerec.alignment.affine import on_one_line
 from facerec.alignment.cutouts import Cutout, make_cutouts
 from facerec.alignment.detector import Detector, main_face
+from facerec.cache import lazy_property
 from facerec.parallel import Progress, in_parallel, no_progress
 from facerec.photos.photo import Photo, Points, as_points, natural_key
 from facerec.photos.picture import Picture
@@ -27,24 +27,24 @@ class Gallery:
         order = {name: (natural_key(name), name) for name in {photo.person for photo in unsorted}}
         self.photos = tuple(sorted(unsorted, key=lambda p: (order[p.person], natural_key(p.path))))
 
-    @cached_property
+    @lazy_property
     def key(self) -> str:
         """Changes whenever anything that a result can depend on does."""
         described = [photo._replace(reviewed=False) for photo in self.photos]
         return hashlib.sha256(json.dumps(described).encode()).hexdigest()
 
-    @cached_property
+    @lazy_property
     def by_id(self) -> dict[int, Photo]:
         return {photo.id: photo for photo in self.photos}
 
-    @cached_property
+    @lazy_property
     def by_person(self) -> dict[str, list[Photo]]:
         people = defaultdict(list)
         for photo in self.photos:
             people[photo.person].append(photo)
         return dict(people)
 
-    @cached_property
+    @lazy_property
     def crop_shape(self) -> tuple[int, int] | None:
         """(height, width) if all photos are small and of one size."""
         shapes = {(photo.height, photo.width) for photo in self.photos}

@@ -30,6 +30,8 @@ from facerec.photos.picture import Picture
 from facerec.photos.point_file import check_inside
 from facerec.photos.sources import Listing, SourceFile, list_path
 
+_QUICK_TO_DECODE = 100_000  # bytes
+
 
 @dataclass
 class Import(Pixels):
@@ -63,6 +65,14 @@ class Import(Pixels):
     def save_cutouts(self, made: dict[Cutout, bytes]) -> None:
         self._cutouts.update(made)
 
+    def awaiting_detection(self, align: str) -> list[Photo]:
+        return Gallery(self.photos).awaiting_detection(align)
+
+    def find_faces(self, align: str, detector: Detector, progress: Progress = no_progress) -> None:
+        batches = self.detect(self.awaiting_detection(align), detector, progress)
+        seen = {photo.id: photo for batch in batches for photo in batch}
+        self.photos = [seen.get(photo.id, photo) for photo in self.photos]
+
     def guess_names(self, source: str = "auto") -> list[str]:
         """A name for each photo. Names from a manifest are no guesses, and stay."""
         paths = [self.locations[photo.id] for photo in self.photos]
@@ -78,9 +88,11 @@ def usual_cutouts(photo: Photo, alignment: str = "auto") -> list[Cutout]:
     return [Cutout(photo.digest, kind) for kind in kinds] + faces
 
 
-def read_photos(data: str | os.PathLike[str], progress: Progress = no_progress) -> Import:
+def read_photos(
+    data: str | os.PathLike[str], progress: Progress = no_progress, align: str = "auto"
+) -> Import:
     """Read a folder or a zip. Faces are not looked for: `Lab.from_path` does that as well."""
-    return read_listing(list_path(Path(data), OWNER_LIMITS), "none", progress=progress)
+    return read_listing(list_path(Path(data), OWNER_LIMITS), align, progress=progress)
 
 
 def read_listing(
@@ -119,7 +131,8 @@ def read_listing(
         file = files[index]
         try:
             content = file.read()
-            detail = detail_needed(pairing.points[index][1]) if index in pairing.points else None
+            large = index in pairing.points and file.size > _QUICK_TO_DECODE
+            detail = detail_needed(pairing.points[index][1]) if large else None
             picture = Picture(content, listing.limits.pixels, detail)
         except FacerecError as problem:
             return Skipped(file.path, str(problem))
@@ -152,9 +165,7 @@ def read_listing(
     named = zip(result.photos, result.guess_names(), strict=True)
     result.photos = [photo._replace(person=name) for photo, name in named]
     if detector:
-        waiting = Gallery(result.photos).awaiting_detection(align)
-        seen = {p.id: p for batch in result.detect(waiting, detector, progress) for p in batch}
-        result.photos = [seen.get(photo.id, photo) for photo in result.photos]
+        result.find_faces(align, detector, progress)
     if restored:
         place = {path: at for at, path in enumerate(restored)}
         result.photos.sort(key=lambda photo: place.get(result.locations[photo.id], len(place)))

@@ -4,7 +4,6 @@ import dataclasses
 import os
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, TypeVar
@@ -15,7 +14,7 @@ from facerec.alignment.cutouts import HEAD_CLOSE_UP, Cutout
 from facerec.alignment.detector import Detector
 from facerec.alignment.template import Template, fit_template
 from facerec.arrays import Array
-from facerec.cache import Memo
+from facerec.cache import Memo, lazy_property
 from facerec.errors import FacerecError
 from facerec.evaluation.accuracy_by_k import accuracy_by_k
 from facerec.evaluation.calibration import Calibration, calibrate
@@ -93,11 +92,11 @@ class Lab:
         s = self.settings
         return self.gallery.key, s.align, s.split, s.train_per_person, s.seed
 
-    @cached_property
+    @lazy_property
     def plan(self) -> Plan:
         return self.memo.get("plan", self._plan_key, lambda: make_plan(self.gallery, self.settings))
 
-    @cached_property
+    @lazy_property
     def template(self) -> Template:
         """Of the training photos only."""
         return self.memo.get(
@@ -106,7 +105,7 @@ class Lab:
             lambda: fit_template(np.array([self.plan.points[at] for at in self.plan.train])),
         )
 
-    @cached_property
+    @lazy_property
     def face_framing(self) -> Framing:
         """The textbook's face: aligned to 64×64, or the photo as it is."""
         if self.plan.aligned:
@@ -150,7 +149,7 @@ class Lab:
     def _features_recipe(self) -> Hashable:
         return self.framing, self.untrained().get_params().get("equalise")
 
-    @cached_property
+    @lazy_property
     def features(self) -> Array:
         """One row for each of the plan's photos. Rows of unchanged photos are carried over."""
         recipe, framing = self._features_recipe, self.framing
@@ -171,12 +170,12 @@ class Lab:
         key = self.gallery.key, self.plan.alignment, recipe
         return self.memo.update(f"features of {self.settings.method}", key, describe).rows
 
-    @cached_property
+    @lazy_property
     def eigen(self) -> "Lab":
         """This lab with eigenfaces as its method."""
         return self if self.settings.method == "eigenfaces" else self.using(method="eigenfaces")
 
-    @cached_property
+    @lazy_property
     def spectrum(self) -> PCA:
         """All eigenfaces up to the rank: 500 at most, unless the settings ask for more."""
         lab, s = self.eigen, self.settings
@@ -192,7 +191,7 @@ class Lab:
         options = Eigenfaces(s.components, s.variance)
         return self.memo.get("long spectrum", (key, repr(options)), lambda: decompose(options))
 
-    @cached_property
+    @lazy_property
     def model(self) -> Recogniser:
         def train() -> Recogniser:
             model, people = self.untrained(), self.plan.people[self.plan.train]
@@ -219,14 +218,14 @@ class Lab:
             raise FacerecError(f"There are no test photos to evaluate on. {advice}")
         return self.plan.test
 
-    @cached_property
+    @lazy_property
     def evaluation(self) -> Evaluation:
         test = self.test
         return self.keep(
             "evaluation", lambda: evaluate(self.model, self.features[test], self.plan.people[test])
         )
 
-    @cached_property
+    @lazy_property
     def accuracy_by_k(self) -> dict[int, float]:
         """Eigenfaces' top-1 accuracy for every k, whatever the chosen method and k."""
         s, test, people = self.settings, self.test, self.plan.people
@@ -256,7 +255,7 @@ class Lab:
     def chosen_k(self) -> int:
         return self.settings.components or self.spectrum.count_for(self.settings.variance)
 
-    @cached_property
+    @lazy_property
     def calibration(self) -> Calibration:
         def measure() -> Calibration:
             train, model = self.plan.train, self.model

@@ -5,7 +5,7 @@ import time
 import numpy as np
 import pytest
 
-from facerec import FacerecError
+from facerec import FacerecError, GaborFaces
 from facerec.cache import Cache, Memo
 from facerec.samples.drawn import sample_files
 from facerec.workspace import desk as desk_module
@@ -132,6 +132,27 @@ def test_heavy_jobs_take_turns(tmp_path, monkeypatch):
         run()
     run()
     assert outcomes == ["The server is busy", "ran"]
+
+
+def test_one_visitors_training_does_not_hold_up_anothers(tmp_path, monkeypatch):
+    desk, fit = desk_with(tmp_path, gallery="sample"), GaborFaces.fit_features
+    slow, quick = first_workspace(desk, "slow"), first_workspace(desk, "quick")
+    slow.rename_person("Alder", "Slow")
+    started, other_finished, overtaken = threading.Event(), threading.Event(), []
+
+    def stalling(model, features, people):
+        if "Slow" in people:
+            started.set()
+            overtaken.append(other_finished.wait(10))
+        return fit(model, features, people)
+
+    monkeypatch.setattr(GaborFaces, "fit_features", stalling)
+    (thread := threading.Thread(target=lambda: workspace_lab(slow).evaluation)).start()
+    assert started.wait(10)
+    assert workspace_lab(quick).evaluation.correct
+    other_finished.set()
+    thread.join()
+    assert overtaken == [True]
 
 
 def test_a_bad_setting_is_named(monkeypatch):

@@ -1,11 +1,11 @@
 """Score a trained recogniser on test photos."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from facerec.arrays import Array
+from facerec.cache import lazy_property
 from facerec.methods.recogniser import Recogniser
 
 TOP_RANKS = (1, 5, 15)
@@ -42,7 +42,7 @@ class Evaluation:
     def top(self, rank: int) -> float:
         return float(np.mean(self.rank <= rank))
 
-    @cached_property
+    @lazy_property
     def per_person(self) -> dict[str, tuple[int, int]]:
         """name -> (right, tested), in the order of the photos."""
         scores: dict[str, tuple[int, int]] = {}
@@ -51,7 +51,7 @@ class Evaluation:
             scores[person] = hits + right, tested + 1
         return scores
 
-    @cached_property
+    @lazy_property
     def roc(self) -> "Roc":
         return roc_curve(self.own_distance[np.isfinite(self.own_distance)], self.impostor)
 

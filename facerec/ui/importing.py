@@ -68,11 +68,12 @@ def show_uploader(visit: Visit) -> None:
 
 
 def _read(visit: Visit, listing: Listing) -> None:
-    fetch_detector_once()
     # Ready-made crops are recognised on their own; after that the workspace's rule applies.
     align = "auto" if visit.settings.align in ("auto", "both") else visit.settings.align
     with progress_bar() as progress, visit.heavy_job():
         found = read_listing(listing, align, find_detector(), visit.gallery.photos, progress)
+        if found.awaiting_detection(align) and (detector := fetch_detector_once()):
+            found.find_faces(align, detector, progress)
     visit.session.held.pending_import = Pending(found, visit.workspace.id)
     visit.session.release_uploads()
     st.rerun()

@@ -108,6 +108,7 @@ def _new_picture(visit: Visit, slot: str, source: str) -> NewPicture | None:
             raise FacerecError(f"{file.name} cannot be used: {problem}.") from problem
         held[slot] = NewPicture(file.name, hashlib.sha256(content).hexdigest(), picture)
         visit.session.release_uploads()
-        fetch_detector_once()
+        if visit.lab.plan.aligned:
+            fetch_detector_once()
         st.rerun()
     return held.get(slot)

@@ -6,8 +6,9 @@ from functools import cache
 
 import streamlit as st
 
+from facerec.alignment.detector import Detector
 from facerec.errors import FacerecError
-from facerec.samples.assets import ORL, YUNET
+from facerec.samples.assets import ORL, YUNET, find_detector
 from facerec.ui.visit import Visit
 from facerec.ui.widgets import problems_shown
 from facerec.workspace.masters import SAMPLE_NAMES, master
@@ -56,7 +57,7 @@ def sample_button(visit: Visit, sample: str, where: str = "", primary: bool = Fa
         st.rerun()
 
 
-def fetch_detector_once() -> None:
+def fetch_detector_once() -> Detector | None:
     """When photos first need it. A failure is remembered, so nobody waits for it twice."""
     if not _download_failure and not YUNET.find():
         try:
@@ -64,6 +65,7 @@ def fetch_detector_once() -> None:
                 YUNET.fetch()
         except FacerecError as problem:
             _download_failure.append(str(problem))
+    return find_detector()
 
 
 def offer_detector(visit: Visit) -> None:

@@ -8,6 +8,7 @@ import webbrowser
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
+from urllib.parse import urlsplit
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -86,7 +87,7 @@ def _new_session() -> Session:
     link_key = st.query_params.get(_LINK_PARAMETER)
     secret = desk().owner_secret(connection, cookies.get(desk().secret.cookie_name), link_key)
     if not secret and desk().could_be_owner(connection):
-        _print_owner_link()
+        _print_once(_owner_link(connection))
     token = cookies.get(_VISITOR_COOKIE, "")
     return Session(
         connection, secret, token if _TOKEN.fullmatch(token) else secrets.token_urlsafe(32)
@@ -118,11 +119,13 @@ def open_owner_link() -> None:
     global _last_opened_on_desktop
     if time.time() - _last_opened_on_desktop > 5:
         _last_opened_on_desktop = time.time()
-        threading.Thread(target=webbrowser.open, args=[_owner_link()], daemon=True).start()
+        link = _owner_link(session().connection)
+        threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
 
-def _owner_link() -> str:
-    address = st.get_option("server.address")
+def _owner_link(connection: Connection) -> str:
+    """By the name that this browser used: localhost and 127.0.0.1 keep separate cookies."""
+    address = urlsplit(connection.headers["origin"]).hostname or ""
     host = f"[{address}]" if ":" in address else address
     scheme = "https" if st.get_option("server.sslCertFile") else "http"
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
@@ -131,7 +134,5 @@ def _owner_link() -> str:
 
 
 @cache
-def _print_owner_link() -> None:
-    print(
-        f"\n  To open your stored workspaces in another browser:\n  {_owner_link()}\n", flush=True
-    )
+def _print_once(link: str) -> None:
+    print(f"\n  To open your stored workspaces in another browser:\n  {link}\n", flush=True)

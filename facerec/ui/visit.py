@@ -4,12 +4,12 @@ import dataclasses
 import functools
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cached_property
 from typing import Any
 
 import streamlit as st
 
 from facerec.alignment.detector import Detector
+from facerec.cache import lazy_property
 from facerec.errors import FacerecError
 from facerec.gallery import Gallery
 from facerec.photos.photo import Photo
@@ -32,7 +32,7 @@ class Visit:
             self.session.workspace_id = self.shelf.last_opened()
         self.workspace = self.shelf.open(self.session.workspace_id or "")
 
-    @cached_property
+    @lazy_property
     def details(self) -> Details:
         return self.workspace.details()
 
@@ -40,20 +40,20 @@ class Visit:
     def settings(self) -> Settings:
         return self.details.settings
 
-    @cached_property
+    @lazy_property
     def gallery(self) -> Gallery:
         return self.workspace.gallery()
 
-    @cached_property
+    @lazy_property
     def detector(self) -> Detector | None:
         return find_detector()
 
-    @cached_property
+    @lazy_property
     def quiet_lab(self) -> Lab:
         """For work outside the page's own run, such as a download, where nothing can be drawn."""
         return Lab(self.gallery, self.workspace, self.settings, self.detector, self.workspace.memo)
 
-    @cached_property
+    @lazy_property
     def lab(self) -> Lab:
         @contextmanager
         def working() -> Iterator[None]:
