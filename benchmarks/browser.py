@@ -80,9 +80,7 @@ def interactions(app):
                     ".tile img",
                 )
             if title == "Evaluate":
-                measure(
-                    "Change method", role("radio", ("Eigenfaces", "Gabor faces")[turn % 2]).click
-                )
+                measure("Change method", role("radio", ("Eigenfaces", "Gabor")[turn % 2]).click)
                 measure("Evaluate tab: People", role("tab", "People").click)
             if title == "Identify":
                 measure("Next match", app.button("Next match").click)

@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 # Development used seeds below 200. Reported figures come from these.
-FRESH_SEEDS = range(100, 120)
+FRESH_SEEDS = range(5000, 5020)
 
 
 def side_by_side(contenders, rounds=7):

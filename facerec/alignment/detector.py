@@ -16,12 +16,13 @@ from facerec.photos.picture import Picture
 SEARCH_SIDES = (224, 800, 2000, 4800)  # YuNet sees faces of 10 to 300 px, so search in steps
 TILE_SIDE, TILE_OVERLAP = 1120, 96
 SEARCH_PADDING = 32  # lets it see a face that fills the picture
-SEARCH_SCORE = 0.45
+SEARCH_SCORE = 0.35
 CLEAR_FACE_PX = 44  # beside a face this wide, whatever a search missed is a bystander
 CLOSE_UP_SIDE = 160
 CLOSE_UP_XY = np.array([[61.2, 67], [97.8, 67], [79.5, 87.5], [64, 103], [95, 103]])
 CLOSE_UP_WEIGHTS = np.array([1, 1, 0.2, 1, 1])
 FACE_SCORE = 0.75
+ONLY_FACE_SCORE = 0.55  # enough for a large face, turned or in shadow, where there is no other
 DOMINANCE = 3
 # YuNet puts the nose and mouth elsewhere than people do. These shifts, in eye-to-mouth distances,
 # are its mean gap to dlib's points on the London set's neutral photos, made symmetric.
@@ -52,6 +53,7 @@ class Detector:
         Unless `bystanders` is set, faces under a quarter of the largest's width may be missed.
         """
         faces: list[Array] = []
+        doubtful: list[Array] = []
         for side in SEARCH_SIDES:
             scale = side / picture.long_side
             if side != SEARCH_SIDES[0]:
@@ -60,15 +62,17 @@ class Detector:
             for rough_xy in map(view.to_photo, self._search(view.pixels)):
                 if any(_same_face(rough_xy, known) for known in faces):
                     continue
-                points_xy = self._close_up(picture, rough_xy)
-                if points_xy is not None and not any(_same_face(points_xy, f) for f in faces):
+                points_xy, score = self._close_up(picture, rough_xy)
+                if score >= FACE_SCORE and not any(_same_face(points_xy, f) for f in faces):
                     faces.append(points_xy)
+                elif score >= ONLY_FACE_SCORE and face_size(points_xy) > picture.long_side / 8:
+                    doubtful.append(points_xy)
             clear = any(face_size(face) * scale >= CLEAR_FACE_PX for face in faces)
             if scale >= 1 and (faces or side != SEARCH_SIDES[0]):
                 break
             if clear and (not bystanders or side == SEARCH_SIDES[-2]):
                 break
-        return sorted(map(_as_clicked, faces), key=face_size, reverse=True)
+        return sorted(map(_as_clicked, faces or doubtful[:1]), key=face_size, reverse=True)
 
     def _search(self, pixels: Array) -> Iterator[Array]:
         """In tiles, which bound the network's memory. Coarser searches see what spans a seam."""
@@ -81,12 +85,12 @@ class Detector:
             tile = padded[top : top + TILE_SIDE, left : left + TILE_SIDE]
             yield from (points_xy + np.array([left, top]) - pad for points_xy, _ in self._run(tile))
 
-    def _close_up(self, picture: Picture, points_xy: Array) -> Array | None:
-        """Look again, upright, at one size and in the mirror: steadier points, no false alarms."""
+    def _close_up(self, picture: Picture, points_xy: Array) -> tuple[Array, float]:
+        """Look again, upright, at one size and in the mirror: steadier points, a surer score."""
         for _ in range(5):
             matrix = fit_similarity(points_xy, CLOSE_UP_XY, CLOSE_UP_WEIGHTS)
             if not np.isfinite(matrix).all() or not window_scale(matrix):
-                return None
+                return points_xy, 0
             view = window(picture, matrix, CLOSE_UP_SIDE, grey=False)
             mirrored = [
                 (xy[MIRRORED_ORDER] * (-1, 1) + (CLOSE_UP_SIDE - 1, 0), score)
@@ -96,13 +100,13 @@ class Detector:
                 seen for seen in self._run(view) + mirrored if _same_face(seen[0], CLOSE_UP_XY)
             ]
             if not found:
-                return None
+                return points_xy, 0
             window_xy = np.mean([xy for xy, _ in found], axis=0)
             points_xy = apply_affine(invert_affine(matrix), window_xy)
             left_over = fit_similarity(window_xy, CLOSE_UP_XY, CLOSE_UP_WEIGHTS)[:, :2] - np.eye(2)
             if abs(left_over).max() < 0.04:  # upright and at the right size already
                 break
-        return points_xy if max(score for _, score in found) >= FACE_SCORE else None
+        return points_xy, max(score for _, score in found)
 
     def _run(self, pixels: Array) -> list[tuple[Array, float]]:
         import cv2

@@ -27,6 +27,7 @@ from facerec.ui.visit import Visit
 from facerec.wording import sentence
 
 CANVAS_MOST = 560, 480
+_SHORT_NAMES = "Eye L", "Eye R", "Nose", "Mouth L", "Mouth R"
 _NUDGES = {"Left": (-1, 0), "Up": (0, -1), "Down": (0, 1), "Right": (1, 0)}
 
 
@@ -157,12 +158,12 @@ class Editor:
         with st.container(horizontal=True, gap="xsmall"):
             for index, name in enumerate(POINT_NAMES):
                 st.button(
-                    "",
+                    _SHORT_NAMES[index],
                     key=f"pick {index + 1}",
                     help=sentence(f"pick the {name}"),
-                    icon=":material/radio_button_checked:",
                     type="primary" if index == draft.active else "secondary",
                     shortcut=str(index + 1),
+                    size="small",
                     disabled=not draft.complete,
                     on_click=edit(draft.pick, index),
                 )
@@ -172,6 +173,7 @@ class Editor:
                     direction,
                     key=f"nudge {direction}",
                     shortcut=direction,
+                    size="small",
                     disabled=draft.active is None,
                     on_click=edit(draft.nudge, *step),
                 )

@@ -115,7 +115,7 @@ def confusion(evaluation: Evaluation) -> Figure:
     labels = [literal(name) for name in names]
     true, predicted = np.nonzero(counts)
     cells = zip(true, predicted, counts[true, predicted].tolist(), strict=True)
-    side = min(30, 440 / len(names))
+    side = min(18, 440 / len(names))
     trace = {
         "type": "scatter",
         "mode": "markers",
@@ -133,7 +133,10 @@ def confusion(evaluation: Evaluation) -> Figure:
     ticks |= {"tickfont": {"size": 10}, "showgrid": True}
     x = axis("Taken for", range=[-0.7, len(names) - 0.3], **ticks)
     return figure(
-        [trace], x, axis("True person", range=[len(names) - 0.3, -0.7], **ticks), height=600
+        [trace],
+        x,
+        axis("True person", range=[len(names) - 0.3, -0.7], **ticks),
+        height=min(620, 200 + 22 * len(names)),
     )
 
 

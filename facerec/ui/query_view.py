@@ -52,6 +52,7 @@ def choose_query(visit: Visit, slot: str = "query", label: str = "Photo") -> Cho
         default=sources[0],
         required=True,
         wrap=True,
+        size="small",
         key=visit.key(f"{slot} source of {len(sources)}"),
         persist_state="session",
     )

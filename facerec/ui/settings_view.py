@@ -63,7 +63,7 @@ def choose_method(visit: Visit) -> None:
         "Method",
         list(METHODS),
         required=True,
-        format_func=lambda name: method_class(name).title,
+        format_func=lambda name: method_class(name).title.removesuffix(" faces"),
         wrap=True,
         **_bound(visit, "method", visit.settings.method),
     )

@@ -35,7 +35,7 @@ def test_every_tab_of_explore(sample_app):
     before = face.get_attribute("src")
     page.get_by_role("slider").first.press("End")
     expect(face).not_to_have_attribute("src", before)
-    app.choose("Each eigenface at ±3σ").sees("+3σ").choose("Morph").sees("Along the way: 50%")
+    app.choose("±3σ").sees("+3σ").choose("Morph").sees("Along the way: 50%")
     drag_plotly_slider(app, 0)
     before = (
         app.sees("Along the way: 0%")

@@ -91,7 +91,7 @@ def components(visit: Visit) -> None:
         f"Eigenface {at + 1}": [Tile([itself], f"{between[at]:.0%} between people")],
         "Highest weights": extremes(order[-count:]),
     }
-    show_tiles(groups, "extremes", size=84, png=f"component-{at + 1}")
+    show_tiles(groups, "extremes", size=80, png=f"component-{at + 1}")
     how_it_works(
         "A component's variance splits into that of each person's average weight and that around "
         "it. Only the first part helps to tell people apart, yet the distance counts both.",

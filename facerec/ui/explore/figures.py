@@ -14,7 +14,7 @@ ERROR_GAIN = 4
 # Colour alone tells six people apart; with a shape as well, 48.
 _SYMBOLS = "circle", "square", "diamond", "cross", "x", "circle-open", "square-open", "diamond-open"
 _STYLES = list(product(_SYMBOLS, (BLUE, ORANGE, GREEN, RED, PINK, SKY)))
-_MOST_LABELS = 20
+_MOST_IN_LEGEND = 20
 _MOST_SVG_POINTS = 5000
 _FADED = "rgba(138, 143, 152, 0.25)"
 _HIDDEN = {"visible": False, "fixedrange": True}
@@ -111,7 +111,8 @@ def face_map(
     lit = np.isin(people, highlighted) if highlighted else np.ones(len(people), bool)
 
     def points(rows: Array, **more: Any) -> dict[str, Any]:
-        return {"type": kind, "mode": "markers", **dict(zip(axes, rows.T, strict=True)), **more}
+        coordinates = dict(zip(axes, rows.T.tolist(), strict=True))
+        return {"type": kind, "mode": "markers", "showlegend": False} | coordinates | more
 
     # One trace for all, not one for each person, keeps a hundred people quick to draw.
     styles = [_STYLES[code % len(_STYLES)] for code in codes.tolist()]
@@ -125,11 +126,11 @@ def face_map(
     named = [[row, literal(name)] for row, name in enumerate(people.tolist())]
     hover = "%{customdata[1]}<extra></extra>"
     traces = [points(weights, marker=marker, customdata=named, hovertemplate=hover)]
-    if labelled := list(highlighted) or (names.tolist() if len(names) <= _MOST_LABELS else []):
-        centres = np.array([weights[people == name].mean(axis=0) for name in labelled])
-        traces.append(
-            points(centres, mode="text", text=list(map(literal, labelled)), hoverinfo="skip")
-        )
+    for code, name in enumerate(names.tolist()):  # empty traces, for the legend
+        if name in highlighted or (not highlighted and len(names) <= _MOST_IN_LEGEND):
+            symbol, colour = _STYLES[code % len(_STYLES)]
+            entry = {"marker": {"symbol": symbol, "color": colour, "size": 8}, "showlegend": True}
+            traces.append(points(np.full((1, len(axes)), None), name=literal(name), **entry))
     if query is not None:
         marker = {
             "symbol": "star" if flat else "diamond",
@@ -140,12 +141,21 @@ def face_map(
         label = {"mode": "markers+text", "text": ["Query"], "textposition": "top center"}
         traces.append(points(query[None], marker=marker, hoverinfo="skip", **label))
     titles = [axis(f"Component {component}") for component in components]
+    legend = {
+        "orientation": "h",
+        "y": 1,
+        "yanchor": "bottom",
+        "itemclick": False,
+        "itemdoubleclick": False,
+    }
     if flat:
-        return figure(traces, *titles, height=480, dragmode="select")
+        return figure(
+            traces, *titles, height=520, dragmode="select", showlegend=True, legend=legend
+        )
     scene = {
         f"{name}axis": {"title": title["title"]} for name, title in zip(axes, titles, strict=True)
     }
-    return figure(traces, {}, {}, height=560, scene=scene)
+    return figure(traces, {}, {}, height=560, scene=scene, showlegend=True, legend=legend)
 
 
 def between_and_within(between: Array) -> Figure:

@@ -72,12 +72,12 @@ def _gabor_responses(visit: Visit) -> None:
     for wavelength, maps in zip(gabor_features.WAVELENGTHS, responses, strict=True):
         groups[f"Wavelength {wavelength:g} px"] = [
             Tile(
-                [picture_uri(strength * 255 / (maps.max() + 1e-9))],
+                [picture_uri(255 * np.sqrt(strength / (maps.max() + 1e-9)))],
                 note=f"{180 * at // len(maps)}°",
             )
             for at, strength in enumerate(maps)
         ]
-    show_tiles(groups, "gabor", size=64, png="gabor-responses")
+    show_tiles(groups, "gabor", size=52, png="gabor-responses")
     how_it_works(
         "A Gabor filter is a small patch of stripes, and its response is strong wherever the face "
         "looks like it. The strength changes little when the face shifts a pixel or the light "

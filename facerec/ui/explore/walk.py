@@ -19,7 +19,7 @@ _MORPH_STEPS = 21
 def walk(visit: Visit) -> None:
     ways = {
         "Sliders": _sliders,
-        "Each eigenface at ±3σ": _extremes,
+        "±3σ": _extremes,
         "Morph": _morph,
         "Random faces": _random,
     }
