@@ -153,7 +153,7 @@ class Workspace(Pixels):
         self._update([photo_id], face=face, given=None, given_by=None, reviewed=True)
 
     def name_faces(self, photo: Photo, names: dict[int, str]) -> None:
-        """Make a photo of each named face in a group photo; they share one file."""
+        """Make a photo of each named face, all on one file. A photo with given points stays."""
         faces = [
             photo._replace(
                 person=clean_name(name), face=face, given=None, given_by=None, reviewed=True
@@ -164,7 +164,7 @@ class Workspace(Pixels):
             raise FacerecError("Name at least one of the faces.")
         with self.changing() as db:
             same_face = (
-                "DELETE FROM photos WHERE id = ? OR (digest = ? AND face = ? AND given IS NULL)"
+                "DELETE FROM photos WHERE given IS NULL AND (id = ? OR digest = ? AND face = ?)"
             )
             db.executemany(same_face, [(photo.id, photo.digest, face) for face in names])
             insert_photos(db, faces)
