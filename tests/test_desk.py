@@ -16,7 +16,7 @@ from facerec.workspace.ownership import Connection
 from tests.helpers import read, workspace_lab
 
 HEADERS = {"host": "localhost:8501", "origin": "http://localhost:8501"}
-LOCAL = Connection("127.0.0.1", 8501, None, HEADERS)
+LOCAL = Connection("127.0.0.1", 8501, None, HEADERS, "http://localhost:8501/train")
 
 
 class Held:
@@ -59,6 +59,7 @@ def test_only_the_first_local_browser_and_the_link_get_the_secret(tmp_path):
         {"headers": HEADERS | {"origin": "https://demo.example"}},
         {"headers": {"host": "demo.example:8501", "origin": "http://demo.example:8501"}},
         {"headers": {}},
+        {"page_url": "https://demo.example/"},
     ],
 )
 def test_nobody_else_can_claim_or_use_the_secret(tmp_path, change):

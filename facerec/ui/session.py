@@ -82,6 +82,7 @@ def _new_session() -> Session:
         st.get_option("server.port"),
         st.context.ip_address,
         {name.lower(): value for name, value in st.context.headers.items()},
+        st.context.url or "",
     )
     cookies = st.context.cookies
     link_key = st.query_params.get(_LINK_PARAMETER)

@@ -26,6 +26,7 @@ class Connection:
     server_port: int
     peer_address: str | None
     headers: Mapping[str, str]
+    page_url: str
 
     @property
     def looks_local(self) -> bool:
@@ -33,8 +34,9 @@ class Connection:
             return False
         if any(name.startswith(_PROXY_HEADERS) for name in self.headers):
             return False
-        # A browser that came through a proxy or a tunnel names that, not us, as its origin.
-        addressed = self.headers.get("origin", ""), "//" + self.headers.get("host", "")
+        # A proxy can rewrite the headers, but the page still reports the address bar's URL.
+        origin, host = self.headers.get("origin", ""), self.headers.get("host", "")
+        addressed = origin, f"//{host}", self.page_url
         return all(self._is_this_server(url) for url in addressed)
 
     def _is_this_server(self, url: str) -> bool:

@@ -63,12 +63,13 @@ def proxy(tmp_path):
 @pytest.mark.parametrize("kind", PROXIES)
 def test_visitors_behind_a_proxy_are_kept_apart(serve, visitor, proxy, kind):
     server = serve(base="/faces", FACEREC_ASSETS="")
-    owner = visitor(server.url).open().add(uploads({"Owner_1.png": noise(0)}))
     url = proxy(server, PROXIES[kind])
     _, pixels, points_xy = next(drawn_photos(1, 1))
     ada = visitor(url).open().sees("private to this browser").lacks("A path on this computer")
     ada.add(uploads({"Ada_1.png": saved(pixels)})).go("Landmarks").click_points(points_xy, 200)
-    ada.sees("clicked")
+    ada.sees("clicked").lacks("Open my workspaces")
+    owner = visitor(server.url).open().add(uploads({"Owner_1.png": noise(0)}))
+    owner.sees("saved on this computer")
 
     bo = visitor(url)
     bo.page.goto(ada.page.url)
