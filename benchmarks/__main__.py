@@ -2,10 +2,12 @@ import importlib
 import os
 import platform
 import sys
+import warnings
 from importlib.metadata import version
 
 PARTS = ("speed", "accuracy", "landmarks", "interfaces", "browser", "load")
 
+warnings.filterwarnings("ignore", "The number of unique classes")  # with one photo per person
 chosen = sys.argv[1:] or PARTS
 if unknown := set(chosen) - set(PARTS):
     sys.exit(f"No benchmark called {unknown.pop()}. Choose from: {', '.join(PARTS)}")

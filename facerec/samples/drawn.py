@@ -201,7 +201,9 @@ def _photograph(who: _Person, random: np.random.Generator) -> tuple[Array, Array
     across = (np.arange(WIDTH, dtype=np.float32) - points_xy[2, 0]) / 45
     light = random.uniform(0.82, 1.02) * (1 + random.uniform(-0.22, 0.22) * np.tanh(across))
     grain = 2 * random.standard_normal((HEIGHT, WIDTH, 1), dtype=np.float32)
-    return (pixels * light[:, None] + grain).clip(0, 255).astype(np.uint8), points_xy.round(1)
+    pixels *= light.astype(np.float32).repeat(3).reshape(WIDTH, 3)  # broadcasting over 3 is slow
+    pixels += grain.repeat(3, axis=2)
+    return pixels.clip(0, 255, out=pixels).astype(np.uint8), points_xy.round(1)
 
 
 def drawn_photos(

@@ -21,7 +21,7 @@ def offer_samples(visit: Visit) -> None:
     with drawn:
         st.markdown("**Try the sample**")
         st.caption("128 synthetic, drawn faces of 16 invented people. Works offline.")
-        sample_button(visit, "sample", primary=True)
+        sample_button(visit, "sample")
     with real:
         st.markdown("**Use the ORL faces**")
         st.caption("400 real photos of 40 people, from Olivetti Research Laboratory, Cambridge.")
@@ -40,21 +40,27 @@ def _draw_sample_meanwhile() -> None:
     threading.Thread(target=draw).start()
 
 
-def sample_button(visit: Visit, sample: str, where: str = "", primary: bool = False) -> None:
+def sample_button(visit: Visit, sample: str, in_dialog: bool = False) -> None:
     label = {
         "sample": "Load the sample",
         "orl": "Load ORL" if ORL.find() else "Download ORL (4 MB)",
     }
-    kind = "primary" if primary else "secondary"
-    if not st.button(label[sample], key=f"load {sample} {where}", type=kind):  # type: ignore[arg-type]
-        return
-    with problems_shown():
-        workspace = visit.shelf.find_sample(sample)
-        if workspace is None:
-            with st.spinner("Getting the photos ready…"):
-                workspace = visit.shelf.create(SAMPLE_NAMES[sample], copy_of=master(sample))
-        visit.open(workspace)
+    clicked = st.button(
+        label[sample],
+        key=f"load {sample} {in_dialog}",
+        type="primary" if sample == "sample" and not in_dialog else "secondary",
+        on_click=visit.action(_load, visit, sample),
+    )
+    if clicked and in_dialog:
         st.rerun()
+
+
+def _load(visit: Visit, sample: str) -> None:
+    workspace = visit.shelf.find_sample(sample)
+    if workspace is None:
+        with st.spinner("Getting the photos ready…"):
+            workspace = visit.shelf.create(SAMPLE_NAMES[sample], copy_of=master(sample))
+    visit.open(workspace)
 
 
 def fetch_detector_once() -> Detector | None:

@@ -84,8 +84,8 @@ def _manage(visit: Visit) -> None:
                 st.rerun()
         st.caption("Samples open in workspaces of their own.")
         with st.container(horizontal=True):
-            sample_button(visit, "sample", "in dialog")
-            sample_button(visit, "orl", "in dialog")
+            sample_button(visit, "sample", in_dialog=True)
+            sample_button(visit, "orl", in_dialog=True)
         with st.expander("Delete this workspace", icon=":material/delete:"):
             photos = count_of(len(visit.gallery.photos), "photo")
             st.text(f"Delete “{visit.details.name}” with its {photos}? This cannot be undone.")

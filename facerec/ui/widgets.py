@@ -84,6 +84,15 @@ def open_tab(tabs: Mapping[str, Callable[[Item], None]], given: Item, key: str) 
                 show(given)
 
 
+def open_view(views: Mapping[str, Callable[[Item], None]], given: Item) -> None:
+    """As `open_tab`, for a choice within a tab."""
+    names = list(views)
+    chosen = st.segmented_control(
+        "View", names, default=names[0], required=True, wrap=True, label_visibility="collapsed"
+    )
+    views[chosen](given)
+
+
 def how_it_works(sentences: str, equation: str) -> None:
     with st.expander("How it works", icon=":material/functions:"):
         st.write(sentences)

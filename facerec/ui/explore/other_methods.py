@@ -10,7 +10,7 @@ from facerec.ui.pictures import picture_uri, signed_uri
 from facerec.ui.query_view import choose_query
 from facerec.ui.tiles import Tile, show_tiles
 from facerec.ui.visit import Visit, fragment
-from facerec.ui.widgets import how_it_works
+from facerec.ui.widgets import how_it_works, open_view
 
 
 @fragment
@@ -20,15 +20,7 @@ def other_methods(visit: Visit) -> None:
         "LBP codes": _lbp_codes,
         "Gabor responses": _gabor_responses,
     }
-    view = st.segmented_control(
-        "View",
-        list(views),
-        default="Fisherfaces",
-        required=True,
-        wrap=True,
-        label_visibility="collapsed",
-    )
-    views[view](visit)
+    open_view(views, visit)
 
 
 def _fisherfaces(visit: Visit) -> None:

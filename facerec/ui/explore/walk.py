@@ -10,7 +10,7 @@ from facerec.ui.explore import figures
 from facerec.ui.pictures import picture_uri
 from facerec.ui.tiles import Tile, show_tiles
 from facerec.ui.visit import Visit, fragment
-from facerec.ui.widgets import how_it_works, paged
+from facerec.ui.widgets import how_it_works, open_view, paged
 
 _SLIDERS = 6
 _MORPH_STEPS = 21
@@ -23,15 +23,7 @@ def walk(visit: Visit) -> None:
         "Morph": _morph,
         "Random faces": _random,
     }
-    way = st.segmented_control(
-        "Walk",
-        list(ways),
-        default="Sliders",
-        required=True,
-        wrap=True,
-        label_visibility="collapsed",
-    )
-    ways[way](visit)
+    open_view(ways, visit)
     how_it_works(
         "Any set of weights is a face, whether or not anyone has it. "
         "Measured in standard deviations σ, real faces mostly lie within three of the mean.",
