@@ -2,6 +2,7 @@ import io
 import json
 import unicodedata
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from facerec.limits import Limits
 from facerec.photos.naming import guess_people
 from facerec.photos.photo import identical_groups
 from facerec.photos.picture import Picture
+from facerec.photos.sources import typed_path
 from facerec.samples.drawn import drawn_photos
 from tests.helpers import INPUTS, large_scene, noise, read, saved, write_files, zipped
 
@@ -175,3 +177,9 @@ def test_zip_paths_are_only_labels(tmp_path):
         "bo/1.png",
     ]
     assert [path.name for path in tmp_path.rglob("*")] == ["in", "a.zip"]
+
+
+def test_a_path_is_read_as_people_paste_it():
+    assert typed_path(' "~/My photos" ') == Path.home() / "My photos"
+    with pytest.raises(FacerecError, match="~Pictures does not exist"):
+        read_photos(typed_path("~Pictures"))

@@ -1,4 +1,5 @@
 import csv
+import errno
 import io
 import shutil
 import signal
@@ -12,7 +13,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from facerec import FacerecError, Settings
+from facerec import FacerecError, Settings, read_photos
 from facerec.alignment.cutouts import Cutout
 from facerec.limits import Limits
 from facerec.photos.photo import as_points
@@ -21,7 +22,7 @@ from facerec.tables import csv_bytes
 from facerec.ui.widgets import written_by
 from facerec.workspace import database
 from facerec.workspace.adding import add_import
-from facerec.workspace.export import export_faces, export_workspace
+from facerec.workspace.export import export_faces, export_workspace, save_export
 from facerec.workspace.masters import master
 from facerec.workspace.shelf import Shelf
 from facerec.workspace.store import Workspace
@@ -215,6 +216,22 @@ def test_a_full_disk_is_explained_and_loses_nothing(workspace, monkeypatch):
     with pytest.raises(FacerecError, match="disk is full"):
         add_import(workspace, read({"new_1.png": noise(0)}))
     assert contents(workspace) == before
+
+
+def test_a_saved_export_is_whole_or_absent_and_replaces_nothing(workspace, tmp_path, monkeypatch):
+    def no_space(*arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    path = tmp_path / "exports" / "class.zip"
+    with monkeypatch.context() as patch:
+        patch.setattr(zipfile.ZipFile, "writestr", no_space)
+        with pytest.raises(FacerecError, match="disk is full"):
+            save_export(workspace, path)
+    assert not list(path.parent.iterdir())
+    save_export(workspace, path)
+    assert len(read_photos(path).photos) == len(workspace.gallery().photos)
+    with pytest.raises(FacerecError, match="exists already"):
+        save_export(workspace, path)
 
 
 def test_a_newer_workspace_is_refused_untouched(workspace):

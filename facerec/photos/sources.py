@@ -88,6 +88,11 @@ class Listing:
         return self
 
 
+def typed_path(text: str) -> Path:
+    """File managers copy paths in quotes. `Path.expanduser` would raise for `~Pictures`."""
+    return Path(os.path.expanduser(text.strip().strip("\"'")))
+
+
 def list_path(location: Path, limits: Limits) -> Listing:
     """A folder or a zip on disk."""
     listing = Listing(limits)

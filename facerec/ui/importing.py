@@ -3,7 +3,6 @@
 import dataclasses
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
 
 import streamlit as st
 
@@ -11,7 +10,7 @@ from facerec.intake import Import, read_listing
 from facerec.limits import MB
 from facerec.photos.naming import clean_name
 from facerec.photos.photo import Photo, identical_groups
-from facerec.photos.sources import Listing, list_path, list_uploads
+from facerec.photos.sources import Listing, list_path, list_uploads, typed_path
 from facerec.plan import two_name_notes
 from facerec.samples.assets import find_detector
 from facerec.ui.pictures import thumbnail_uris
@@ -64,7 +63,7 @@ def show_uploader(visit: Visit) -> None:
                 "A folder or a zip. Best for large collections: nothing is uploaded."
             )
             if st.form_submit_button("Read") and typed.strip():
-                _read(visit, list_path(Path(typed.strip().strip("\"'")).expanduser(), limits))
+                _read(visit, list_path(typed_path(typed), limits))
 
 
 def _read(visit: Visit, listing: Listing) -> None:

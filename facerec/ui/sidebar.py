@@ -2,19 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 
-from facerec.errors import FacerecError
 from facerec.limits import GB, byte_size
+from facerec.photos.sources import typed_path
 from facerec.ui.samples import sample_button
 from facerec.ui.session import desk
 from facerec.ui.visit import Visit
 from facerec.ui.widgets import download, plain, problems_shown, written_by
 from facerec.wording import count_of, people_count
-from facerec.workspace.database import storage_errors
-from facerec.workspace.export import export_faces, export_workspace, safe_file_name
+from facerec.workspace.export import export_faces, export_workspace, safe_file_name, save_export
 
 _LARGEST_DOWNLOAD = 1 * GB  # Streamlit holds a download in memory
 
@@ -102,17 +100,15 @@ def _export(visit: Visit) -> None:
         "split and the settings. Add it on the Photos page to get this workspace back."
     )
     with problems_shown():
-        write = partial(export_workspace, visit.workspace)
         if visit.workspace.usage()[1] <= _LARGEST_DOWNLOAD or visit.shelf.temporary:
+            write = partial(export_workspace, visit.workspace)
             download("Workspace (.zip)", f"{file_name}.zip", partial(written_by, write))
         else:
             typed = st.text_input("Too large for a download. Save it as", f"~/{file_name}.zip")
             if st.button("Save"):
-                target = Path(typed).expanduser()
-                if target.exists():
-                    raise FacerecError(f"{target} exists already. Choose another name.")
-                with st.spinner("Saving…"), storage_errors(), target.open("xb") as file:
-                    write(file)
+                target = typed_path(typed)
+                with st.spinner("Saving…"):
+                    save_export(visit.workspace, target)
                 st.success(plain(f"Saved {target}"))
         if visit.lab.plan.photos:
             faces = partial(written_by, partial(export_faces, visit.quiet_lab))

@@ -81,3 +81,17 @@ def storage_errors() -> Iterator[None]:
         else:
             message = f"The workspace could not be read or written ({cause})."
         raise FacerecError(f"{message} Whatever was saved before is unchanged.") from error
+
+
+@contextmanager
+def appearing_whole(path: Path) -> Iterator[Path]:
+    """Write under another name and then rename, so that a failure leaves no half-made file."""
+    partial = path.with_name(f"{path.name}.partial")
+    with storage_errors():
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        partial.unlink(missing_ok=True)
+        try:
+            yield partial
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)

@@ -3,8 +3,10 @@
 import re
 import zipfile
 from collections.abc import Sequence
+from pathlib import Path
 from typing import IO
 
+from facerec.errors import FacerecError
 from facerec.photos.manifest import MANIFEST_NAME, write_manifest
 from facerec.photos.naming import picture_stem
 from facerec.photos.pairing import is_landmark_file
@@ -12,6 +14,7 @@ from facerec.photos.photo import Photo
 from facerec.photos.raster import encode
 from facerec.pipeline import Lab
 from facerec.tables import csv_bytes
+from facerec.workspace.database import appearing_whole, storage_errors
 from facerec.workspace.store import Workspace
 
 _POINT_COLUMNS = [
@@ -39,6 +42,14 @@ def export_workspace(workspace: Workspace, target: IO[bytes]) -> None:
         archive.writestr("landmarks.csv", csv_bytes(landmarks, columns))
         for file, photo in files.items():
             archive.writestr(file, workspace.original(photo.digest))
+
+
+def save_export(workspace: Workspace, path: Path) -> None:
+    with storage_errors():
+        if path.exists():
+            raise FacerecError(f"{path} exists already. Choose another name.")
+    with appearing_whole(path) as partial, partial.open("xb") as file:
+        export_workspace(workspace, file)
 
 
 def export_faces(lab: Lab, target: IO[bytes]) -> None:

@@ -46,7 +46,7 @@ class Workspace(Pixels):
     @classmethod
     def create(cls, path: Path, name: str, sample: str | None = None) -> "Workspace":
         name = clean_name(name)
-        with _appearing_whole(path) as partial:
+        with database.appearing_whole(path) as partial:
             database.create(partial)
             with cls(partial).changing() as db:
                 _set_meta(db, name=name, sample=sample or "", settings="{}")
@@ -65,7 +65,7 @@ class Workspace(Pixels):
         with _copying:
             if self._readable_path != self.path:
                 # The open transaction keeps other writers out during the copy.
-                with _appearing_whole(self.path) as partial, self._reading():
+                with database.appearing_whole(self.path) as partial, self._reading():
                     shutil.copyfile(self._readable_path, partial)
 
     @contextmanager
@@ -271,17 +271,3 @@ def _photo_from_row(row: tuple[Any, ...]) -> Photo:
     given = given and _tuples(json.loads(given))
     detected = detected and tuple(map(_tuples, json.loads(detected)))
     return Photo._make([*facts, given, given_by, detected, face, split, bool(reviewed)])
-
-
-@contextmanager
-def _appearing_whole(path: Path) -> Iterator[Path]:
-    """Write under another name and then rename, so that a crash leaves no half-made workspace."""
-    partial = path.with_suffix(".partial")
-    with database.storage_errors():
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        partial.unlink(missing_ok=True)
-        try:
-            yield partial
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
