@@ -31,12 +31,15 @@ class Asset:
     def is_genuine(self, content: bytes) -> bool:
         return hashlib.sha256(self.digested_part(content)).hexdigest() == self.sha256
 
+    def unchecked_copies(self) -> list[Path]:
+        """In the FACEREC_ASSETS folders, and among earlier downloads."""
+        folders = [*os.environ.get("FACEREC_ASSETS", "").split(os.pathsep), home() / "assets"]
+        paths = (Path(folder, self.file_name).expanduser() for folder in folders if folder)
+        return [path.absolute() for path in paths if path.is_file()]
+
     def find(self) -> Path | None:
-        """In a FACEREC_ASSETS folder, or among earlier downloads."""
-        folders = os.environ.get("FACEREC_ASSETS", "").split(os.pathsep)
-        for folder in filter(None, [*folders, str(home() / "assets")]):
-            path = Path(folder, self.file_name).expanduser().absolute()
-            if path.is_file() and _is_genuine_file(self, path, path.stat().st_mtime_ns):
+        for path in self.unchecked_copies():
+            if _is_genuine_file(self, path, path.stat().st_mtime_ns):
                 return path
         return None
 

@@ -43,7 +43,7 @@ def _draw_sample_meanwhile() -> None:
 def sample_button(visit: Visit, sample: str, in_dialog: bool = False) -> None:
     label = {
         "sample": "Load the sample",
-        "orl": "Load ORL" if ORL.find() else "Download ORL (4 MB)",
+        "orl": "Load ORL" if ORL.unchecked_copies() else "Download ORL (4 MB)",
     }
     clicked = st.button(
         label[sample],
@@ -75,7 +75,8 @@ def fetch_detector_once() -> Detector | None:
 
 
 def offer_detector(visit: Visit) -> None:
-    if visit.detector:
+    missed = _download_failure or visit.gallery.awaiting_detection(visit.settings.align)
+    if visit.detector or not missed:
         return
     label = "Automatic points are off, as the face detector is missing. Clicking works as usual."
     with st.expander(label, icon=":material/info:"), problems_shown():
