@@ -61,13 +61,13 @@ def gabor_magnitudes(grey: Array) -> Array:
 
     along_x, along_y = _gabor_rows()
     filters = len(along_x)
-    by_row = contrast.transpose(1, 0, 2).reshape(SIDE * n, SIDE) @ along_x.mT
-    both = (along_y @ by_row.reshape(filters, SIDE, -1)).reshape(filters, 2, SAMPLES, n, 2, SAMPLES)
-    (cc, cs), (sc, ss) = np.ascontiguousarray(both.transpose(1, 4, 0, 3, 2, 5))
-    shape = len(WAVELENGTHS), len(_ANGLES), n, SAMPLES, SAMPLES
+    by_column = along_y.reshape(-1, SIDE) @ contrast.transpose(1, 0, 2).reshape(SIDE, -1)
+    both = by_column.reshape(filters, 1, -1, SIDE) @ along_x.reshape(filters, 2, SAMPLES, SIDE).mT
+    (cc, sc), (cs, ss) = both.reshape(filters, 2, 2, -1).transpose(1, 2, 0, 3)
+    shape = len(WAVELENGTHS), len(_ANGLES), SAMPLES, n, SAMPLES
     own = np.sqrt((cc - ss) ** 2 + (cs + sc) ** 2).reshape(shape)
     mirrored = np.sqrt((cc + ss) ** 2 + (cs - sc) ** 2).reshape(shape)
-    return np.concatenate([own, mirrored[:, -2:0:-1]], axis=1).transpose(2, 0, 1, 3, 4)
+    return np.concatenate([own, mirrored[:, -2:0:-1]], axis=1).transpose(3, 0, 1, 2, 4)
 
 
 def _edge_strengths(grey: Array) -> Array:
