@@ -33,7 +33,7 @@ class Asset:
 
     def unchecked_copies(self) -> list[Path]:
         """In the FACEREC_ASSETS folders, and among earlier downloads."""
-        folders = [*os.environ.get("FACEREC_ASSETS", "").split(os.pathsep), home() / "assets"]
+        folders = [*os.environ.get("FACEREC_ASSETS", "").split(os.pathsep), str(home() / "assets")]
         paths = (Path(folder, self.file_name).expanduser() for folder in folders if folder)
         return [path.absolute() for path in paths if path.is_file()]
 
