@@ -37,7 +37,7 @@ def _draw_sample_meanwhile() -> None:
         with suppress(FacerecError, RuntimeError):  # the button reports it; or the server is ending
             master("sample")
 
-    threading.Thread(target=draw).start()
+    threading.Timer(1, draw).start()  # any sooner would slow the first page itself
 
 
 def sample_button(visit: Visit, sample: str, in_dialog: bool = False) -> None:
