@@ -149,7 +149,8 @@ def read_listing(
             photo = with_detection(photo, picture, detector)
         return photo, make_cutouts(picture, usual_cutouts(photo, align))
 
-    for outcome in in_parallel(read, range(len(files)), "Reading photos", progress):
+    total_bytes = sum(file.size for file in files)
+    for outcome in in_parallel(read, range(len(files)), "Reading photos", progress, total_bytes):
         if isinstance(outcome, Skipped):
             result.skipped.append(outcome)
             continue

@@ -1,5 +1,6 @@
 """Work through many photos on every core, with progress."""
 
+import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -11,6 +12,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 WORKERS = min(os.cpu_count() or 1, 4)  # each may hold a decoded photo
+_BYTES_WORTH_A_THREAD = 12_000  # on smaller files, threads mostly wait for the interpreter
 
 
 def no_progress(task: str, done: int, total: int) -> None:
@@ -18,12 +20,21 @@ def no_progress(task: str, done: int, total: int) -> None:
 
 
 def in_parallel(
-    work: Callable[[Item], Result], items: Sequence[Item], task: str, progress: Progress
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    task: str,
+    progress: Progress,
+    total_bytes: float = math.inf,
 ) -> Iterator[Result]:
-    """Results in order. Only a few items run ahead, so stopping early wastes little."""
-    if len(items) <= 1:
-        yield from map(work, items)
-        return
+    """Results in order. total_bytes: of the items' files, where the work grows with them."""
+    threaded = len(items) > 1 and total_bytes > len(items) * _BYTES_WORTH_A_THREAD
+    for done, result in enumerate(_on_threads(work, items) if threaded else map(work, items), 1):
+        yield result
+        progress(task, done, len(items))
+
+
+def _on_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """Only a few items run ahead, so stopping early wastes little."""
     with ThreadPoolExecutor(WORKERS) as pool:
         ahead = 2 * WORKERS
         running: deque[Future[Result]] = deque(pool.submit(work, item) for item in items[:ahead])
@@ -31,4 +42,3 @@ def in_parallel(
             if done + ahead < len(items):
                 running.append(pool.submit(work, items[done + ahead]))
             yield running.popleft().result()
-            progress(task, done + 1, len(items))

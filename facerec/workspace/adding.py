@@ -68,7 +68,8 @@ def add_import(
     """Photos go in by batches, each whole or not at all. After a crash, just import again."""
     stored = workspace.gallery().photos
     changes = changes_from(found, stored, workspace.people())
-    if len(changes.new) > room.photos or sum(p.size_bytes for p in changes.new) > room.total_bytes:
+    total_bytes = sum(photo.size_bytes for photo in changes.new)
+    if len(changes.new) > room.photos or total_bytes > room.total_bytes:
         raise FacerecError(
             f"There is room for {room.photos:,} more photos and {byte_size(room.total_bytes)}, "
             "and this is over that limit. Delete some photos or import fewer."
@@ -83,7 +84,7 @@ def add_import(
 
     # Reading and checking the next files goes on while these are written.
     contents = in_parallel(
-        lambda p: found.original(p.digest), changes.new, "Saving photos", progress
+        lambda p: found.original(p.digest), changes.new, "Saving photos", progress, total_bytes
     )
     added: Counter[tuple[str, str]] = Counter()
     for batch in _batches(changes.new):
