@@ -102,13 +102,16 @@ class Tab:
         return self.settle()
 
     def settle(self):
-        """Wait until no script has run for a moment."""
+        """Wait until, for a moment, no script has run and no widget has been loading."""
         self.page.evaluate(
-            """() => new Promise((done) => {
+            """() => new Promise((done, fail) => {
+                setTimeout(fail, 120_000, "the app never settled");
                 let busy = performance.now();
                 const timer = setInterval(() => {
                     const app = document.querySelector("[data-testid=stApp]");
-                    if (app?.dataset.testScriptState !== "notRunning") busy = performance.now();
+                    const loading = document.querySelector("[data-testid=stSkeleton]");
+                    if (loading || app?.dataset.testScriptState !== "notRunning")
+                        busy = performance.now();
                     if (performance.now() - busy > 350) { clearInterval(timer); done(); }
                 }, 10);
             })"""
@@ -154,7 +157,8 @@ class Tab:
         return self.settle()
 
     def upload(self, files):
-        self.page.locator("input[type=file]").last.set_input_files(files)
+        with self.page.expect_response(re.compile("/upload_file/")):
+            self.page.locator("input[type=file]").last.set_input_files(files)
         self.clicks += 1
         return self.settle()
 

@@ -61,7 +61,8 @@ def test_my_own_photos(app, server):
 def test_orl(app, orl_zip):
     app.add(orl_zip).go("Train").choose("Eigenfaces").fill("Training photos per person", 7)
     app.sees("k = 145").choose("A number, k").fill("k", 100).go("Evaluate").sees("115 of 120")
-    assert app.page.locator("table td").all_inner_texts()[1:] == [str(n) for n in ORL_ROW.values()]
+    cells = app.page.locator("table td:not(:first-child)")
+    expect(cells).to_have_text([str(n) for n in ORL_ROW.values()])
     app.tab("Mistakes")
     expect(app.tiles).to_have_count(5)
     app.go("Explore")
@@ -84,14 +85,8 @@ def test_ranked_matches_in_two_clicks_without_a_network(app):
 def test_a_sub_page_opened_first_under_a_base_path(serve, visitor):
     app = visitor(serve(base="/lab/faces").url).open("evaluate").sees("There are no photos yet")
     links = app.page.get_by_test_id("stSidebarNav").get_by_role("link")
-    assert [text.split()[-1] for text in links.all_inner_texts()] == [
-        "Photos",
-        "Landmarks",
-        "Train",
-        "Explore",
-        "Evaluate",
-        "Identify",
-    ]
+    titles = ["Photos", "Landmarks", "Train", "Explore", "Evaluate", "Identify"]
+    expect(links).to_have_text([re.compile(f"{title}$") for title in titles])
     app.press("Load the sample").sees("32 of 32").go("Landmarks").press("Edit one by one")
     assert app.canvas_box()["width"] > 300
 
@@ -112,7 +107,8 @@ def test_small_galleries_get_messages_on_every_page(app):
     visit_all("all identical")
     add({"cy_1.png": noise(1)})
     app.go("Evaluate").sees("just one photo").go("Explore")
-    for name in app.page.get_by_role("tab").all_inner_texts():
+    expect(tabs := app.page.get_by_role("tab")).to_have_count(8)
+    for name in tabs.all_inner_texts():
         app.tab(name)
     app.go("Identify").sees("Nearest match").choose("Fisherfaces").sees("needs two training photos")
 
@@ -166,9 +162,9 @@ def test_people_can_be_edited_and_a_workspace_exported(app, server, tmp_path):
 
 def test_names_stay_text(app, server):
     app.upload(uploads({"class.zip": zipped(sample_files(10, 3))}))
-    for field, name in zip(
-        app.page.get_by_placeholder("Who is this?").all(), AWKWARD_NAMES, strict=True
-    ):
+    fields = app.page.get_by_placeholder("Who is this?")
+    expect(fields).to_have_count(len(AWKWARD_NAMES))
+    for field, name in zip(fields.all(), AWKWARD_NAMES, strict=True):
         field.fill(name)
         field.press("Enter")
         app.settle()
