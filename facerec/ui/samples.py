@@ -75,8 +75,9 @@ def fetch_detector_once() -> Detector | None:
 
 
 def offer_detector(visit: Visit) -> None:
-    missed = _download_failure or visit.gallery.awaiting_detection(visit.settings.align)
-    if visit.detector or not missed:
+    if visit.detector:
+        return
+    if not _download_failure and not visit.gallery.awaiting_detection(visit.settings.align):
         return
     label = "Automatic points are off, as the face detector is missing. Clicking works as usual."
     with st.expander(label, icon=":material/info:"), problems_shown():

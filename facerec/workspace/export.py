@@ -1,5 +1,6 @@
 """Write a workspace, or its aligned faces, as a zip."""
 
+import os
 import re
 import zipfile
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ from facerec.photos.photo import Photo
 from facerec.photos.raster import encode
 from facerec.pipeline import Lab
 from facerec.tables import csv_bytes
-from facerec.workspace.database import appearing_whole, storage_errors
+from facerec.workspace.database import appearing_whole
 from facerec.workspace.store import Workspace
 
 _POINT_COLUMNS = [
@@ -45,9 +46,8 @@ def export_workspace(workspace: Workspace, target: IO[bytes]) -> None:
 
 
 def save_export(workspace: Workspace, path: Path) -> None:
-    with storage_errors():
-        if path.exists():
-            raise FacerecError(f"{path} exists already. Choose another name.")
+    if os.path.exists(path):
+        raise FacerecError(f"{path} exists already. Choose another name.")
     with appearing_whole(path) as partial, partial.open("xb") as file:
         export_workspace(workspace, file)
 
