@@ -15,7 +15,7 @@ from facerec.intake import Import, read_photos
 from facerec.limits import OWNER_LIMITS
 from facerec.photos.pairing import LANDMARK_ENDINGS
 from facerec.photos.photo import Points, as_points, identical_groups
-from facerec.photos.picture import Picture
+from facerec.photos.picture import Picture, trust_own_pixel_limit
 from facerec.photos.point_file import check_inside, parse_points
 from facerec.photos.text import decode_text
 from facerec.pipeline import Lab
@@ -32,6 +32,7 @@ _EIGENFACE_OPTIONS = ("components", "variance", "equalise", "drop_first", "dista
 
 def run(options: argparse.Namespace) -> None:
     command = {"inspect": _inspect, "evaluate": _evaluate, "identify": _identify}[options.command]
+    trust_own_pixel_limit()
     notes: list[str] = []  # held back, so that bad input gets its one line and no more
     document, lines = command(options, notes)
     for note in notes:

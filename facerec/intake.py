@@ -26,7 +26,7 @@ from facerec.photos.manifest import MANIFEST_NAME, Manifest, read_manifest
 from facerec.photos.naming import guess_people, split_of
 from facerec.photos.pairing import is_landmark_file, pair_landmarks
 from facerec.photos.photo import Photo, Points, Skipped, as_points
-from facerec.photos.picture import Picture
+from facerec.photos.picture import Picture, turn_to_decode
 from facerec.photos.point_file import check_inside
 from facerec.photos.sources import Listing, SourceFile, list_path
 
@@ -128,14 +128,18 @@ def read_listing(
         return points_xy
 
     def read(index: int) -> tuple[Photo, dict[Cutout, bytes]] | Skipped:
-        file = files[index]
         try:
-            content = file.read()
-            large = index in pairing.points and file.size > _QUICK_TO_DECODE
-            detail = detail_needed(pairing.points[index][1]) if large else None
-            picture = Picture(content, listing.limits.pixels, detail)
+            content = files[index].read()
+            with turn_to_decode(content):
+                return decode(index, content)
         except FacerecError as problem:
-            return Skipped(file.path, str(problem))
+            return Skipped(files[index].path, str(problem))
+
+    def decode(index: int, content: bytes) -> tuple[Photo, dict[Cutout, bytes]]:
+        file = files[index]
+        large = index in pairing.points and file.size > _QUICK_TO_DECODE
+        detail = detail_needed(pairing.points[index][1]) if large else None
+        picture = Picture(content, listing.limits.pixels, detail)
         size = picture.width, picture.height
         digests = hashlib.sha256(content).hexdigest(), picture.pixel_digest()
         photo = Photo(

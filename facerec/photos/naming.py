@@ -27,18 +27,20 @@ _CAMERA_NAME = re.compile(
     re.I,
 )
 _VARIANT = re.compile(
-    r"(^|[ _.-]+)(left|right|up|down|front(al)?|side|profile|cent(er|re)|neutral|normal|smil(e|ing)"
-    r"|happy|sad|(no)?glasses)[ _-]*\d*$",
+    r"(^|(?<![ _.-])[ _.-]++)(left|right|up|down|front(al)?|side|profile|cent(er|re)|neutral|normal"
+    r"|smil(e|ing)|happy|sad|(no)?glasses)[ _-]*+\d*+$",
     re.I,
 )
-_COPY = re.compile(r"[ _-]+copy( ?\(?\d+\)?)?$", re.I)
-_COUNTER = re.compile(r"(?P<name>.*?[^ _.-])([ _.-]*\(\d+\)|[ _.-]+\d+|(?<=\D)\d+)$")
+_COPY = re.compile(r"(?<![ _-])[ _-]++copy( ?\(?\d++\)?)?$", re.I)
+_COUNTER = re.compile(r"(?P<name>.*?[^ _.-])([ _.-]*+\(\d++\)|[ _.-]++\d++|(?<=\D)\d++)$")
 _NUMBERED_PERSON = re.compile(r"(?P<name>\d{1,6})([ _.-]+\d{1,3}| ?\(\d+\))$")
 
 
 def clean_name(name: str) -> str:
     """As typed, but composed and without spaces around it or control characters in it."""
-    cleaned = re.sub(r"[\x00-\x1f\x7f]+", " ", unicodedata.normalize("NFC", name)).strip()
+    # Composing takes quadratic time, and never shortens text to under a quarter.
+    composed = unicodedata.normalize("NFC", name.strip()[: 4 * MAX_NAME_LENGTH + 4])
+    cleaned = re.sub(r"[\x00-\x1f\x7f\ud800-\udfff]+", " ", composed).strip()
     if not cleaned or len(cleaned) > MAX_NAME_LENGTH:
         raise FacerecError(f"A name needs 1 to {MAX_NAME_LENGTH} characters.")
     return cleaned

@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-
-import numpy as np
+from functools import cache
 
 from facerec.arrays import Array
 from facerec.errors import FacerecError
@@ -13,12 +12,11 @@ from facerec.photos.naming import is_general_folder, name_in_file, picture_stem
 from facerec.photos.photo import Skipped
 from facerec.photos.point_file import parse_points
 from facerec.photos.point_table import parse_table
-from facerec.photos.sources import SourceFile, clean_path
+from facerec.photos.sources import MAX_FOLDER_DEPTH, SourceFile, clean_path
 from facerec.photos.text import decode_text
 
 LANDMARK_ENDINGS = (".txt", ".pts", ".csv", ".tsv", ".dat")
 MAX_TEXT_BYTES = 50 * MB
-_PROBLEMS_LISTED = 20  # per table
 
 
 @dataclass
@@ -32,8 +30,10 @@ class Pairing:
     def offer(self, photo: int, photo_path: str, source: str, points_xy: Array) -> None:
         if not (abs(points_xy) < 1e7).all():
             raise FacerecError("its numbers are too large to be pixels")
+        if photo in self._disputed:
+            return
         earlier_source, earlier_xy = self.points.setdefault(photo, (source, points_xy))
-        if photo in self._disputed or not np.allclose(earlier_xy, points_xy, atol=0.51):
+        if abs(earlier_xy - points_xy).max() > 0.51:
             self._disputed.add(photo)
             del self.points[photo]
             reason = f"it and {earlier_source} give different points for {photo_path}; keep one"
@@ -63,18 +63,15 @@ def pair_landmarks(files: Sequence[SourceFile], photo_paths: Sequence[str]) -> P
 
 def _pair_table(text: str, path: str, finder: "_PhotoFinder", pairing: Pairing) -> None:
     table = parse_table(text, finder.knows)
-    problems = table.problems
     for line, name, points_xy in table.points:
         try:
             photo = finder.listed(name, path)
             pairing.offer(photo, finder.paths[photo], path, points_xy)
         except FacerecError as problem:
-            problems.append((line, name, str(problem)))
-    reasons = [f"line {line} ({name}): {cause}" for line, name, cause in sorted(problems)]
-    if len(reasons) > _PROBLEMS_LISTED:
-        reasons[_PROBLEMS_LISTED:] = [
-            f"{len(reasons) - _PROBLEMS_LISTED:,} more lines were not used"
-        ]
+            table.report(line, name, str(problem))
+    reasons = [f"line {line} ({name}): {cause}" for line, name, cause in sorted(table.problems)]
+    if table.unlisted_problems:
+        reasons.append(f"{table.unlisted_problems:,} more lines were not used")
     pairing.skipped += [Skipped(path, reason) for reason in reasons]
 
 
@@ -84,63 +81,84 @@ def _parts(path: str) -> tuple[tuple[str, ...], str]:
 
 
 class _PhotoFinder:
-    """Looks photos up by stem and by any ending of their folders, whatever the letter case."""
+    """Looks photos up by stem and by any ending of their folders, whatever the letter case.
+
+    Thousands of photos may share a stem, so no search among them is made twice.
+    """
 
     def __init__(self, paths: Sequence[str]) -> None:
         self.paths = paths
         self._parts = [_parts(path) for path in paths]
         self._photo_folders = {folder for folders, _ in self._parts for folder in folders}
+        self._by_place: dict[tuple[str, ...], list[int]] = defaultdict(list)
         self._by_ending: dict[tuple[str, ...], list[int]] = defaultdict(list)
         self._by_folder: dict[tuple[str, str], list[int]] = defaultdict(list)
         for index, (folders, name) in enumerate(self._parts):
             stem = picture_stem(name)
+            self._by_place[*folders, stem].append(index)
             for start in range(len(folders) + 1):
                 self._by_ending[*folders[start:], stem].append(index)
             for folder in set(folders):
                 self._by_folder[folder, stem].append(index)
+        self._in_parallel_folder = cache(self._search_parallel_folders)
+        self._ending_in = cache(self._search_ending)
 
     def knows(self, path: str) -> bool:
         name = path.replace("\\", "/").rpartition("/")[2]
-        return (picture_stem(_parts(name)[1]),) in self._by_ending
+        return (picture_stem(clean_path(name).casefold()),) in self._by_ending
 
     def beside(self, landmark_path: str) -> int:
         """The photo with this stem, in the same folder or a parallel one."""
         folders, name = _parts(landmark_path.rpartition(".")[0])
-        stem = picture_stem(name)
-        # Folders that hold photos somewhere say whose file it is; "points" and the like do not.
-        telling = [f for f in folders if f in self._photo_folders and not is_general_folder(f)]
-        nearby = self._by_folder[telling[-1], stem] if telling else self._by_ending[stem,]
-        found = [i for i in nearby if set(telling) <= set(self._parts[i][0])]
-        unknown_person = (
-            folders and folders[-1] not in telling and not is_general_folder(folders[-1])
+        known = tuple(folder for folder in folders if folder in self._photo_folders)
+        in_unknown_folder = bool(
+            folders and folders[-1] not in known and not is_general_folder(folders[-1])
         )
-        if unknown_person and not name_in_file(name):
-            found = [i for i in found if set(self._parts[i][0]) <= set(folders)]
-        return self._only([i for i in found if self._parts[i][0] == folders] or found, name)
+        return self._only(
+            self._at(folders, name) or self._in_parallel_folder(known, name, in_unknown_folder)
+        )
 
     def listed(self, written: str, table_path: str) -> int:
         """The photo that a table's cell names: relative to the table, or by a path's ending."""
         folders, name = _parts(written)
-        stem = picture_stem(name)
-        beside_table = (*_parts(table_path)[0], *folders)
-        found = [
-            i
-            for i in self._by_ending.get((*beside_table, stem), ())
-            if self._parts[i][0] == beside_table
-        ] or self._by_ending.get((*folders, stem), [])
-        for start in range(1, len(folders) + 1):  # written with more folders than it has here
-            if found or (start == len(folders) and folders[-1] in self._photo_folders):
-                break
-            ending = folders[start:]
-            found = self._by_ending.get((*ending, stem), [])
-            if not ending:
-                found = [i for i in found if not self._parts[i][0] or name_in_file(name)]
-        return self._only(found, name)
+        found = self._at((*_parts(table_path)[0], *folders), name)
+        # It may be written with more folders than it has here, but not with another person's.
+        shortest = 1 if folders and folders[-1] in self._photo_folders else 0
+        for length in range(min(len(folders), MAX_FOLDER_DEPTH), shortest - 1, -1):
+            ending = folders[len(folders) - length :]
+            if not found and (*ending, picture_stem(name)) in self._by_ending:
+                found = self._ending_in(ending, name, bool(folders and not ending))
+        return self._only(found)
 
-    def _only(self, found: list[int], name: str) -> int:
-        found = [i for i in found if self._parts[i][1] == name] or found
+    def _at(self, folders: tuple[str, ...], name: str) -> list[int]:
+        return self._closest(self._by_place.get((*folders, picture_stem(name)), []), name)
+
+    def _search_ending(
+        self, ending: tuple[str, ...], name: str, folders_dropped: bool
+    ) -> list[int]:
+        found = self._by_ending[*ending, picture_stem(name)]
+        if folders_dropped and not name_in_file(name):
+            found = [at for at in found if not self._parts[at][0]]
+        return self._closest(found, name)
+
+    def _search_parallel_folders(
+        self, known: tuple[str, ...], name: str, in_unknown_folder: bool
+    ) -> list[int]:
+        # Folders that hold photos somewhere say whose file it is; "points" and the like do not.
+        telling, stem = {f for f in known if not is_general_folder(f)}, picture_stem(name)
+        candidates = (self._by_folder.get((folder, stem), []) for folder in telling)
+        nearby = min(candidates, key=len, default=self._by_ending.get((stem,), []))
+        found = [at for at in nearby if telling <= set(self._parts[at][0])]
+        if in_unknown_folder and not name_in_file(name):
+            found = [at for at in found if set(self._parts[at][0]) <= set(known)]
+        return self._closest(found, name)
+
+    def _closest(self, found: list[int], name: str) -> list[int]:
+        return [at for at in found if self._parts[at][1] == name] or found
+
+    def _only(self, found: list[int]) -> int:
         if len(found) > 1:
-            first, second = (self.paths[i] for i in found[:2])
+            first, second = (self.paths[at] for at in found[:2])
             raise FacerecError(f"it could belong to {first} or {second}")
         if not found:
             raise FacerecError("its photo is not here")

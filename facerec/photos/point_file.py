@@ -8,14 +8,17 @@ import numpy as np
 from facerec.arrays import Array
 from facerec.errors import FacerecError
 
+MAX_CHARACTERS = 100_000
+MAX_LINE_CHARACTERS = 2000
+# Every pattern here must take linear time: repeats are possessive or bounded.
 # Digits that touch a word, as in "eye1" or "120x150", are labels. "x41" and "41px" are not.
 _NUMBER = re.compile(
     r"(?<![\w.])(?<!\de[-+])(?:[xy](?=\d\d))?"
-    r"((?:(?<![-)])-)?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(?:px)?(?![\w.])",
+    r"((?:(?<![-)])-)?(?:\d++\.?+\d*+|\.\d++)(?:e[-+]?\d++)?)(?:px)?(?![\w.])",
     re.IGNORECASE,
 )
-_NUMBERING = re.compile(r"^\s*\d{1,2}(\)|\.\s|\s*:\s)")
-_NO_VALUE = re.compile(r"\b(nan|inf|n/a|na|null)\b|#\w+.*[!?]|^,\d+;", re.IGNORECASE)
+_NUMBERING = re.compile(r"^\s*+\d{1,2}(\)|\.\s|\s*+:\s)")
+_NO_VALUE = re.compile(r"\b(nan|inf|n/a|na|null)\b|#\w\S{0,15}[!?]|^,\d+;", re.IGNORECASE)
 _PARTS = ("eye", "nose", "mouth")
 _TYPICAL_FACE = np.array([-1 - 1j, 1 - 1j, 0, -0.85 + 1j, 0.85 + 1j]) / np.sqrt(7.445)
 _FIVE_OF_68 = (slice(36, 42), slice(42, 48), slice(30, 31), slice(48, 49), slice(54, 55))
@@ -28,6 +31,13 @@ def plain_characters(text: str) -> str:
 
 def parse_points(text: str) -> Array:
     """(5, 2). Commas are tried as separators and as decimal marks; only one reading may work."""
+    if len(text) > MAX_CHARACTERS or any(
+        len(line) > MAX_LINE_CHARACTERS for line in text.splitlines()
+    ):
+        raise FacerecError(
+            f"one photo's points can take {MAX_CHARACTERS:,} characters, and "
+            f"{MAX_LINE_CHARACTERS:,} on a line, at most"
+        )
     text = plain_characters(text)
     if not text.strip():
         raise FacerecError("the landmark file is empty")
@@ -45,7 +55,7 @@ def parse_points(text: str) -> Array:
         except FacerecError as problem:
             problems.append(problem)
     if not readings:
-        raise problems[-1] if re.search(r"\d,\d+[; \t]+\d+,\d", text) else problems[0]
+        raise problems[-1] if re.search(r"\d,\d++[; \t]++\d++,\d", text) else problems[0]
     if not np.array_equal(readings[0], readings[-1]):
         raise FacerecError("its commas could be separators or decimal marks; write 41.5 58.5")
     return readings[0]
@@ -101,7 +111,7 @@ def _read(lines: list[str]) -> Array:
     numbered = (np.diff([row[0] for _, row in rows]) == 1).all()
     if numbered and any(len(row) == 2 for _, row in rows):
         raise FacerecError("a line holds a point's number and only one coordinate")
-    if any(re.search(r"\by\b[^\d]+\bx\b", line, re.IGNORECASE) for line in lines):
+    if any(re.search(r"\by\b\D{1,40}\bx\b", line, re.IGNORECASE) for line in lines):
         points = points[:, ::-1]
     if len(points) == 68:
         return np.array([points[part].mean(axis=0) for part in _FIVE_OF_68])
@@ -111,4 +121,4 @@ def _read(lines: list[str]) -> Array:
 
 def _is_remark(line: str) -> bool:
     is_label = re.search(r"eye|nose|mouth|point ?\d", line, re.IGNORECASE)
-    return bool(re.search(r"[^\W\d_]{3}|\d+[-/]\d+[-/]\d+", line)) and not is_label
+    return bool(re.search(r"[^\W\d_]{3}|\d[-/]\d{1,4}[-/]\d", line)) and not is_label

@@ -21,6 +21,8 @@ _CLUTTER = re.compile(
     re.IGNORECASE,
 )
 _UTF8_NAME_FLAG = 0x800
+MAX_PATH_CHARACTERS, MAX_FOLDER_DEPTH = 1024, 32
+_TOO_DEEP = f"it lies more than {MAX_FOLDER_DEPTH} folders deep"
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,9 @@ class Listing:
     def add(self, path: str, size: int, read: Callable[[], bytes]) -> None:
         path = clean_path(path)
         if _CLUTTER.search(path):
+            return
+        if path.count("/") > MAX_FOLDER_DEPTH:
+            self.skip(path, _TOO_DEEP)
             return
         if size > self.limits.file_bytes:
             self.skip(path, f"it is over the limit of {byte_size(self.limits.file_bytes)} a file")
@@ -124,9 +129,12 @@ def list_uploads(uploads: Iterable[tuple[str, bytes]], limits: Limits) -> Listin
 
 
 def clean_path(path: str) -> str:
-    """Relative, with forward slashes, in Unicode's composed form."""
-    text = unicodedata.normalize("NFC", path.encode(errors="replace").decode())
-    return "/".join(part for part in re.split(r"[/\\]", text) if part not in ("", ".", ".."))
+    """Relative, with forward slashes, in Unicode's composed form. If overlong, its end."""
+    ending = path[-MAX_PATH_CHARACTERS:]
+    text = unicodedata.normalize("NFC", ending.encode(errors="replace").decode())
+    return "/".join(
+        part for part in text.replace("\\", "/").split("/") if part not in ("", ".", "..")
+    )
 
 
 def _walk(root: Path, listing: Listing) -> Iterator[Path]:
@@ -135,11 +143,13 @@ def _walk(root: Path, listing: Listing) -> Iterator[Path]:
 
     seen = set()
     for folder, subfolders, names in os.walk(root, onerror=report, followlinks=True):
-        real = os.path.realpath(folder)
-        first_visit = real not in seen  # links can form a loop
+        real, inside = os.path.realpath(folder), Path(folder).relative_to(root)
+        if too_deep := len(inside.parts) > MAX_FOLDER_DEPTH:
+            listing.skip(inside.as_posix(), _TOO_DEEP)
+        wanted = real not in seen and not too_deep  # links can form a loop
         seen.add(real)
-        subfolders[:] = sorted(name for name in subfolders if first_visit and name[0] != ".")
-        yield from (Path(folder, name) for name in names if first_visit)
+        subfolders[:] = sorted(name for name in subfolders if wanted and name[0] != ".")
+        yield from (Path(folder, name) for name in names if wanted)
 
 
 def _is_zip(path: str) -> bool:

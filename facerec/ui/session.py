@@ -14,6 +14,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from facerec.home import home
+from facerec.photos.picture import trust_own_pixel_limit
 from facerec.ui.components import component
 from facerec.workspace.desk import Desk
 from facerec.workspace.hosting import Hosting
@@ -65,6 +66,7 @@ class Session:
 
 @st.cache_resource(show_spinner=False)
 def desk() -> Desk:
+    trust_own_pixel_limit()
     made = Desk(home(), Hosting.from_environment())
     made.start_sweeping()
     return made

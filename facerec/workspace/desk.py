@@ -1,12 +1,10 @@
 """The one place that hands out workspaces, and takes visitors' back when they expire."""
 
 import atexit
-import ctypes
 import gc
 import hashlib
 import os
 import shutil
-import sys
 import threading
 import time
 from collections import defaultdict
@@ -18,6 +16,7 @@ from weakref import WeakSet
 
 from facerec.cache import Cache
 from facerec.errors import FacerecError
+from facerec.memory import return_free_memory
 from facerec.workspace.hosting import Hosting
 from facerec.workspace.masters import master
 from facerec.workspace.ownership import Connection, OwnerSecret
@@ -104,7 +103,8 @@ class Desk:
             for folder in idle:
                 self.erase(folder)
         if idle:
-            _return_free_memory()
+            gc.collect()
+            return_free_memory()
 
     def start_sweeping(self) -> None:
         def sweep_for_ever() -> None:
@@ -136,10 +136,3 @@ class Desk:
         finally:
             self._working.now = False
             self._heavy.release()
-
-
-def _return_free_memory() -> None:
-    gc.collect()
-    if sys.platform == "linux":  # glibc keeps freed memory until it is asked for it
-        with suppress(AttributeError):
-            ctypes.CDLL(None).malloc_trim(0)
