@@ -7,14 +7,14 @@ import numpy as np
 from benchmarks import data, peers, simulated
 from benchmarks.common import FRESH_SEEDS, heading, row
 from facerec import FacerecError, Lab, Settings
-from facerec.gallery import Gallery
-from facerec.intake import read_listing
+from facerec.assets import ORL, find_detector
 from facerec.limits import OWNER_LIMITS
-from facerec.photos.raster import encode
+from facerec.photos.collection import Collection
+from facerec.photos.importer import read_listing
+from facerec.photos.region import encode
 from facerec.photos.sources import list_uploads
-from facerec.samples.assets import ORL, find_detector
+from facerec.pipeline.verdicts import threshold_for
 from facerec.settings import METHODS
-from facerec.verdicts import rule_for
 
 OPENCV = ("Eigen", "Fisher", "LBPH")
 
@@ -23,10 +23,10 @@ def marked(lab, is_test, kept=None):
     """The lab with a split given photo by photo, and perhaps fewer photos."""
     photos = [
         photo._replace(split="test" if is_test[at] else "train")
-        for at, photo in enumerate(lab.gallery.photos)
+        for at, photo in enumerate(lab.collection.photos)
         if kept is None or kept[at]
     ]
-    return dataclasses.replace(lab.using(split="marked"), gallery=Gallery(photos))
+    return dataclasses.replace(lab.using(split="marked"), collection=Collection(photos))
 
 
 def random_splits(lab, train_count, seeds=FRESH_SEEDS):
@@ -37,9 +37,9 @@ def score(label, trials, dlib=None, expected_tests=None):
     """A test photo that had to be left out, say with no face found, counts as wrong."""
     scores = {name: [] for name in (*METHODS, *OPENCV, "dlib")}
     for lab in trials:
-        train, test = lab.plan.train, lab.plan.test
+        train, test = lab.dataset.train, lab.dataset.test
         tests = expected_tests or len(test)
-        codes = np.unique(lab.plan.people, return_inverse=True)[1]
+        codes = np.unique(lab.dataset.people, return_inverse=True)[1]
         faces = lab.faces(range(len(codes)))
         for method in METHODS:
             try:
@@ -51,7 +51,7 @@ def score(label, trials, dlib=None, expected_tests=None):
                 predicted = peers.opencv(method, faces[train], codes[train], faces[test])
                 scores[method].append((predicted == codes[test]).sum() / tests)
         if dlib:
-            vectors = np.array([dlib(lab.pixels, photo.digest) for photo in lab.plan.photos])
+            vectors = np.array([dlib(lab.pixels, photo.digest) for photo in lab.dataset.photos])
             predicted = peers.nearest_neighbour(vectors[train], codes[train], vectors[test])
             scores["dlib"].append((predicted == codes[test]).sum() / tests)
     row(label, *(f"{100 * np.mean(values):.1f}" if values else "–" for values in scores.values()))
@@ -65,12 +65,12 @@ def simulated_lab(photos, align):
         files[f"{stem}.png"] = encode(pixels)
         files[f"{stem}.txt"] = "\n".join(f"{x:.2f} {y:.2f}" for x, y in points_xy).encode()
     found = read_listing(list_uploads(files.items(), OWNER_LIMITS), align, find_detector())
-    return Lab(Gallery(found.photos), found, Settings(align=align))
+    return Lab(Collection(found.photos), found, Settings(align=align))
 
 
 def hard_cases():
     random = np.random.default_rng(FRESH_SEEDS[0])
-    points = [np.array(photo.points) for photo in data.detected_lab("orl").gallery.photos]
+    points = [np.array(photo.points) for photo in data.detected_lab("orl").collection.photos]
     plain = list(zip(data.orl_faces(), points, strict=True))
     angles = np.concatenate([random.permutation([-42, -22, 0, 22, 42] * 2) for _ in range(40)])
     turned = [simulated.turned(*photo, angle) for photo, angle in zip(plain, angles, strict=True)]
@@ -99,12 +99,12 @@ def strangers(orl):
         for seed in FRESH_SEEDS:
             unknown = np.isin(data.ORL_PEOPLE, np.random.default_rng(seed).permutation(40)[:10])
             lab = marked(orl.using(method=method), unknown | ~data.orl_split(5, seed))
-            result, stranger = lab.evaluation, unknown[lab.plan.test]
-            accepted = result.distance < rule_for(lab).threshold
+            result, stranger = lab.evaluation, unknown[lab.dataset.test]
+            accepted = result.distance < threshold_for(lab).threshold
             pairs = np.triu_indices(unknown.sum(), 1)
             close = (
                 lab.model.distances_between(lab.features[unknown])[pairs]
-                < rule_for(lab, pairs=True).threshold
+                < threshold_for(lab, pairs=True).threshold
             )
             same = np.equal(*(data.ORL_PEOPLE[unknown][side] for side in pairs))
             named = (accepted & result.right)[~stranger]

@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks import data
 from benchmarks.common import heading, ms, row
 from facerec import read_photos
-from facerec.samples.assets import ORL
+from facerec.assets import ORL
 from facerec.workspace.adding import add_import
 from facerec.workspace.store import Workspace
 from tests.browser.driver import LAPTOP, Server, Tab, launch_browser
@@ -111,7 +111,7 @@ def main():
         ):
             workspace = Workspace.create(scratch / name / "workspaces" / "first.sqlite", name)
             add_import(workspace, read_photos(photos))
-            workspace.accept(workspace.gallery().by_id)
+            workspace.accept(workspace.collection().by_id)
             server, context = Server(scratch / name), browser.new_context(viewport=LAPTOP)
             try:
                 columns.append(interactions(Tab(context, server.url).open()))

@@ -13,8 +13,8 @@ from PIL import Image
 
 from facerec import Lab, Settings
 from facerec.alignment.affine import apply_affine
+from facerec.assets import ORL, find_detector
 from facerec.evaluation.splits import per_person_split
-from facerec.samples.assets import ORL, find_detector
 
 ORL_PEOPLE = np.repeat(np.arange(40), 10)
 
@@ -68,7 +68,7 @@ def many_faces(count):
 
 def write_thumbnails(folder, count):
     """128×128 JPEGs with landmark files. Ten to a name, so large sets hold look-alike people."""
-    sources = detected_lab("orl").gallery.photos
+    sources = detected_lab("orl").collection.photos
     for at, (face, matrix) in enumerate(_varied(count, 128)):
         path = folder / f"p{at // 10}" / f"{at % 10}.jpg"
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -87,7 +87,7 @@ def write_portraits(folder, count):
     grain = np.random.default_rng(2).normal(0, 4, (4000, 3000, 1)).astype(np.int16)
     made = {}
     for at in range(count):
-        photo = lab.gallery.photos[at % 24]
+        photo = lab.collection.photos[at % 24]
         if photo.id not in made:
             source = lab.pixels.picture(photo.digest).at(1).pixels
             large = cv2.resize(source, (4000, 4000), interpolation=cv2.INTER_CUBIC)[:, 500:3500]

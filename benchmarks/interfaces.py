@@ -13,11 +13,11 @@ import psutil
 from benchmarks import data
 from benchmarks.common import heading, ms, row, timed
 from facerec import Lab, read_photos
+from facerec.assets import find_detector
 from facerec.photos.photo import as_points
-from facerec.queries import find_queries
-from facerec.samples.assets import find_detector
-from facerec.ui.widgets import written_by
-from facerec.verdicts import identify, rule_for
+from facerec.pipeline.queries import find_queries
+from facerec.pipeline.verdicts import identify, threshold_for
+from facerec.ui.widgets.basic import written_by
 from facerec.workspace.adding import add_import
 from facerec.workspace.export import export_faces
 from facerec.workspace.store import Workspace
@@ -43,18 +43,18 @@ def python_steps(folder, scratch):
     workspace = Workspace.create(scratch / f"{folder.name}.sqlite", "Timed")
 
     def lab():
-        return Lab(workspace.gallery(), workspace, detector=find_detector(), memo=workspace.memo)
+        return Lab(workspace.collection(), workspace, detector=find_detector(), memo=workspace.memo)
 
     steps["Store"] = timed(lambda: add_import(workspace, found))
     steps["Train and evaluate"] = timed(lambda: lab().evaluation)
     steps["Eigenfaces, every k"] = timed(lambda: lab().accuracy_by_k)
-    steps["Calibrate"] = timed(lambda: rule_for(lab()))
+    steps["Calibrate"] = timed(lambda: threshold_for(lab()))
     ready = lab()
-    picture = workspace.picture(ready.gallery.photos[0].digest)
+    picture = workspace.picture(ready.collection.photos[0].digest)
     queries = [timed(lambda: identify(ready, find_queries(ready, picture)[0])) for _ in range(9)]
     steps["One query, after decoding"] = np.median(queries)
     steps["Export aligned faces"] = timed(lambda: written_by(partial(export_faces, lab())))
-    if points := (photo := ready.gallery.photos[0]).points:
+    if points := (photo := ready.collection.photos[0]).points:
         workspace.set_points(photo.id, as_points(np.add(points, 2)))
         steps["Move a point, then evaluate"] = timed(lambda: lab().evaluation)
     return steps

@@ -8,12 +8,12 @@ from PIL import Image
 from benchmarks import data, peers, simulated
 from benchmarks.common import FRESH_SEEDS, heading, row
 from facerec.alignment.review import review_doubts
+from facerec.assets import find_detector
 from facerec.evaluation.splits import per_person_split
-from facerec.gallery import Gallery
+from facerec.photos.collection import Collection
+from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import as_points
-from facerec.photos.picture import Picture
-from facerec.photos.raster import encode
-from facerec.samples.assets import find_detector
+from facerec.photos.region import encode
 
 
 def detection():
@@ -21,7 +21,7 @@ def detection():
         "Detection", "Photos", "Exactly one face", "Median shift of the points, in eye distances"
     )
     for name, title in (("orl", "ORL"), ("london", "London")):
-        photos = data.detected_lab(name).gallery.photos
+        photos = data.detected_lab(name).collection.photos
         row(title, f"{sum(len(photo.detected) == 1 for photo in photos)}/{len(photos)}", "–")
     lab, random = data.detected_lab("london"), np.random.default_rng(FRESH_SEEDS[0])
     backdrop = Image.fromarray(random.integers(40, 220, (30, 40, 3), np.uint8)).resize((4000, 3000))
@@ -44,10 +44,10 @@ def detection():
     }
     for title, change in changes.items():
         shifts = []
-        for photo in lab.gallery.photos:
+        for photo in lab.collection.photos:
             image = Image.fromarray(lab.pixels.picture(photo.digest).at(1).pixels)
             changed, expected = change(image, np.array(photo.points))
-            faces = find_detector().detect(Picture(encode(np.asarray(changed), "JPEG")))
+            faces = find_detector().detect(DecodedPhoto(encode(np.asarray(changed), "JPEG")))
             if len(faces) == 1:
                 shift = np.linalg.norm(faces[0] - expected, axis=1).mean()
                 shifts.append(shift / np.linalg.norm(expected[0] - expected[1]))
@@ -81,7 +81,7 @@ def review(given):
         "Mistakes flagged",
         "Good ones flagged",
     )
-    photos = [photo for name in given for photo in data.detected_lab(name).gallery.photos]
+    photos = [photo for name in given for photo in data.detected_lab(name).collection.photos]
     points = np.concatenate(list(given.values()))
     unseen = [photo._replace(detected=None, face=None) for photo in photos]
     angles = np.resize([-50, -42, 42, 50], 400)
@@ -123,7 +123,7 @@ def mixing(given):
     )
     for name, count, seeds in (("orl", 3, FRESH_SEEDS[:10]), ("london", 1, [None])):
         lab = data.detected_lab(name).using(align="both", split="marked")
-        codes = np.unique(lab.plan.people, return_inverse=True)[1]
+        codes = np.unique(lab.dataset.people, return_inverse=True)[1]
         for method in ("gabor", "eigenfaces", "lbph"):
             scores = {kind: [] for kind in kinds}
             for seed in seeds:
@@ -136,10 +136,12 @@ def mixing(given):
                             given_by="imported",
                         )
                         for photo, xy, train in zip(
-                            lab.gallery.photos, given[name], trains, strict=True
+                            lab.collection.photos, given[name], trains, strict=True
                         )
                     ]
-                    trial = dataclasses.replace(lab.using(method=method), gallery=Gallery(photos))
+                    trial = dataclasses.replace(
+                        lab.using(method=method), collection=Collection(photos)
+                    )
                     scores[kind].append(trial.evaluation.top(1))
             title = f"{'ORL, 3' if name == 'orl' else 'London, 1'} training, {trial.model.title}"
             row(title, *(f"{100 * np.mean(values):.1f}" for values in scores.values()))
@@ -154,7 +156,9 @@ def main():
     given = {}
     for name in ("orl", "london"):
         lab = data.detected_lab(name)
-        pictures = (lab.pixels.picture(photo.digest).at(1).pixels for photo in lab.gallery.photos)
+        pictures = (
+            lab.pixels.picture(photo.digest).at(1).pixels for photo in lab.collection.photos
+        )
         given[name] = np.array([dlib.five_points(pixels) for pixels in pictures])
     review(given)
     mixing(given)

@@ -14,10 +14,10 @@ from facerec import LBPH, Eigenfaces, Fisherfaces, GaborFaces, Lab, fit_affine
 from facerec.alignment.affine import invert_affine
 from facerec.alignment.landmarks import ANCHORS_XY
 from facerec.evaluation.accuracy_by_k import accuracy_by_k
-from facerec.gallery import Gallery
-from facerec.intake import read_listing
 from facerec.limits import OWNER_LIMITS
 from facerec.methods.recogniser import flatten
+from facerec.photos.collection import Collection
+from facerec.photos.importer import read_listing
 from facerec.photos.sources import list_path
 from facerec.workspace.adding import add_import
 from facerec.workspace.store import Workspace
@@ -88,10 +88,10 @@ def recognisers(label, faces, people, trains, rounds):
 
 def aligned_london():
     lab = data.detected_lab("london")
-    train, test = lab.plan.train, lab.plan.test
-    codes = np.unique(lab.plan.people, return_inverse=True)[1]
+    train, test = lab.dataset.train, lab.dataset.test
+    codes = np.unique(lab.dataset.people, return_inverse=True)[1]
     heads, faces = (
-        lab.faces(range(len(codes)), framing) for framing in (lab.framing, lab.face_framing)
+        lab.faces(range(len(codes)), cropper) for cropper in (lab.cropper, lab.face_cropper)
     )
     report(
         "Gabor faces, London aligned",
@@ -155,7 +155,7 @@ def import_portraits(folder):
             (folder / "w.sqlite").unlink(missing_ok=True)
             pixels = Workspace.create(folder / "w.sqlite", "timed")
             add_import(pixels, found)
-        return Lab(Gallery(found.photos), pixels).faces(range(len(points)))
+        return Lab(Collection(found.photos), pixels).faces(range(len(points)))
 
     for work, store, target in (
         ("Import and align", False, 3),

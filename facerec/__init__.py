@@ -7,12 +7,12 @@ if TYPE_CHECKING:
     from facerec.alignment.affine import fit_affine
     from facerec.alignment.template import fit_template
     from facerec.errors import FacerecError
-    from facerec.intake import read_photos
     from facerec.methods.eigenfaces import Eigenfaces
     from facerec.methods.fisherfaces import Fisherfaces
     from facerec.methods.gabor import GaborFaces
     from facerec.methods.lbph import LBPH
-    from facerec.pipeline import Lab
+    from facerec.photos.importer import read_photos
+    from facerec.pipeline.lab import Lab
     from facerec.settings import Settings
 
 # Loaded on first use, so that `facerec --help` does not wait for NumPy.
@@ -23,8 +23,8 @@ _MODULES = {
     "GaborFaces": "methods.gabor",
     "fit_affine": "alignment.affine",
     "fit_template": "alignment.template",
-    "read_photos": "intake",
-    "Lab": "pipeline",
+    "read_photos": "photos.importer",
+    "Lab": "pipeline.lab",
     "Settings": "settings",
     "FacerecError": "errors",
 }

@@ -6,7 +6,7 @@ from facerec.ui.explore.rebuild import rebuild
 from facerec.ui.explore.walk import walk
 from facerec.ui.explore.why import why
 from facerec.ui.frame import page
-from facerec.ui.widgets import open_tab
+from facerec.ui.widgets.basic import open_tab
 
 TABS = {
     "Eigenfaces": eigenfaces,
@@ -19,5 +19,5 @@ TABS = {
     "Other methods": other_methods,
 }
 
-with page("Explore", "How eigenfaces work, and why they fail, on these very photos.") as visit:
-    open_tab(TABS, visit, "explore tabs")
+with page("Explore", "How eigenfaces work, and why they fail, on these very photos.") as context:
+    open_tab(TABS, context, "explore tabs")

@@ -1,6 +1,6 @@
 from facerec.ui.frame import next_steps, page
-from facerec.ui.review_view import show_landmarks
+from facerec.ui.landmarks.review import show_landmarks
 
-with page("Landmarks", "Five points on each face line it up with all the others.") as visit:
-    show_landmarks(visit)
+with page("Landmarks", "Five points on each face line it up with all the others.") as context:
+    show_landmarks(context)
     next_steps("Landmarks", Train="Next: train")

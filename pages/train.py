@@ -1,21 +1,21 @@
 import streamlit as st
 
-from facerec.pipeline import method_class
-from facerec.ui import settings_view
+from facerec.pipeline.lab import method_class
 from facerec.ui.frame import next_steps, page
+from facerec.ui.train import settings
 
 with page(
     "Train", "The model retrains by itself whenever photos, points or settings change."
-) as visit:
+) as context:
     choices, outcome = st.columns(2, gap="large")
     with choices:
-        settings_view.choose_method(visit)
-        st.caption(method_class(visit.settings.method).summary)
-        settings_view.choose_split(visit)
-        settings_view.choose_eigenfaces(visit)
-        settings_view.choose_advanced(visit)
-    settings_view.show_marks(visit)
+        settings.choose_method(context)
+        st.caption(method_class(context.settings.method).summary)
+        settings.choose_split(context)
+        settings.choose_eigenfaces(context)
+        settings.choose_advanced(context)
+    settings.show_marks(context)
     with outcome:
-        settings_view.show_trained(visit)
-        settings_view.show_left_out(visit)
+        settings.show_trained(context)
+        settings.show_left_out(context)
     next_steps("Train", Explore="Explore the eigenfaces", Evaluate="See the accuracy")

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from facerec.assets import ORL, find_detector
 from facerec.cli import main
-from facerec.samples.assets import ORL, find_detector
 from facerec.samples.drawn import sample_files
 from tests.helpers import write_files
 

@@ -6,9 +6,9 @@ import numpy as np
 from PIL import Image
 
 from facerec import Lab, Settings
-from facerec.gallery import Gallery
-from facerec.intake import read_listing
 from facerec.limits import OWNER_LIMITS
+from facerec.photos.collection import Collection
+from facerec.photos.importer import read_listing
 from facerec.photos.sources import list_uploads
 from facerec.samples.drawn import drawn_photos
 from facerec.workspace.adding import add_import
@@ -77,7 +77,7 @@ def read(files, limits=OWNER_LIMITS, **options):
 
 def lab_of(files, **settings):
     found = read(files)
-    return Lab(Gallery(found.photos), found, Settings(**settings))
+    return Lab(Collection(found.photos), found, Settings(**settings))
 
 
 def workspace_of(path, files):
@@ -87,7 +87,7 @@ def workspace_of(path, files):
 
 
 def workspace_lab(workspace):
-    return Lab(workspace.gallery(), workspace, workspace.details().settings, memo=workspace.memo)
+    return Lab(workspace.collection(), workspace, workspace.details().settings, memo=workspace.memo)
 
 
 def large_scene(seed=0, zoom=10):

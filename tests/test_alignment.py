@@ -6,13 +6,13 @@ from PIL import Image
 
 from facerec import FacerecError, fit_affine, fit_template
 from facerec.alignment.affine import apply_affine, fit_similarity
-from facerec.alignment.cutouts import make_cutouts
+from facerec.alignment.cropper import Cropper
+from facerec.alignment.crops import cut_patches
 from facerec.alignment.detector import main_face
 from facerec.alignment.landmarks import ANCHORS_XY
 from facerec.alignment.review import geometry_doubts, review_doubts
-from facerec.framing import Framing
+from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import Photo, as_points
-from facerec.photos.picture import Picture
 from facerec.samples.drawn import drawn_photos
 from tests.helpers import POINTS, large_scene, saved
 
@@ -21,9 +21,9 @@ _, PIXELS, POINTS_XY = next(drawn_photos(1, 1))
 
 
 def aligned(content, points_xy, kind="patch"):
-    framing = Framing(kind)
-    cutouts = make_cutouts(Picture(content), [framing.cutout("", as_points(points_xy))])
-    return framing.faces(list(cutouts), list(cutouts.values()))[0].astype(float)
+    cropper = Cropper(kind)
+    patches = cut_patches(DecodedPhoto(content), [cropper.patch("", as_points(points_xy))])
+    return cropper.faces(list(patches), list(patches.values()))[0].astype(float)
 
 
 @given(seeds)
@@ -146,7 +146,7 @@ def test_only_a_clearly_largest_face_is_taken():
 @pytest.mark.parametrize("zoom", [10, 1])
 def test_faces_large_and_small_are_found_in_twelve_megapixels(detector, zoom):
     scene, points_xy = large_scene(zoom=zoom)
-    (found,) = detector.detect(Picture(saved(scene, "JPEG")))
+    (found,) = detector.detect(DecodedPhoto(saved(scene, "JPEG")))
     assert np.linalg.norm(found - points_xy, axis=1).max() < 10 * zoom
 
 
@@ -155,4 +155,4 @@ def test_real_faces_are_found_turned_and_tiny(detector, london):
     scene = Image.new("RGB", (4000, 3000), "grey")
     scene.paste(image.resize((80, 80)), (2200, 1000))
     for changed in (image.rotate(30), image.rotate(-30), scene):
-        assert len(detector.detect(Picture(saved(changed, "JPEG")))) == 1
+        assert len(detector.detect(DecodedPhoto(saved(changed, "JPEG")))) == 1

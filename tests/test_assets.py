@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 
 from facerec import FacerecError
-from facerec.samples.assets import ORL, Asset
+from facerec.assets import ORL, Asset
 from tests.helpers import zipped
 
 

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from facerec import FacerecError, GaborFaces
-from facerec.cache import Cache, Memo
+from facerec._support.cache import Cache, Memo
+from facerec.hosting import server as desk_module
+from facerec.hosting.config import HostConfig
+from facerec.hosting.ownership import Connection
+from facerec.hosting.server import Server
 from facerec.samples.drawn import sample_files
-from facerec.workspace import desk as desk_module
 from facerec.workspace.adding import add_import
-from facerec.workspace.desk import Desk
-from facerec.workspace.hosting import Hosting
-from facerec.workspace.ownership import Connection
 from tests.helpers import read, workspace_lab
 
 HEADERS = {"host": "localhost:8501", "origin": "http://localhost:8501"}
@@ -27,24 +27,24 @@ class Held:
 
 
 def desk_with(home, **changes):
-    return Desk(home, dataclasses.replace(Hosting.from_environment(), **changes))
+    return Server(home, dataclasses.replace(HostConfig.from_environment(), **changes))
 
 
-def first_workspace(desk, token, held=None):
-    shelf = desk.shelf(LOCAL, None, token, held or Held())
-    return shelf.open(shelf.last_opened())
+def first_workspace(server, token, held=None):
+    workspaces = server.workspaces(LOCAL, None, token, held or Held())
+    return workspaces.open(workspaces.last_opened())
 
 
 def test_only_the_first_local_browser_and_the_link_get_the_secret(tmp_path):
-    desk = desk_with(tmp_path)
-    secret = desk.owner_secret(LOCAL, None)
-    assert not desk.shelf(LOCAL, secret, "t", Held()).temporary
-    assert desk.shelf(LOCAL, "guess", "t", Held()).temporary
-    assert desk.owner_secret(LOCAL, None) is None
-    assert desk.owner_secret(LOCAL, "é", "guess") is None
-    assert desk.owner_secret(LOCAL, None, desk.secret.link_key) == secret
+    server = desk_with(tmp_path)
+    secret = server.owner_secret(LOCAL, None)
+    assert not server.workspaces(LOCAL, secret, "t", Held()).temporary
+    assert server.workspaces(LOCAL, "guess", "t", Held()).temporary
+    assert server.owner_secret(LOCAL, None) is None
+    assert server.owner_secret(LOCAL, "é", "guess") is None
+    assert server.owner_secret(LOCAL, None, server.secret.link_key) == secret
     restarted = desk_with(tmp_path)
-    assert restarted.owner_secret(LOCAL, None, desk.secret.link_key) is None
+    assert restarted.owner_secret(LOCAL, None, server.secret.link_key) is None
     assert restarted.owner_secret(LOCAL, secret) == secret
 
 
@@ -63,41 +63,45 @@ def test_only_the_first_local_browser_and_the_link_get_the_secret(tmp_path):
     ],
 )
 def test_nobody_else_can_claim_or_use_the_secret(tmp_path, change):
-    desk, outside = desk_with(tmp_path), dataclasses.replace(LOCAL, **change)
-    assert desk.owner_secret(outside, None) is None
-    secret = desk.owner_secret(LOCAL, None)
+    server, outside = desk_with(tmp_path), dataclasses.replace(LOCAL, **change)
+    assert server.owner_secret(outside, None) is None
+    secret = server.owner_secret(LOCAL, None)
     assert secret
-    assert desk.shelf(outside, secret, "t", Held()).temporary
+    assert server.workspaces(outside, secret, "t", Held()).temporary
 
 
 def test_hosted_switches_stored_workspaces_off(tmp_path, monkeypatch):
     secret = desk_with(tmp_path).owner_secret(LOCAL, None)
     monkeypatch.setenv("FACEREC_HOSTED", "1")
-    assert desk_with(tmp_path).shelf(LOCAL, secret, "t", Held()).temporary
+    assert desk_with(tmp_path).workspaces(LOCAL, secret, "t", Held()).temporary
 
 
 def test_visitors_share_the_starting_gallerys_model_but_not_their_changes(tmp_path):
-    desk = desk_with(tmp_path, gallery="sample")
-    one, two = first_workspace(desk, "one"), first_workspace(desk, "two")
+    server = desk_with(tmp_path, gallery="sample")
+    one, two = first_workspace(server, "one"), first_workspace(server, "two")
     assert workspace_lab(one).model is workspace_lab(two).model
     one.rename_person("Alder", "Private")
     assert "Private" in workspace_lab(one).model.classes_
     assert "Private" not in [
         *workspace_lab(two).model.classes_,
-        *first_workspace(desk, "three").people(),
+        *first_workspace(server, "three").people(),
     ]
 
 
 def test_an_idle_visitor_is_erased_from_disk_and_memory(tmp_path):
-    desk, held = desk_with(tmp_path, idle_minutes=10), Held()
-    workspace = first_workspace(desk, "one", held)
+    server, held = desk_with(tmp_path, idle_minutes=10), Held()
+    workspace = first_workspace(server, "one", held)
     add_import(workspace, read(sample_files(3, 3)))
     assert workspace_lab(workspace).evaluation.correct
-    desk.sweep(time.time() + 9 * 60)
+    server.sweep(time.time() + 9 * 60)
     assert workspace.path.exists()
-    assert desk.cache.size > 0
-    desk.sweep(time.time() + 11 * 60)
-    assert (list((tmp_path / "visitors").iterdir()), desk.cache.size, held.cleared) == ([], 0, True)
+    assert server.cache.size > 0
+    server.sweep(time.time() + 11 * 60)
+    assert (list((tmp_path / "visitors").iterdir()), server.cache.size, held.cleared) == (
+        [],
+        0,
+        True,
+    )
 
 
 def test_a_later_server_erases_what_a_killed_one_left(tmp_path):
@@ -107,20 +111,20 @@ def test_a_later_server_erases_what_a_killed_one_left(tmp_path):
 
 
 def test_a_full_server_turns_away_only_newcomers(tmp_path):
-    desk = desk_with(tmp_path, visitors=1)
-    first_workspace(desk, "one").add_person("Here")
+    server = desk_with(tmp_path, visitors=1)
+    first_workspace(server, "one").add_person("Here")
     with pytest.raises(FacerecError, match="server is full"):
-        first_workspace(desk, "two")
-    assert first_workspace(desk, "one").people() == ["Here"]
+        first_workspace(server, "two")
+    assert first_workspace(server, "one").people() == ["Here"]
 
 
 def test_heavy_jobs_take_turns(tmp_path, monkeypatch):
     monkeypatch.setattr(desk_module, "_QUEUE_SECONDS", 0.01)
-    desk, outcomes = desk_with(tmp_path, heavy_jobs=1), []
+    server, outcomes = desk_with(tmp_path, heavy_jobs=1), []
 
     def another_visitor():
         try:
-            with desk.heavy_job():
+            with server.heavy_job():
                 outcomes.append("ran")
         except FacerecError as problem:
             outcomes.append(str(problem)[:18])
@@ -129,15 +133,15 @@ def test_heavy_jobs_take_turns(tmp_path, monkeypatch):
         (thread := threading.Thread(target=another_visitor)).start()
         thread.join()
 
-    with desk.heavy_job(), desk.heavy_job():
+    with server.heavy_job(), server.heavy_job():
         run()
     run()
     assert outcomes == ["The server is busy", "ran"]
 
 
 def test_one_visitors_training_does_not_hold_up_anothers(tmp_path, monkeypatch):
-    desk, fit = desk_with(tmp_path, gallery="sample"), GaborFaces.fit_features
-    slow, quick = first_workspace(desk, "slow"), first_workspace(desk, "quick")
+    server, fit = desk_with(tmp_path, gallery="sample"), GaborFaces.fit_features
+    slow, quick = first_workspace(server, "slow"), first_workspace(server, "quick")
     slow.rename_person("Alder", "Slow")
     started, other_finished, overtaken = threading.Event(), threading.Event(), []
 
@@ -159,7 +163,7 @@ def test_one_visitors_training_does_not_hold_up_anothers(tmp_path, monkeypatch):
 def test_a_bad_setting_is_named(monkeypatch):
     monkeypatch.setenv("FACEREC_CACHE_MB", "lots")
     with pytest.raises(FacerecError, match="FACEREC_CACHE_MB"):
-        Hosting.from_environment()
+        HostConfig.from_environment()
 
 
 def test_the_cache_stays_within_its_bytes_and_computes_once_for_a_crowd():

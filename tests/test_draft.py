@@ -1,5 +1,5 @@
 from facerec.photos.photo import as_points
-from facerec.ui.draft import Draft
+from facerec.ui.widgets.draft import Draft
 from tests.helpers import POINTS
 
 FIVE = as_points(POINTS)

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from sklearn.feature_selection import f_classif
 from sklearn.metrics import confusion_matrix, roc_auc_score
 
-from facerec import Eigenfaces, insights
+from facerec import Eigenfaces
 from facerec.evaluation.metrics import confusions, evaluate, roc_curve
 from facerec.methods.pca import fit_pca
+from facerec.pipeline import insights
 from tests.helpers import clustered_faces
 
 seeds = st.integers(0, 10_000)

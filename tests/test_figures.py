@@ -2,10 +2,11 @@ import numpy as np
 import plotly.graph_objects
 import pytest
 
-from facerec import Lab, insights
-from facerec.comparison import compare_methods
-from facerec.ui import figures
+from facerec import Lab
+from facerec.pipeline import insights
+from facerec.pipeline.comparison import compare_methods
 from facerec.ui.explore import figures as explore
+from facerec.ui.widgets import figures
 
 
 @pytest.fixture(scope="module")

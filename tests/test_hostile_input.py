@@ -14,7 +14,7 @@ import pytest
 from PIL import Image
 
 from facerec import FacerecError, read_photos
-from facerec.photos import naming, picture, point_file, point_table
+from facerec.photos import decoding, naming, point_file, point_table
 from facerec.photos.pairing import pair_landmarks
 from facerec.photos.sources import SourceFile
 from tests.helpers import POINTS, noise, read, saved, zipped
@@ -125,9 +125,9 @@ def test_a_picture_converts_the_same_in_strips(monkeypatch, mode):
     values = np.random.default_rng(0).integers(0, 256, (50, 40, 4), np.uint8)
     deep = Image.fromarray(values[..., 0].astype(np.uint16) * 200)
     content = saved(deep if mode == "I;16" else Image.fromarray(values).convert(mode))
-    whole = picture.Picture(content).at(1).pixels
-    monkeypatch.setattr(picture, "_STRIP_PIXELS", 300)
-    assert (picture.Picture(content).at(1).pixels == whole).all()
+    whole = decoding.DecodedPhoto(content).at(1).pixels
+    monkeypatch.setattr(decoding, "_STRIP_PIXELS", 300)
+    assert (decoding.DecodedPhoto(content).at(1).pixels == whole).all()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory as Linux gives it")

@@ -10,9 +10,9 @@ from PIL import Image, ImageOps
 
 from facerec import FacerecError, read_photos
 from facerec.limits import Limits
+from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.naming import guess_people
 from facerec.photos.photo import identical_groups
-from facerec.photos.picture import Picture
 from facerec.photos.sources import typed_path
 from facerec.samples.drawn import drawn_photos
 from tests.helpers import INPUTS, large_scene, noise, read, saved, write_files, zipped
@@ -99,7 +99,7 @@ def test_every_colour_mode_gives_the_same_grey():
         saved(rgb.quantize(), "GIF"),
     ]
     for content in versions:
-        assert abs(Picture(content).at(1).grey().pixels.astype(int) - grey).mean() < 2
+        assert abs(DecodedPhoto(content).at(1).grey().pixels.astype(int) - grey).mean() < 2
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))
@@ -111,7 +111,7 @@ def test_exif_orientation_places_pixels_exactly_at_any_decoded_size(orientation,
     exif[274] = orientation
     content = saved(pixels, file_format, exif=exif)
     upright = np.asarray(ImageOps.exif_transpose(Image.open(io.BytesIO(content))))
-    picture = Picture(content, scale=0.1)
+    picture = DecodedPhoto(content, scale=0.1)
 
     def centre(values):
         return np.array(

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from facerec import Eigenfaces, FacerecError, GaborFaces, Lab, Settings, fit_template
-from facerec.comparison import compare_methods
-from facerec.gallery import Gallery
+from facerec.photos.collection import Collection
+from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import as_points
-from facerec.photos.picture import Picture
-from facerec.queries import find_queries, query_from_gallery, query_from_points
+from facerec.pipeline.comparison import compare_methods
+from facerec.pipeline.queries import find_queries, query_from_gallery, query_from_points
+from facerec.pipeline.verdicts import Verdict, compare, identify, threshold_for
 from facerec.samples.drawn import drawn_photos, sample_files
-from facerec.verdicts import Verdict, compare, identify, rule_for
 from facerec.workspace.adding import add_import
 from tests.helpers import lab_of, large_scene, noise, read, saved, workspace_lab, workspace_of
 
@@ -21,7 +21,7 @@ def sample(sample_folder):
 
 
 def paths_tested(lab):
-    return [photo.path for photo in lab.plan.pick(lab.plan.test)]
+    return [photo.path for photo in lab.dataset.pick(lab.dataset.test)]
 
 
 def test_the_sample_is_seeded_and_neither_chance_nor_perfect(sample):
@@ -51,29 +51,29 @@ def test_copies_never_straddle_the_split():
     }
     lab = lab_of(files)
     assert paths_tested(lab) == ["Test/a2.png"]
-    assert any("two names" in note for note in lab.plan.notes)
+    assert any("two names" in note for note in lab.dataset.notes)
 
 
 def test_nothing_is_fitted_on_test_photos(sample):
-    tests = {photo.id for photo in sample.plan.pick(sample.plan.test)}
+    tests = {photo.id for photo in sample.dataset.pick(sample.dataset.test)}
     photos = [
         p._replace(given=as_points(np.add(p.given, [[0, 0], [0, 0], [9, 9], [0, 5], [0, 0]])))
         if p.id in tests
         else p
-        for p in sample.gallery.photos
+        for p in sample.collection.photos
     ]
-    changed = Lab(Gallery(photos), sample.pixels)
+    changed = Lab(Collection(photos), sample.pixels)
     expected = fit_template([photo.given for photo in photos if photo.id not in tests])
     assert (changed.template.points_xy == expected.points_xy).all()
     assert (changed.spectrum.eigenvalues == sample.spectrum.eigenvalues).all()
-    assert rule_for(changed).threshold == rule_for(sample).threshold
+    assert threshold_for(changed).threshold == threshold_for(sample).threshold
 
 
 def test_photos_without_points_are_left_out_not_mixed_in():
     files = sample_files(3, 2)
     files["Alder/1.txt"] = b"10 10\n20 20\n30 30\n40 40\n50 50"
     del files["Birch/2.txt"]
-    left_out = {photo.path: why for photo, why in lab_of(files).plan.left_out}
+    left_out = {photo.path: why for photo, why in lab_of(files).dataset.left_out}
     assert left_out == {
         "Alder/1.jpg": "the points lie on one line",
         "Birch/2.jpg": "it has no points yet",
@@ -96,18 +96,20 @@ def test_unaligned_photos_keep_their_size_only_if_all_share_it():
 )
 def test_the_curve_equals_a_separate_model_for_each_k(sample, options):
     lab = sample.using(**options)
-    plan, faces = lab.plan, lab.faces(range(128))
+    dataset, faces = lab.dataset, lab.faces(range(128))
     assert max(lab.accuracy_by_k) == 95
     for k in (4, 9, 30, 95):
-        model = Eigenfaces(k, **options).fit(faces[plan.train], plan.people[plan.train])
-        assert lab.accuracy_by_k[k] == model.score(faces[plan.test], plan.people[plan.test])
+        model = Eigenfaces(k, **options).fit(faces[dataset.train], dataset.people[dataset.train])
+        assert lab.accuracy_by_k[k] == model.score(
+            faces[dataset.test], dataset.people[dataset.test]
+        )
 
 
 def test_every_change_is_reflected_and_costs_only_its_own_photos(tmp_path, monkeypatch):
     workspace = workspace_of(tmp_path / "w.sqlite", sample_files(4, 4))
     decoded, filtered = [], []
-    start, describe = Picture.__init__, GaborFaces._describe
-    monkeypatch.setattr(Picture, "__init__", lambda *a: decoded.append(1) or start(*a))
+    start, describe = DecodedPhoto.__init__, GaborFaces._describe
+    monkeypatch.setattr(DecodedPhoto, "__init__", lambda *a: decoded.append(1) or start(*a))
     monkeypatch.setattr(
         GaborFaces, "_describe", lambda self, f: filtered.append(len(f)) or describe(self, f)
     )
@@ -118,11 +120,11 @@ def test_every_change_is_reflected_and_costs_only_its_own_photos(tmp_path, monke
         change()
         lab = workspace_lab(workspace)
         distances, cost = lab.evaluation.distance, (len(decoded), sum(filtered))
-        uncached = Lab(lab.gallery, workspace, lab.settings)
+        uncached = Lab(lab.collection, workspace, lab.settings)
         assert distances == pytest.approx(uncached.evaluation.distance, abs=1e-4)
         return cost
 
-    photo = workspace.gallery().photos[0]
+    photo = workspace.collection().photos[0]
     newcomer = {path: content for path, content in sample_files(5, 4).items() if "Fern" in path}
     assert cost_of(lambda: None) == (0, 16)
     assert cost_of(lambda: workspace.set_points(photo.id, as_points(np.add(photo.given, 4)))) == (
@@ -139,10 +141,14 @@ def test_known_people_are_named_and_strangers_are_not():
     named, turned_away = [], []
     for seed in range(3):  # one small gallery alone is too much a matter of luck
         lab = lab_of(sample_files(seed=seed))
-        for at in lab.plan.test:
-            named.append(identify(lab, query_from_gallery(lab, at)).person == lab.plan.people[at])
+        for at in lab.dataset.test:
+            named.append(
+                identify(lab, query_from_gallery(lab, at)).person == lab.dataset.people[at]
+            )
         for _, pixels, points_xy in drawn_photos(40, 1, seed=seed + 10):
-            query = query_from_points(lab, Picture(saved(pixels, "JPEG")), as_points(points_xy))
+            query = query_from_points(
+                lab, DecodedPhoto(saved(pixels, "JPEG")), as_points(points_xy)
+            )
             answer = identify(lab, query)
             turned_away.append(answer.verdict == Verdict.STRANGER)
             assert len(answer.matches) == 5
@@ -151,9 +157,9 @@ def test_known_people_are_named_and_strangers_are_not():
 
 
 def test_the_score_passes_95_exactly_where_the_verdict_turns(sample):
-    rule = rule_for(sample)
+    rule = threshold_for(sample)
     assert rule.score(rule.threshold - 1e-6) >= 0.95 > rule.score(rule.threshold + 1e-6)
-    assert rule_for(sample.using(false_accept_rate=0.2)).threshold > rule.threshold
+    assert threshold_for(sample.using(false_accept_rate=0.2)).threshold > rule.threshold
 
 
 def test_a_small_gallery_says_that_it_cannot_judge_strangers(sample):
@@ -161,11 +167,11 @@ def test_a_small_gallery_says_that_it_cannot_judge_strangers(sample):
     answer = identify(small, query_from_gallery(small, 2))
     assert (answer.verdict, answer.matches[0].score) == (Verdict.UNCALIBRATED, None)
     assert "at least 6 people" in answer.rule.problem
-    assert "trials with strangers" in rule_for(sample.using(false_accept_rate=0.001)).problem
+    assert "trials with strangers" in threshold_for(sample.using(false_accept_rate=0.001)).problem
 
 
 def test_two_photos_are_compared(sample):
-    first, same, other = (query_from_gallery(sample, at) for at in sample.plan.test[:3])
+    first, same, other = (query_from_gallery(sample, at) for at in sample.dataset.test[:3])
     verdicts = [compare(sample, first, second) for second in (same, other)]
     assert [rule.accepts(distance) for distance, rule in verdicts] == [True, False]
 
@@ -188,9 +194,12 @@ def test_strangers_on_orl(orl_zip):
     for start in range(0, 400, 100):
         unknown = np.arange(start, start + 100)
         lab = dataclasses.replace(
-            orl, gallery=Gallery(orl.gallery.photos[:start] + orl.gallery.photos[start + 100 :])
+            orl,
+            collection=Collection(
+                orl.collection.photos[:start] + orl.collection.photos[start + 100 :]
+            ),
         )
-        threshold = rule_for(lab).threshold
+        threshold = threshold_for(lab).threshold
         accepted += list(lab.model.rank(orl.faces(unknown), 1).distances[:, 0] < threshold)
         named += list(lab.evaluation.right & (lab.evaluation.distance < threshold))
     assert np.mean(accepted) < 0.1
@@ -204,7 +213,7 @@ def test_a_picture_that_is_no_face_is_called_so(orl_zip, request, with_detector)
         detector=request.getfixturevalue("detector") if with_detector else None,
     )
     for content in (noise(0, (112, 92)), saved(np.full((300, 400), 90, np.uint8))):
-        (query,) = find_queries(lab, Picture(content))
+        (query,) = find_queries(lab, DecodedPhoto(content))
         assert identify(lab, query).verdict == Verdict.NO_FACE
 
 
@@ -212,7 +221,7 @@ def test_a_face_in_a_scene_is_cropped_like_the_gallery(orl_zip, detector):
     lab = Lab.from_path(orl_zip)
     scene = np.full((500, 700), 40, np.uint8)
     scene[100:324, 300:484] = lab.faces([38])[0].repeat(2, axis=0).repeat(2, axis=1)
-    (query,) = find_queries(lab, Picture(saved(scene)))
+    (query,) = find_queries(lab, DecodedPhoto(saved(scene)))
     assert identify(lab, query).person == "s4"
 
 

@@ -14,17 +14,17 @@ import pytest
 from PIL import Image
 
 from facerec import FacerecError, Settings, read_photos
-from facerec.alignment.cutouts import Cutout
+from facerec._support.tables import csv_bytes
+from facerec.alignment.crops import Patch
 from facerec.limits import Limits
 from facerec.photos.photo import as_points
 from facerec.samples.drawn import sample_files
-from facerec.tables import csv_bytes
-from facerec.ui.widgets import written_by
+from facerec.ui.widgets.basic import written_by
 from facerec.workspace import database
 from facerec.workspace.adding import add_import
 from facerec.workspace.export import export_faces, export_workspace, save_export
-from facerec.workspace.masters import master
-from facerec.workspace.shelf import Shelf
+from facerec.workspace.folder import WorkspaceFolder
+from facerec.workspace.starters import starter
 from facerec.workspace.store import Workspace
 from tests.helpers import (
     AWKWARD_NAMES,
@@ -50,13 +50,15 @@ def exported(workspace):
 
 
 def contents(workspace):
-    photos = [(p._replace(id=0), workspace.original(p.digest)) for p in workspace.gallery().photos]
+    photos = [
+        (p._replace(id=0), workspace.original(p.digest)) for p in workspace.collection().photos
+    ]
     return photos, workspace.people(), workspace.details().settings
 
 
 def test_importing_again_changes_nothing_even_after_edits(workspace):
     workspace.rename_person("Alder", "Al")
-    workspace.set_points(workspace.gallery().photos[0].id, CLICKED)
+    workspace.set_points(workspace.collection().photos[0].id, CLICKED)
     before = contents(workspace)
     changes = add_import(workspace, read(FILES))
     assert (changes.new, changes.already_stored, changes.clicked_kept) == ([], 9, 1)
@@ -68,32 +70,32 @@ def test_landmark_files_can_follow_their_photos(tmp_path):
         tmp_path / "w.sqlite", {p: c for p, c in FILES.items() if p.endswith("jpg")}
     )
     late = {path: content for path, content in FILES.items() if path.endswith("txt")}
-    add_import(workspace, read(late, stored=workspace.gallery().photos))
-    assert [p.given for p in workspace.gallery().photos] == [p.given for p in read(FILES).photos]
+    add_import(workspace, read(late, stored=workspace.collection().photos))
+    assert [p.given for p in workspace.collection().photos] == [p.given for p in read(FILES).photos]
 
 
 def test_a_known_person_keeps_their_spelling(workspace):
     add_import(workspace, read({"ALDER_9.png": noise(0)}))
-    assert len(workspace.gallery().by_person["Alder"]) == 4
+    assert len(workspace.collection().by_person["Alder"]) == 4
 
 
 def test_people_can_be_added_merged_and_deleted(workspace):
     workspace.add_person("New")
     workspace.rename_person("Alder", "Birch")
-    workspace.move_photos([workspace.gallery().by_person["Birch"][0].id], "Moved")
+    workspace.move_photos([workspace.collection().by_person["Birch"][0].id], "Moved")
     workspace.delete_person("Cedar")
     assert workspace.people() == ["Birch", "Moved", "New"]
-    assert {name: len(photos) for name, photos in workspace.gallery().by_person.items()} == {
+    assert {name: len(photos) for name, photos in workspace.collection().by_person.items()} == {
         "Birch": 5,
         "Moved": 1,
     }
 
 
 def test_deleting_removes_every_trace_of_the_picture(workspace):
-    photo = workspace.gallery().photos[4]
+    photo = workspace.collection().photos[4]
     pieces = [
         workspace.original(photo.digest),
-        *workspace.cutouts([Cutout(photo.digest, "thumbnail")]),
+        *workspace.patches([Patch(photo.digest, "thumbnail")]),
     ]
     traces = [piece[at : at + 24] for piece in pieces for at in (900, 1500)]
     assert any(trace in workspace.path.read_bytes() for trace in traces)
@@ -103,9 +105,9 @@ def test_deleting_removes_every_trace_of_the_picture(workspace):
 
 
 def test_detection_never_replaces_given_points(workspace):
-    photo = workspace.gallery().photos[0]
+    photo = workspace.collection().photos[0]
     workspace.set_detections([photo._replace(detected=(CLICKED,), face=0)])
-    after = workspace.gallery().photos[0]
+    after = workspace.collection().photos[0]
     assert (after.points, after.points_source, after.detected) == (
         photo.given,
         "imported",
@@ -125,14 +127,14 @@ def test_an_export_imports_as_the_same_workspace(tmp_path):
     )
     for at, name in enumerate(names):
         first.rename_person(f"p{at}", name)
-    photos = first.gallery().photos
+    photos = first.collection().photos
     first.add_person("No photos")
     first.set_points(photos[1].id, CLICKED)
     other = as_points([[x + 1.25, y] for x, y in POINTS])
     first.set_detections(
         [photo._replace(detected=(CLICKED, other), face=0) for photo in photos[1:4]]
     )
-    first.name_faces(first.gallery().by_id[photos[3].id], {0: "José", 1: "NA"})
+    first.name_faces(first.collection().by_id[photos[3].id], {0: "José", 1: "NA"})
     first.accept([photos[2].id])
     first.mark_split({photos[4].id: "test", photos[5].id: "train"})
     first.change_settings(method="lbph", split="random", seed=7, components=3)
@@ -149,7 +151,7 @@ def test_an_export_imports_as_the_same_workspace(tmp_path):
 def test_an_edited_landmarks_csv_wins_over_the_manifest(workspace):
     with zipfile.ZipFile(io.BytesIO(exported(workspace))) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
-    x = workspace.gallery().photos[0].points[0][0]
+    x = workspace.collection().photos[0].points[0][0]
     files["landmarks.csv"] = files["landmarks.csv"].replace(str(x).encode(), b"33", 1)
     assert read(files).photos[0].points[0][0] == 33
 
@@ -198,7 +200,7 @@ def test_a_kill_in_mid_import_leaves_whole_photos_and_a_retry_finishes(workspace
     ]
     assert subprocess.run(command).returncode == -signal.SIGKILL
     assert Path(f"{workspace.path}-journal").exists()
-    photos = workspace.gallery().photos
+    photos = workspace.collection().photos
     assert len(photos) == 9 + 250
     assert all(workspace.original(photo.digest) == (files | FILES)[photo.path] for photo in photos)
     assert len(add_import(workspace, read(files)).new) == 250
@@ -229,7 +231,7 @@ def test_a_saved_export_is_whole_or_absent_and_replaces_nothing(workspace, tmp_p
             save_export(workspace, path)
     assert not list(path.parent.iterdir())
     save_export(workspace, path)
-    assert len(read_photos(path).photos) == len(workspace.gallery().photos)
+    assert len(read_photos(path).photos) == len(workspace.collection().photos)
     with pytest.raises(FacerecError, match="exists already"):
         save_export(workspace, path)
 
@@ -238,7 +240,7 @@ def test_a_newer_workspace_is_refused_untouched(workspace):
     with closing(sqlite3.connect(workspace.path)) as connection:
         connection.execute(f"PRAGMA user_version = {database.FORMAT + 1}")
     before = workspace.path.read_bytes()
-    for attempt in (workspace.gallery, lambda: workspace.add_person("x")):
+    for attempt in (workspace.collection, lambda: workspace.add_person("x")):
         with pytest.raises(FacerecError, match="newer facerec"):
             attempt()
     assert workspace.path.read_bytes() == before
@@ -257,36 +259,37 @@ def test_format_1_still_opens_whole(tmp_path, stored):
         method="eigenfaces", split="marked", components=1
     )
     assert [
-        (p.path, p.person, p.points_source, p.split, p.reviewed) for p in workspace.gallery().photos
+        (p.path, p.person, p.points_source, p.split, p.reviewed)
+        for p in workspace.collection().photos
     ] == [
         ("Birch/1.jpg", "=1+1", "detected", "train", True),
         ("Birch/2.jpg", "=1+1", "imported", "test", False),
         ("Alder/1.jpg", "José", "clicked", None, False),
         ("Alder/2.jpg", "José", "imported", None, False),
     ]
-    assert workspace.gallery().photos[2].points == (
+    assert workspace.collection().photos[2].points == (
         (80, 110),
         (120, 110.5),
         (100, 135),
         (85, 160),
         (115, 160),
     )
-    assert all(workspace.picture(p.digest).width == 200 for p in workspace.gallery().photos)
+    assert all(workspace.picture(p.digest).width == 200 for p in workspace.collection().photos)
     assert workspace_lab(workspace).evaluation.people.tolist() == ["=1+1"]
 
 
 def test_a_sample_gets_its_own_workspace(tmp_path):
-    shelf = Shelf(tmp_path, master(None))
-    own = shelf.open(shelf.last_opened())
+    workspaces = WorkspaceFolder(tmp_path, starter(None))
+    own = workspaces.open(workspaces.last_opened())
     add_import(own, read(FILES))
-    sample = shelf.create("My photos", copy_of=master("sample"))
-    assert list(shelf.names().values()) == ["My photos", "My photos (2)"]
-    assert (own.usage()[0], sample.usage()[0], Workspace(master(None)).usage()[0]) == (9, 128, 0)
-    assert shelf.find_sample("sample") == sample
+    sample = workspaces.create("My photos", copy_of=starter("sample"))
+    assert list(workspaces.names().values()) == ["My photos", "My photos (2)"]
+    assert (own.usage()[0], sample.usage()[0], Workspace(starter(None)).usage()[0]) == (9, 128, 0)
+    assert workspaces.find_sample("sample") == sample
 
 
 def test_a_visitors_limit_covers_all_their_workspaces(tmp_path):
-    shelf = Shelf(tmp_path, master(None), limits=Limits(photos=10), temporary=True)
-    add_import(shelf.create("One"), read(FILES), shelf.room(None))
+    workspaces = WorkspaceFolder(tmp_path, starter(None), limits=Limits(photos=10), temporary=True)
+    add_import(workspaces.create("One"), read(FILES), workspaces.room(None))
     with pytest.raises(FacerecError, match="room for 1 more"):
-        add_import(shelf.create("Two"), read(FILES), shelf.room(None))
+        add_import(workspaces.create("Two"), read(FILES), workspaces.room(None))

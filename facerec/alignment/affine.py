@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from facerec.arrays import Array
+from facerec._support.arrays import Array
 from facerec.errors import FacerecError
 
 # Thinner than this, a point set is a line with clicking noise on it.

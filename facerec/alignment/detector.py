@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from facerec._support.arrays import Array
 from facerec.alignment.affine import apply_affine, fit_similarity, invert_affine
 from facerec.alignment.landmarks import MIRRORED_ORDER, down_axis
 from facerec.alignment.warp import window, window_scale
-from facerec.arrays import Array
-from facerec.photos.picture import Picture
+from facerec.photos.decoding import DecodedPhoto
 
 SEARCH_SIDES = (224, 800, 2000, 4800)  # YuNet sees faces of 10 to 300 px, so search in steps
 TILE_SIDE, TILE_OVERLAP = 1120, 96
@@ -47,7 +47,7 @@ class Detector:
         self._weights = np.fromfile(model, dtype=np.uint8)
         self._local = threading.local()
 
-    def detect(self, picture: Picture, bystanders: bool = False) -> list[Array]:
+    def detect(self, picture: DecodedPhoto, bystanders: bool = False) -> list[Array]:
         """Each face's points (5, 2), largest face first.
 
         Unless `bystanders` is set, faces under a quarter of the largest's width may be missed.
@@ -85,7 +85,7 @@ class Detector:
             tile = padded[top : top + TILE_SIDE, left : left + TILE_SIDE]
             yield from (points_xy + np.array([left, top]) - pad for points_xy, _ in self._run(tile))
 
-    def _close_up(self, picture: Picture, points_xy: Array) -> tuple[Array, float]:
+    def _close_up(self, picture: DecodedPhoto, points_xy: Array) -> tuple[Array, float]:
         """Look again, upright, at one size and in the mirror: steadier points, a surer score."""
         for _ in range(5):
             matrix = fit_similarity(points_xy, CLOSE_UP_XY, CLOSE_UP_WEIGHTS)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from facerec.arrays import Array
+from facerec._support.arrays import Array
 
 POINT_NAMES = (
     "eye on the left",

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from facerec._support.arrays import Array
 from facerec.alignment.affine import on_one_line
 from facerec.alignment.landmarks import cross, down_axis, left_to_right
-from facerec.arrays import Array
 from facerec.photos.photo import Photo
 
 ONE_LINE = "the points lie on one line"

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from facerec._support.arrays import Array
 from facerec.alignment.affine import apply_affine, fit_affine
 from facerec.alignment.landmarks import ANCHORS_XY, left_to_right
-from facerec.arrays import Array
 from facerec.errors import FacerecError
 
 MAX_ROUNDS = 20

@@ -6,10 +6,10 @@ down to the window's resolution, and `warp` interpolates that small patch.
 
 import numpy as np
 
+from facerec._support.arrays import Array
 from facerec.alignment.affine import apply_affine, invert_affine
-from facerec.arrays import Array
-from facerec.photos.picture import Picture
-from facerec.photos.raster import Raster
+from facerec.photos.decoding import DecodedPhoto
+from facerec.photos.region import Region
 
 
 def window_scale(matrix: Array) -> float:
@@ -17,21 +17,21 @@ def window_scale(matrix: Array) -> float:
     return float(np.sqrt(abs(matrix[0, 0] * matrix[1, 1] - matrix[0, 1] * matrix[1, 0])))
 
 
-def window(picture: Picture, matrix: Array, side: int, grey: bool = True) -> Array:
+def window(picture: DecodedPhoto, matrix: Array, side: int, grey: bool = True) -> Array:
     """The (side, side) window that a photo-to-window matrix gives."""
     return warp(shrink(picture.at(window_scale(matrix)), matrix, side, grey=grey), matrix, side)
 
 
-def shrink(raster: Raster, matrix: Array, side: int, margin: int = 2, grey: bool = True) -> Raster:
+def shrink(region: Region, matrix: Array, side: int, margin: int = 2, grey: bool = True) -> Region:
     """The patch that covers the window and `margin` window pixels around it."""
     low, high = -margin, side + margin
     corners = np.array([[low, low], [high, low], [low, high], [high, high]], dtype=float)
     covered = apply_affine(invert_affine(matrix), corners)
-    part = raster.cut(covered.min(axis=0), covered.max(axis=0))
+    part = region.cut(covered.min(axis=0), covered.max(axis=0))
     return (part.grey() if grey else part).reduced(window_scale(matrix))
 
 
-def warp(patch: Raster, matrix: Array, side: int) -> Array:
+def warp(patch: Region, matrix: Array, side: int) -> Array:
     """The (side, side) window. Beyond the photo's edge, the edge pixels repeat."""
     import cv2
 

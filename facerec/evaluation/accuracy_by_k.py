@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from facerec.arrays import Array
+from facerec._support.arrays import Array
 
 _CELLS_AT_ONCE = 60_000  # keeps the running sums in the processor's cache
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from facerec.arrays import Array
+from facerec._support.arrays import Array
 from facerec.errors import FacerecError
 from facerec.evaluation.splits import keep_copies_together, place_within_person
 from facerec.methods.recogniser import Recogniser
@@ -21,7 +21,7 @@ _MAX_PAIR_PHOTOS = 300
 
 
 @dataclass(frozen=True)
-class Scale:
+class Trials:
     """Sorted distances seen for the same person and for different people.
 
     people: how many took part. One person's photos tend to fall together, so with few people the
@@ -72,8 +72,8 @@ class Scale:
 class Calibration:
     """matches: for a query's nearest training photo.  pairs: for two photos compared directly."""
 
-    matches: Scale
-    pairs: Scale
+    matches: Trials
+    pairs: Trials
 
 
 def calibrate(
@@ -114,8 +114,8 @@ def calibrate(
         return np.sort(np.concatenate([np.empty(0), *parts]))
 
     return Calibration(
-        Scale(pooled(known), pooled(strangers), people, float(np.mean(coverage))),
-        Scale(pooled(same_pairs), pooled(different_pairs), people),
+        Trials(pooled(known), pooled(strangers), people, float(np.mean(coverage))),
+        Trials(pooled(same_pairs), pooled(different_pairs), people),
     )
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from facerec.arrays import Array
-from facerec.cache import lazy_property
+from facerec._support.arrays import Array
+from facerec._support.cache import lazy_property
 from facerec.methods.recogniser import Recogniser
 
 TOP_RANKS = (1, 5, 15)

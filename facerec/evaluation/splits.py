@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from facerec.arrays import Array
+from facerec._support.arrays import Array
 
 DEFAULT_TRAIN_SHARE = 0.7
 

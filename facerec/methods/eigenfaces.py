@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from facerec.arrays import Array
+from facerec._support.arrays import Array
 from facerec.errors import FacerecError
 from facerec.methods.pca import PCA, fit_pca
 from facerec.methods.ranking import Neighbours

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from facerec.arrays import Array
+from facerec._support.arrays import Array
 from facerec.errors import FacerecError
 from facerec.methods.pca import fit_pca
 from facerec.methods.recogniser import Recogniser, flatten

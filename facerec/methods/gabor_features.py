@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from facerec.arrays import Array
+from facerec._support.arrays import Array
 
 SIDE = 64
 WAVELENGTHS = (3.0, 4.5, 6.7, 10.0)  # pixels

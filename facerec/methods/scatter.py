@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from facerec.arrays import Array
+from facerec._support.arrays import Array
 
 
 def person_means(vectors: Array, codes: Array) -> Array:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
-from facerec.arrays import Array
+from facerec._support.arrays import Array
 from facerec.errors import FacerecError
 from facerec.limits import MB
 from facerec.photos.naming import is_general_folder, name_in_file, picture_stem

@@ -5,7 +5,7 @@ import unicodedata
 
 import numpy as np
 
-from facerec.arrays import Array
+from facerec._support.arrays import Array
 from facerec.errors import FacerecError
 
 MAX_CHARACTERS = 100_000

@@ -10,7 +10,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from facerec.arrays import Array
+from facerec._support.arrays import Array
 from facerec.errors import FacerecError
 from facerec.photos.point_file import face_likeness, pair_up, plain_characters
 

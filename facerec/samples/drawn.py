@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image, ImageDraw
 
-from facerec.arrays import Array
-from facerec.photos.raster import encode
+from facerec._support.arrays import Array
+from facerec.photos.region import encode
 
 NAMES = (
     *("Alder", "Birch", "Cedar", "Elm", "Fern", "Hazel", "Ivy", "Juniper"),

@@ -8,16 +8,16 @@ import streamlit as st
 from facerec.errors import FacerecError
 from facerec.ui import sidebar
 from facerec.ui.navigation import ensure_navigation, link_to
-from facerec.ui.samples import offer_samples
-from facerec.ui.session import desk, keep_cookie, open_owner_link
-from facerec.ui.visit import Visit
-from facerec.ui.widgets import plain
+from facerec.ui.state.context import Context
+from facerec.ui.state.session import keep_cookie, open_owner_link, server
+from facerec.ui.widgets.basic import plain
+from facerec.ui.widgets.samples import offer_samples
 
 _STYLE = "<style>.stMainBlockContainer {padding-top: 3rem; max-width: 1280px}</style>"
 
 
 @contextmanager
-def page(title: str, purpose: str, needs_photos: bool = True) -> Iterator[Visit]:
+def page(title: str, purpose: str, needs_photos: bool = True) -> Iterator[Context]:
     ensure_navigation()
     st.set_page_config(page_title=f"{title} · facerec")
     st.html(_STYLE)
@@ -27,24 +27,24 @@ def page(title: str, purpose: str, needs_photos: bool = True) -> Iterator[Visit]
     try:
         with st.sidebar:
             keep_cookie()
-        visit = Visit()
+        context = Context()
         with st.sidebar:
-            sidebar.show(visit)
+            sidebar.show(context)
         with st.container():
-            _visitor_notice(visit)
-        visit.show_messages()
-        if needs_photos and not visit.gallery.photos:
+            _visitor_notice(context)
+        context.show_messages()
+        if needs_photos and not context.collection.photos:
             st.info("There are no photos yet. Add your own, or start with a sample.")
             link_to("Photos", "Add photos")
-            offer_samples(visit)
+            offer_samples(context)
             st.stop()
         with st.container():
-            visit.detect(visit.gallery.awaiting_detection(visit.settings.align))
+            context.detect(context.collection.awaiting_detection(context.settings.align))
     except FacerecError as problem:
         st.error(plain(str(problem)), icon=":material/error:")
         st.stop()
     try:
-        yield visit
+        yield context
     except FacerecError as problem:
         st.warning(plain(str(problem)), icon=":material/info:")
         next_steps(
@@ -59,14 +59,14 @@ def next_steps(here: str, **labels: str) -> None:
                 link_to(title, label)
 
 
-def _visitor_notice(visit: Visit) -> None:
-    if not visit.shelf.temporary:
+def _visitor_notice(context: Context) -> None:
+    if not context.workspaces.temporary:
         return
     st.caption(
         ":material/lock: Your work here is private to this browser, and is deleted after "
-        f"{desk().hosting.idle_minutes:g} minutes without use. The sidebar has the export."
+        f"{server().hosting.idle_minutes:g} minutes without use. The sidebar has the export."
     )
-    if desk().could_be_owner(visit.session.connection):
+    if server().could_be_owner(context.session.connection):
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             st.write("Is this your computer? Your stored workspaces open in one click.")
             if st.button("Open my workspaces", type="primary"):

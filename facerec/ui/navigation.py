@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from facerec.launch import app_script
+from facerec.cli.launch import app_script
 
 PAGES = {
     "Photos": ":material/photo_library:",

@@ -5,16 +5,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from facerec._support.threads import Progress, in_parallel, no_progress
 from facerec.errors import FacerecError
-from facerec.gallery import face_cutouts
-from facerec.intake import Import, usual_cutouts
 from facerec.limits import MB, OWNER_LIMITS, Limits, byte_size
-from facerec.parallel import Progress, in_parallel, no_progress
+from facerec.photos.collection import face_patches
+from facerec.photos.importer import ImportedPhotos, usual_patches
 from facerec.photos.naming import one_spelling
 from facerec.photos.photo import Photo, Points
 from facerec.workspace.store import (
     Workspace,
-    insert_cutouts,
+    insert_patches,
     insert_photos,
     write_points,
     write_settings,
@@ -33,7 +33,7 @@ class Changes:
     clicked_kept: int = 0
 
 
-def changes_from(found: Import, stored: Sequence[Photo], people: Sequence[str]) -> Changes:
+def changes_from(found: ImportedPhotos, stored: Sequence[Photo], people: Sequence[str]) -> Changes:
     """What storing `found` would do. Clicked points are never replaced."""
     changes = Changes()
     exact = [*people, *(found.manifest.people if found.manifest else ())]
@@ -61,12 +61,12 @@ def changes_from(found: Import, stored: Sequence[Photo], people: Sequence[str]) 
 
 def add_import(
     workspace: Workspace,
-    found: Import,
+    found: ImportedPhotos,
     room: Limits = OWNER_LIMITS,
     progress: Progress = no_progress,
 ) -> Changes:
     """Photos go in by batches, each whole or not at all. After a crash, just import again."""
-    stored = workspace.gallery().photos
+    stored = workspace.collection().photos
     changes = changes_from(found, stored, workspace.people())
     total_bytes = sum(photo.size_bytes for photo in changes.new)
     if len(changes.new) > room.photos or total_bytes > room.total_bytes:
@@ -94,10 +94,10 @@ def add_import(
                 if not _added_meanwhile(db, photo, newest, added):
                     db.execute("INSERT OR IGNORE INTO files VALUES (?, ?)", (photo.digest, content))
                     insert_photos(db, [photo])
-                    wanted = usual_cutouts(photo) + face_cutouts(
+                    wanted = usual_patches(photo) + face_patches(
                         photo.digest, photo.detected_points
                     )
-                    insert_cutouts(db, found.saved_cutouts(wanted))
+                    insert_patches(db, found.saved_patches(wanted))
     return changes
 
 

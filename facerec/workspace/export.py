@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
 
+from facerec._support.tables import csv_bytes
 from facerec.errors import FacerecError
 from facerec.photos.manifest import MANIFEST_NAME, write_manifest
 from facerec.photos.naming import picture_stem
 from facerec.photos.pairing import is_landmark_file
 from facerec.photos.photo import Photo
-from facerec.photos.raster import encode
-from facerec.pipeline import Lab
-from facerec.tables import csv_bytes
+from facerec.photos.region import encode
+from facerec.pipeline.lab import Lab
 from facerec.workspace.database import appearing_whole
 from facerec.workspace.store import Workspace
 
@@ -29,7 +29,7 @@ _RESERVED = re.compile(
 
 
 def export_workspace(workspace: Workspace, target: IO[bytes]) -> None:
-    details, photos = workspace.details(), workspace.gallery().photos
+    details, photos = workspace.details(), workspace.collection().photos
     files = dict(zip(export_paths(photos), photos, strict=True))
     columns = ["file", *_POINT_COLUMNS]
     landmarks = [
@@ -53,7 +53,7 @@ def save_export(workspace: Workspace, path: Path) -> None:
 
 
 def export_faces(lab: Lab, target: IO[bytes]) -> None:
-    photos = lab.plan.photos
+    photos = lab.dataset.photos
     with zipfile.ZipFile(target, "w") as archive:
         for path, face in zip(export_paths(photos), lab.faces(range(len(photos))), strict=True):
             archive.writestr(f"{picture_stem(path)}.png", encode(face))

@@ -12,10 +12,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from facerec.alignment.cutouts import Cutout
-from facerec.cache import Memo
+from facerec._support.cache import Memo
+from facerec.alignment.crops import Patch
 from facerec.errors import FacerecError
-from facerec.gallery import Gallery, Pixels
+from facerec.photos.collection import Collection, PhotoStore
 from facerec.photos.naming import clean_name
 from facerec.photos.photo import Photo, Points, natural_key
 from facerec.settings import Settings
@@ -36,7 +36,7 @@ class Details:
 
 
 @dataclass(frozen=True)
-class Workspace(Pixels):
+class Workspace(PhotoStore):
     """starts_as: another workspace's file, read in place of this one's until the first change."""
 
     path: Path
@@ -89,11 +89,11 @@ class Workspace(Pixels):
         with self._reading() as db:
             return _details(db)
 
-    def gallery(self) -> Gallery:
-        def load() -> Gallery:
+    def collection(self) -> Collection:
+        def load() -> Collection:
             with self._reading() as db:
                 rows = db.execute(f"SELECT id, {_COLUMNS} FROM photos ORDER BY id").fetchall()
-            return Gallery(map(_photo_from_row, rows))
+            return Collection(map(_photo_from_row, rows))
 
         return self.memo.get("gallery", self.details().revision, load)
 
@@ -118,16 +118,16 @@ class Workspace(Pixels):
             raise FacerecError("That photo has been deleted.")
         return row[0]
 
-    def saved_cutouts(self, wanted: Sequence[Cutout]) -> dict[Cutout, bytes]:
+    def saved_patches(self, wanted: Sequence[Patch]) -> dict[Patch, bytes]:
         query = "SELECT content FROM cutouts WHERE digest = ? AND key = ?"
         with self._reading() as db:
-            rows = [db.execute(query, (cutout.digest, cutout.key)).fetchone() for cutout in wanted]
-        return {cutout: row[0] for cutout, row in zip(wanted, rows, strict=True) if row}
+            rows = [db.execute(query, (patch.digest, patch.key)).fetchone() for patch in wanted]
+        return {patch: row[0] for patch, row in zip(wanted, rows, strict=True) if row}
 
-    def save_cutouts(self, made: dict[Cutout, bytes]) -> None:
+    def save_patches(self, made: dict[Patch, bytes]) -> None:
         # They can be made again, so a full disk need not stop anyone reading results.
         with suppress(FacerecError), database.transaction(self._readable_path, write=True) as db:
-            insert_cutouts(db, made)
+            insert_patches(db, made)
 
     def rename(self, name: str) -> None:
         with self.changing(photos=False) as db:
@@ -219,10 +219,10 @@ def insert_photos(db: sqlite3.Connection, photos: Iterable[Photo]) -> None:
     db.executemany(f"INSERT INTO photos ({_COLUMNS}) VALUES ({marks})", rows)
 
 
-def insert_cutouts(db: sqlite3.Connection, made: dict[Cutout, bytes]) -> None:
+def insert_patches(db: sqlite3.Connection, made: dict[Patch, bytes]) -> None:
     db.executemany(
         "INSERT OR IGNORE INTO cutouts SELECT digest, ?, ? FROM files WHERE digest = ?",
-        [(cutout.key, content, cutout.digest) for cutout, content in made.items()],
+        [(patch.key, content, patch.digest) for patch, content in made.items()],
     )
 
 
@@ -232,9 +232,7 @@ def write_points(db: sqlite3.Connection, photo_id: int, points: Points, given_by
         raise FacerecError("That photo has been deleted.")
     digest, earlier = row
     if earlier:
-        outdated = [
-            Cutout(digest, kind, _tuples(json.loads(earlier))) for kind in ("patch", "head")
-        ]
+        outdated = [Patch(digest, kind, _tuples(json.loads(earlier))) for kind in ("patch", "head")]
         db.executemany(
             "DELETE FROM cutouts WHERE digest = ? AND key = ?", [(digest, c.key) for c in outdated]
         )

@@ -14,7 +14,7 @@ def uploads(files):
 def stored(server):
     """The photos in the owner's first workspace, by path."""
     workspace = Workspace(server.home / "workspaces" / "first.sqlite")
-    return {photo.path: photo for photo in workspace.gallery().photos}
+    return {photo.path: photo for photo in workspace.collection().photos}
 
 
 def assert_stored_points(server, path, expected, within):

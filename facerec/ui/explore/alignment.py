@@ -2,33 +2,35 @@
 
 import streamlit as st
 
-from facerec.ui import figures
-from facerec.ui.charts import chart
+from facerec._support.wording import count_of
 from facerec.ui.navigation import link_to
-from facerec.ui.pictures import picture_uri
-from facerec.ui.tiles import Tile, show_tiles
-from facerec.ui.visit import Visit
-from facerec.ui.widgets import how_it_works
-from facerec.wording import count_of
+from facerec.ui.state.context import Context
+from facerec.ui.widgets import figures
+from facerec.ui.widgets.basic import how_it_works
+from facerec.ui.widgets.charts import chart
+from facerec.ui.widgets.pictures import picture_uri
+from facerec.ui.widgets.tiles import Tile, show_tiles
 
 
-def alignment(visit: Visit) -> None:
-    if not visit.lab.plan.aligned and not any(photo.points for photo in visit.gallery.photos):
+def alignment(context: Context) -> None:
+    if not context.lab.dataset.aligned and not any(
+        photo.points for photo in context.collection.photos
+    ):
         st.info(
             "These photos are used as they are. Once they have points, this tab compares both ways."
         )
-        if not visit.detector:
+        if not context.detector:
             link_to("Landmarks", "Place points")
         elif st.button("Find the points, for this comparison only"):
-            visit.detect(visit.gallery.awaiting_detection("both"))
+            context.detect(context.collection.awaiting_detection("both"))
         return
-    unaligned, aligned = visit.lab.eigen.without_and_with_alignment()
+    unaligned, aligned = context.lab.eigen.without_and_with_alignment()
     tiles = []
     for title, lab in (("Without alignment", unaligned), ("With alignment", aligned)):
         score = "no test photos"
-        if len(lab.plan.test):
+        if len(lab.dataset.test):
             result = lab.evaluation
-            score = f"{result.correct} of {len(lab.plan.test)} right ({result.top(1):.1%})"
+            score = f"{result.correct} of {len(lab.dataset.test)} right ({result.top(1):.1%})"
         tiles.append(Tile([picture_uri(lab.eigenfaces.mean_face_)], title, f"Eigenfaces: {score}"))
     faces, template = st.columns(2, gap="medium")
     with faces:

@@ -5,22 +5,22 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from facerec import insights
-from facerec.ui import figures
-from facerec.ui.charts import chart
+from facerec.pipeline import insights
 from facerec.ui.explore.figures import between_and_within
-from facerec.ui.pictures import picture_uri, signed_uri
-from facerec.ui.tiles import Tile, show_tiles
-from facerec.ui.visit import Visit, fragment
-from facerec.ui.widgets import download, how_it_works, paged, table
+from facerec.ui.state.context import Context, fragment
+from facerec.ui.widgets import figures
+from facerec.ui.widgets.basic import download, how_it_works, paged, table
+from facerec.ui.widgets.charts import chart
+from facerec.ui.widgets.pictures import picture_uri, signed_uri
+from facerec.ui.widgets.tiles import Tile, show_tiles
 
 _FIRST = 20
 _CHARTED = 40
 
 
 @fragment
-def eigenfaces(visit: Visit) -> None:
-    lab = visit.lab
+def eigenfaces(context: Context) -> None:
+    lab = context.lab
     model, pca = lab.eigenfaces, lab.spectrum
     shape = model.mean_face_.shape
     st.caption("Every face is the mean face plus some amount of each eigenface. Mid-grey is zero.")
@@ -61,10 +61,10 @@ def eigenfaces(visit: Visit) -> None:
 
 
 @fragment
-def components(visit: Visit) -> None:
-    lab = visit.lab
-    pca, plan = lab.spectrum, lab.plan
-    codes = np.unique(plan.people[plan.train], return_inverse=True)[1]
+def components(context: Context) -> None:
+    lab = context.lab
+    pca, dataset = lab.spectrum, lab.dataset
+    codes = np.unique(dataset.people[dataset.train], return_inverse=True)[1]
     between = lab.eigen.keep(
         "separation", lambda: insights.between_person_share(pca.weights, codes)
     )
@@ -79,13 +79,13 @@ def components(visit: Visit) -> None:
     count = min(4, len(order) // 2)
 
     def extremes(rows: np.ndarray) -> list[Tile]:
-        faces = lab.faces(plan.train[rows])
+        faces = lab.faces(dataset.train[rows])
         return [
-            Tile([picture_uri(f)], plan.people[plan.train[r]])
+            Tile([picture_uri(f)], dataset.people[dataset.train[r]])
             for r, f in zip(rows, faces, strict=True)
         ]
 
-    itself = signed_uri(pca.components[at].reshape(lab.face_framing.shape))
+    itself = signed_uri(pca.components[at].reshape(lab.face_cropper.shape))
     groups = {
         "Lowest weights": extremes(order[:count]),
         f"Eigenface {at + 1}": [Tile([itself], f"{between[at]:.0%} between people")],

@@ -6,25 +6,25 @@ import numpy as np
 import streamlit as st
 
 from facerec.methods.recogniser import flatten
-from facerec.ui.charts import chart
 from facerec.ui.explore import figures
-from facerec.ui.pictures import thumbnail_uris
-from facerec.ui.query_view import choose_query
-from facerec.ui.tiles import Tile, show_tiles
-from facerec.ui.visit import Visit, fragment
-from facerec.ui.widgets import how_it_works, paged
+from facerec.ui.state.context import Context, fragment
+from facerec.ui.widgets.basic import how_it_works, paged
+from facerec.ui.widgets.charts import chart
+from facerec.ui.widgets.pictures import thumbnail_uris
+from facerec.ui.widgets.query import choose_query
+from facerec.ui.widgets.tiles import Tile, show_tiles
 
 _POINTS_AT_FIRST = 1000
 
 
 @fragment
-def face_map(visit: Visit) -> None:
-    lab = visit.lab.eigen
-    pca, plan = lab.spectrum, lab.plan
+def face_map(context: Context) -> None:
+    lab = context.lab.eigen
+    pca, dataset = lab.spectrum, lab.dataset
     if len(pca) < 2:
         st.info("A map needs two components, and so at least three different training photos.")
         return
-    people, numbers = plan.people[plan.train], range(1, len(pca) + 1)
+    people, numbers = dataset.people[dataset.train], range(1, len(pca) + 1)
     with st.container(horizontal=True):
         axes = [
             st.selectbox("Across", numbers, 0, width=110),
@@ -37,7 +37,7 @@ def face_map(visit: Visit) -> None:
     components = [number for number in axes if number]
     columns = np.array(components) - 1
     with st.expander("The query on the map"):
-        queries = choose_query(visit).queries
+        queries = choose_query(context).queries
     query = None
     if queries:
         query = pca.project(flatten(lab.untrained().features(queries[0].face[None])))[0, columns]
@@ -58,8 +58,8 @@ def face_map(visit: Visit) -> None:
     rows = [mapped[point[0]] for point in selected] or np.flatnonzero(lit).tolist()
     with st.container():
         if rows:
-            photos = plan.pick(plan.train[list(paged(rows, 40, "mapped"))])
-            pictures = zip(photos, thumbnail_uris(visit.workspace, photos), strict=True)
+            photos = dataset.pick(dataset.train[list(paged(rows, 40, "mapped"))])
+            pictures = zip(photos, thumbnail_uris(context.workspace, photos), strict=True)
             tiles = [Tile([uri], photo.person, photo.file_name) for photo, uri in pictures]
             show_tiles(tiles, "mapped", size=84, square=True, png="selected")
     how_it_works(

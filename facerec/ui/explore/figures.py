@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from facerec.arrays import Array
-from facerec.ui.figures import GREY, Figure, axis, dot, figure, line, literal
-from facerec.ui.pictures import BLUE, GREEN, ORANGE, PINK, RED, SKY, picture_uri
+from facerec._support.arrays import Array
+from facerec.ui.widgets.figures import GREY, Figure, axis, dot, figure, line, literal
+from facerec.ui.widgets.pictures import BLUE, GREEN, ORANGE, PINK, RED, SKY, picture_uri
 
 ERROR_GAIN = 4
 # Colour alone tells six people apart; with a shape as well, 48.

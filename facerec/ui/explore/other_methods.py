@@ -6,25 +6,25 @@ import streamlit as st
 from facerec.methods import gabor_features
 from facerec.methods.fisherfaces import Fisherfaces
 from facerec.methods.lbph import LBPH
-from facerec.ui.pictures import picture_uri, signed_uri
-from facerec.ui.query_view import choose_query
-from facerec.ui.tiles import Tile, show_tiles
-from facerec.ui.visit import Visit, fragment
-from facerec.ui.widgets import how_it_works, open_view
+from facerec.ui.state.context import Context, fragment
+from facerec.ui.widgets.basic import how_it_works, open_view
+from facerec.ui.widgets.pictures import picture_uri, signed_uri
+from facerec.ui.widgets.query import choose_query
+from facerec.ui.widgets.tiles import Tile, show_tiles
 
 
 @fragment
-def other_methods(visit: Visit) -> None:
+def other_methods(context: Context) -> None:
     views = {
         "Fisherfaces": _fisherfaces,
         "LBP codes": _lbp_codes,
         "Gabor responses": _gabor_responses,
     }
-    open_view(views, visit)
+    open_view(views, context)
 
 
-def _fisherfaces(visit: Visit) -> None:
-    model = visit.lab.using(method="fisherfaces").model
+def _fisherfaces(context: Context) -> None:
+    model = context.lab.using(method="fisherfaces").model
     assert isinstance(model, Fisherfaces)
     st.caption("The patterns that best separate these people, rather than their light or pose.")
     tiles = [
@@ -39,8 +39,8 @@ def _fisherfaces(visit: Visit) -> None:
     )
 
 
-def _lbp_codes(visit: Visit) -> None:
-    face = choose_query(visit).first().face
+def _lbp_codes(context: Context) -> None:
+    face = choose_query(context).first().face
     faces = np.array([face, face * 0.3])
     st.caption("Each pixel becomes a code for which neighbours are brighter. Dimming changes none.")
     tiles = [
@@ -56,8 +56,8 @@ def _lbp_codes(visit: Visit) -> None:
     )
 
 
-def _gabor_responses(visit: Visit) -> None:
-    face = choose_query(visit).first().face
+def _gabor_responses(context: Context) -> None:
+    face = choose_query(context).first().face
     responses = gabor_features.gabor_magnitudes(gabor_features.resampled(face[None]))[0]
     st.caption("Bright where the face has stripes of that width and direction.")
     groups = {"Photo": [Tile([picture_uri(face)])]}

@@ -3,30 +3,30 @@
 import numpy as np
 import streamlit as st
 
-from facerec import insights
-from facerec.ui.charts import chart
+from facerec.pipeline import insights
 from facerec.ui.explore import figures
-from facerec.ui.figures import Figure
-from facerec.ui.query_view import choose_query
-from facerec.ui.visit import Visit, fragment
-from facerec.ui.widgets import how_it_works
+from facerec.ui.state.context import Context, fragment
+from facerec.ui.widgets.basic import how_it_works
+from facerec.ui.widgets.charts import chart
+from facerec.ui.widgets.figures import Figure
+from facerec.ui.widgets.query import choose_query
 
 _STEPS = 30
 _TYPICAL_OF = 8
 
 
 @fragment
-def rebuild(visit: Visit) -> None:
-    lab = visit.lab.eigen
-    pca, plan = lab.spectrum, lab.plan
-    face = lab.untrained().features(choose_query(visit).first().face[None])[0]
+def rebuild(context: Context) -> None:
+    lab = context.lab.eigen
+    pca, dataset = lab.spectrum, lab.dataset
+    face = lab.untrained().features(choose_query(context).first().face[None])[0]
     start = min(10, len(pca))
     ks = sorted({0, start, *np.geomspace(1, len(pca), _STEPS).round().astype(int).tolist()})
 
     def typical_errors() -> dict[str, np.ndarray]:
         return {
             name: np.mean([insights.rebuild_errors(pca, lab.features[at]) for at in some], axis=0)
-            for name, side in (("Training photos", plan.train), ("Unseen photos", plan.test))
+            for name, side in (("Training photos", dataset.train), ("Unseen photos", dataset.test))
             if len(some := side[:: max(1, len(side) // _TYPICAL_OF)])
         }
 

@@ -3,47 +3,49 @@
 import numpy as np
 import streamlit as st
 
-from facerec import insights
-from facerec.queries import Query, query_from_gallery
-from facerec.ui.charts import chart
+from facerec.pipeline import insights
+from facerec.pipeline.queries import Query, query_from_gallery
 from facerec.ui.explore import figures
-from facerec.ui.pictures import picture_uri, signed_uri
-from facerec.ui.query_view import choose_query
-from facerec.ui.tiles import Tile, show_tiles
-from facerec.ui.visit import Visit, fragment
-from facerec.ui.widgets import how_it_works, plain, problems_shown
+from facerec.ui.state.context import Context, fragment
+from facerec.ui.widgets.basic import how_it_works, plain, problems_shown
+from facerec.ui.widgets.charts import chart
+from facerec.ui.widgets.pictures import picture_uri, signed_uri
+from facerec.ui.widgets.query import choose_query
+from facerec.ui.widgets.tiles import Tile, show_tiles
 
 _CHARTED, _PICTURED = 12, 4
 
 
 @fragment
-def why(visit: Visit) -> None:
-    chosen = choose_query(visit)
-    explain(visit, chosen.first(), chosen.photo.person if chosen.photo else None)
+def why(context: Context) -> None:
+    chosen = choose_query(context)
+    explain(context, chosen.first(), chosen.photo.person if chosen.photo else None)
 
 
-def explain_test_photo(visit: Visit, position: int) -> None:
+def explain_test_photo(context: Context, position: int) -> None:
     with problems_shown():
         explain(
-            visit, query_from_gallery(visit.lab, position), visit.lab.plan.photos[position].person
+            context,
+            query_from_gallery(context.lab, position),
+            context.lab.dataset.photos[position].person,
         )
 
 
-def explain(visit: Visit, query: Query, true_person: str | None, place: int = 0) -> None:
+def explain(context: Context, query: Query, true_person: str | None, place: int = 0) -> None:
     """The chosen method picks the match, at `place` in its ranking; eigenfaces take it apart."""
-    lab = visit.lab
-    plan, model, eigen = lab.plan, lab.model, lab.eigenfaces
+    lab = context.lab
+    dataset, model, eigen = lab.dataset, lab.model, lab.eigenfaces
     ranking = model.rank_features(model.features(query.seen[None]))
     indices, people = ranking.indices[0], ranking.people[0]
     shown = {
         "Query": query.face,
-        f"Match: {people[place]}": lab.faces([plan.train[indices[place]]])[0],
+        f"Match: {people[place]}": lab.faces([dataset.train[indices[place]]])[0],
     }
     summary = f"{model.title} ranks {people[place]} at number {place + 1}."
     if true_person is not None and (own := insights.placing_of(true_person, people, indices)):
         summary += f" The true person, {true_person}, is at number {own.rank} of {len(people):,}."
         if own.rank != place + 1:
-            shown[f"Nearest of {true_person}"] = lab.faces([plan.train[own.index]])[0]
+            shown[f"Nearest of {true_person}"] = lab.faces([dataset.train[own.index]])[0]
     st.write(plain(summary))
 
     faces = np.array(list(shown.values()))

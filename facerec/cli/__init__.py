@@ -1,0 +1,29 @@
+"""The command line. Each command loads on demand, so that help is instant."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from facerec.cli.arguments import build_parser
+from facerec.errors import FacerecError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    try:
+        if arguments[:1] == ["app"]:
+            from facerec.cli.launch import launch
+
+            return launch(arguments[1:])
+        options = build_parser().parse_args(arguments)
+        from facerec.cli import commands
+
+        commands.run(options)
+    except FacerecError as error:
+        print("facerec:", *str(error).splitlines(), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as in `facerec inspect DATA | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0

@@ -1,0 +1,1 @@
+"""Who may open what, visitors' temporary data, and long jobs."""

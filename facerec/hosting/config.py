@@ -1,0 +1,51 @@
+"""The host's settings, from the environment."""
+
+import os
+from dataclasses import dataclass
+
+from facerec.errors import FacerecError
+from facerec.limits import MB, Limits
+
+
+@dataclass(frozen=True)
+class HostConfig:
+    """hosted: stored workspaces are switched off.  gallery: what visitors start with."""
+
+    hosted: bool
+    gallery: str | None
+    idle_minutes: float
+    visitors: int
+    heavy_jobs: int
+    cache_bytes: int
+    visitor_limits: Limits
+
+    @classmethod
+    def from_environment(cls) -> "HostConfig":
+        switch = os.environ.get("FACEREC_HOSTED", "").strip().lower()
+        gallery = os.environ.get("FACEREC_GALLERY", "").strip()
+        visitor_bytes = int(_number("VISITOR_MB", 200) * MB)
+        return cls(
+            hosted=switch not in ("", "0", "false", "no", "off") or "SPACE_ID" in os.environ,
+            gallery=gallery.lower() if gallery.lower() in ("sample", "orl") else gallery or None,
+            idle_minutes=_number("IDLE_MINUTES", 60),
+            visitors=int(_number("MAX_VISITORS", 100)),
+            heavy_jobs=max(1, int(_number("HEAVY_JOBS", 2))),
+            cache_bytes=int(_number("CACHE_MB", 800) * MB),
+            visitor_limits=Limits(
+                photos=int(_number("VISITOR_PHOTOS", 1000)),
+                total_bytes=visitor_bytes,
+                file_bytes=visitor_bytes,
+                pixels=int(_number("VISITOR_MEGAPIXELS", 50) * 1e6),
+            ),
+        )
+
+
+def _number(name: str, default: float) -> float:
+    written = os.environ.get(f"FACEREC_{name}", "").strip()
+    try:
+        value = float(written or default)
+    except ValueError:
+        value = 0
+    if not 0 < value < 1e12:
+        raise FacerecError(f"FACEREC_{name} must be a number above 0, got {written!r}.")
+    return value

@@ -1,0 +1,186 @@
+"""Decode a picture file, upright and in 8 bits, at no more detail than is asked for."""
+
+import hashlib
+import io
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from itertools import chain
+
+import numpy as np
+import pillow_heif
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL.ImageFile import ImageFile
+from PIL.JpegImagePlugin import JpegImageFile
+
+from facerec._support.arrays import Array
+from facerec._support.memory import return_free_memory
+from facerec.errors import FacerecError
+from facerec.limits import OWNER_LIMITS
+from facerec.photos.region import Region
+
+pillow_heif.register_heif_opener(thumbnails=False)
+
+# Photo formats only: some of Pillow's others, such as EPS, start outside programs.
+FORMATS = ("JPEG", "PNG", "PPM", "WEBP", "BMP", "GIF", "TIFF", "HEIF", "AVIF", "JPEG2000")
+FIRST_LOOK_SIDE = 800  # enough to find a face in, and most often to align it
+_LEAST_SIDE = 320
+_TURNED, _FLIPPED_X, _FLIPPED_Y = {5, 6, 7, 8}, {2, 3, 6, 7}, {3, 4, 7, 8}  # EXIF orientations
+_STRIP_PIXELS = 4_000_000
+_LARGE_PIXELS = 25_000_000
+_large_picture_turn = threading.RLock()
+
+
+class NotAPicture(FacerecError):
+    """The bytes are in no known picture format, as opposed to a damaged picture."""
+
+
+def trust_own_pixel_limit() -> None:
+    """For facerec's own programs: Pillow's guard would warn of photos that are within our limit."""
+    Image.MAX_IMAGE_PIXELS = OWNER_LIMITS.pixels
+
+
+@contextmanager
+def turn_to_decode(content: bytes) -> Iterator[None]:
+    """Held while a file's pixels are in use, so that very large ones come one at a time."""
+    try:
+        with _opened(content, OWNER_LIMITS.pixels) as image:
+            large = image.width * image.height > _LARGE_PIXELS
+    except FacerecError:  # decoding will say why
+        large = False
+    with _large_picture_turn if large else nullcontext():
+        yield
+        if large:
+            return_free_memory()
+
+
+class DecodedPhoto:
+    """A picture file's content. JPEGs are decoded at 1/2, 1/4 or 1/8 size when that is enough.
+
+    scale: the detail that will be asked for, if known, so that one decoding does.
+    """
+
+    def __init__(
+        self, content: bytes, max_pixels: int = OWNER_LIMITS.pixels, scale: float | None = None
+    ) -> None:
+        self._content = content
+        self._max_pixels = max_pixels
+        self.width = self.height = 0
+        self._jpeg_scan: tuple[int, str] | None = None  # where it starts, and how it is read
+        self.first_look = self._finest = self._decode(scale)
+
+    @property
+    def long_side(self) -> int:
+        return max(self.width, self.height)
+
+    def at(self, scale: float) -> Region:
+        """The whole picture with at least `scale` pixels per photo pixel, if it has that many."""
+        scale = min(scale, 1.0)
+        if scale <= self.first_look.scale_xy[0]:
+            return self.first_look
+        if scale > self._finest.scale_xy[0]:
+            self._finest = self._decode(scale)
+        return self._finest
+
+    def overview(self, side: int) -> Region:
+        """The whole picture, with its long side at most `side`."""
+        scale = side / self.long_side
+        return self.at(scale).reduced(scale)
+
+    def pixel_digest(self) -> str:
+        """Equal for files that hold the same picture, whatever their metadata."""
+        digest = hashlib.sha256(f"{self.width}x{self.height}".encode())
+        if self._jpeg_scan and self.long_side >= 2 * FIRST_LOOK_SIDE:
+            # The compressed data stands for the pixels, folded first as hashing it all is slow.
+            start, reading = self._jpeg_scan
+            scan = memoryview(self._content)[start:]
+            whole = len(scan) // 4096 * 4096
+            digest.update(np.frombuffer(scan[:whole], "<u8").reshape(-1, 512).sum(axis=0).data)
+            digest.update(bytes(scan[whole:]) + f"{len(scan)} {reading}".encode())
+        else:
+            digest.update(np.ascontiguousarray(self.at(1).grey().pixels).data)
+        return digest.hexdigest()
+
+    def _decode(self, scale: float | None) -> Region:
+        with turn_to_decode(self._content), _opened(self._content, self._max_pixels) as image:
+            side = max(image.size)
+            if scale is None or side < 2 * FIRST_LOOK_SIDE:
+                scale = FIRST_LOOK_SIDE / side
+            return self._upright(image, max(scale, _LEAST_SIDE / side))
+
+    def _upright(self, image: ImageFile, scale: float) -> Region:
+        width, height = image.size
+        drafted = image.draft(None, (int(np.ceil(width * scale)), int(np.ceil(height * scale))))
+        reduction = round(width / drafted[1][2]) if drafted else 1
+        scan_start = image.fp.tell() if image.fp else 0
+        image.load()
+        orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+        if isinstance(image, JpegImageFile):
+            self._jpeg_scan = scan_start, f"{orientation} {image.quantization}"
+        ImageOps.exif_transpose(image, in_place=True)
+        if reduction == 1:
+            width, height = image.size
+        elif orientation in _TURNED:
+            width, height = height, width
+        self.width, self.height = width, height
+        # A reduced JPEG overhangs its far edges, and a flip brings the overhang to the front.
+        origin = (
+            width - image.width * reduction if orientation in _FLIPPED_X else 0,
+            height - image.height * reduction if orientation in _FLIPPED_Y else 0,
+        )
+        return Region(_eight_bit(image), origin, (1 / reduction, 1 / reduction))
+
+
+@contextmanager
+def _opened(content: bytes, max_pixels: int) -> Iterator[ImageFile]:
+    if not content:
+        raise NotAPicture("the file is empty")
+    limit = min(max_pixels, 2 * (Image.MAX_IMAGE_PIXELS or max_pixels))  # the caller's counts too
+    too_large = f"the picture is over the limit of {limit / 1e6:g} megapixels"
+    try:
+        with Image.open(io.BytesIO(content), formats=FORMATS) as image:
+            if image.width * image.height > max_pixels:
+                raise FacerecError(too_large)
+            yield image
+    except FacerecError:
+        raise
+    except UnidentifiedImageError:
+        raise NotAPicture("it is not a picture in any known format") from None
+    except Image.DecompressionBombError:
+        raise FacerecError(too_large) from None
+    except Exception as error:  # each decoder has its own errors for damaged files
+        cause = " ".join(str(error).split())
+        raise FacerecError(f"the picture is damaged or cut short ({cause})") from error
+
+
+def _eight_bit(image: Image.Image) -> Array:
+    """In strips, as each step of a conversion would copy the whole picture."""
+    rows = max(1, _STRIP_PIXELS // image.width)
+
+    def strips() -> Iterator[Image.Image]:
+        for top in range(0, image.height, rows):
+            box = 0, top, image.width, min(top + rows, image.height)
+            yield image if rows >= image.height else image.crop(box)
+
+    if image.mode.startswith(("I", "F")):  # Pillow's convert() would clip these at 255
+        peak = max(float(_floats(strip).max()) for strip in strips())
+        full_scale = 1 if image.mode == "F" and peak <= 1 else 255 if peak <= 255 else 65535
+        gain = 255 / max(full_scale, peak)
+        converted = (np.rint(_floats(strip) * gain).clip(0, 255) for strip in strips())
+    else:
+        converted = (_on_white(strip) for strip in strips())
+    first = next(converted)
+    pixels = np.empty((image.height, *first.shape[1:]), np.uint8)
+    for number, strip in enumerate(chain([first], converted)):
+        pixels[number * rows : (number + 1) * rows] = strip
+    return pixels
+
+
+def _floats(image: Image.Image) -> Array:
+    return np.nan_to_num(np.asarray(image, dtype=np.float32))
+
+
+def _on_white(image: Image.Image) -> Array:
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return np.asarray(image if image.mode in ("L", "RGB") else image.convert("RGB"))

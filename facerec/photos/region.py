@@ -1,0 +1,84 @@
+"""Pixels that know where they lie in the full-size photo."""
+
+import io
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+
+from facerec._support.arrays import Array
+
+
+@dataclass(frozen=True)
+class Region:
+    """A reduced copy or a part of a photo.
+
+    pixels: (height, width) grey or (height, width, 3) RGB, uint8.
+    origin_xy: its top-left corner, in photo pixels from the photo's top-left corner.
+    scale_xy: its pixels per photo pixel.
+    """
+
+    pixels: Array
+    origin_xy: tuple[float, float] = (0.0, 0.0)
+    scale_xy: tuple[float, float] = (1.0, 1.0)
+
+    @property
+    def size_xy(self) -> tuple[int, int]:
+        return self.pixels.shape[1], self.pixels.shape[0]
+
+    # Points name pixel centres, which lie half a pixel inside the corners.
+    def from_photo(self, photo_xy: Array) -> Array:
+        return (photo_xy + 0.5 - self.origin_xy) * self.scale_xy - 0.5
+
+    def to_photo(self, raster_xy: Array) -> Array:
+        return (raster_xy + 0.5) / self.scale_xy + self.origin_xy - 0.5
+
+    def cut(self, low_xy: Array, high_xy: Array) -> "Region":
+        """The part between two photo points, clipped to the pixels there are, never empty."""
+        size = np.array(self.size_xy)
+        low = np.clip(np.floor(self.from_photo(low_xy)), 0, size - 1).astype(int)
+        high = np.clip(np.ceil(self.from_photo(high_xy)) + 1, low + 1, size).astype(int)
+        left, top = (low / self.scale_xy + self.origin_xy).tolist()
+        return Region(self.pixels[low[1] : high[1], low[0] : high[0]], (left, top), self.scale_xy)
+
+    def grey(self) -> "Region":
+        if self.pixels.ndim == 2:
+            return self
+        import cv2
+
+        return Region(cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY), self.origin_xy, self.scale_xy)
+
+    def rescaled(self, scale: float) -> "Region":
+        """The same area at `scale` pixels per photo pixel, anti-aliased."""
+        import cv2
+
+        width, height = self.size_xy
+        scale_x, scale_y = self.scale_xy
+        size = max(1, round(width * scale / scale_x)), max(1, round(height * scale / scale_y))
+        if size == self.size_xy:
+            return self
+        method = cv2.INTER_AREA if scale < scale_x else cv2.INTER_CUBIC
+        return Region(
+            cv2.resize(self.pixels, size, interpolation=method),
+            self.origin_xy,
+            (scale_x * size[0] / width, scale_y * size[1] / height),
+        )
+
+    def reduced(self, scale: float) -> "Region":
+        """As `rescaled`, but never enlarged."""
+        return self.rescaled(scale) if scale < self.scale_xy[0] else self
+
+
+def fit_within(pixels: Array, shape: tuple[int, int]) -> Array:
+    """Pixels at `shape` (height, width): the middle is cropped, so nothing is stretched."""
+    from PIL import ImageOps
+
+    if pixels.shape[:2] == shape:
+        return pixels
+    return np.asarray(ImageOps.fit(Image.fromarray(pixels), shape[::-1]))
+
+
+def encode(pixels: Array, file_format: str = "PNG") -> bytes:
+    buffer = io.BytesIO()
+    Image.fromarray(pixels).save(buffer, file_format, quality=88, compress_level=1)
+    return buffer.getvalue()

@@ -1,0 +1,1 @@
+"""From a collection of photos and some settings to a trained identifier and its results."""

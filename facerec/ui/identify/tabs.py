@@ -1,0 +1,177 @@
+"""The Identify page: verdicts, ranked matches, and comparing two photos."""
+
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from facerec._support.wording import count_of
+from facerec.photos.photo import Points
+from facerec.pipeline.queries import Query
+from facerec.pipeline.verdicts import Match, Threshold, compare, identify
+from facerec.ui.explore.why import explain
+from facerec.ui.state.context import Context
+from facerec.ui.widgets import figures
+from facerec.ui.widgets.basic import headline, plain
+from facerec.ui.widgets.charts import chart
+from facerec.ui.widgets.editor import Editor
+from facerec.ui.widgets.pictures import picture_uri, thumbnail_uris, with_boxes
+from facerec.ui.widgets.query import Chosen, NewPhoto, choose_query
+from facerec.ui.widgets.tiles import Tile, show_tiles
+
+_STRIP = 8  # matches in view at once
+
+
+def who_is_this(context: Context) -> None:
+    lab = context.lab
+    chosen = choose_query(context)
+    with st.container():
+        if chosen.new:
+            _offer_points(context, chosen, chosen.new)
+    if not chosen.queries:
+        return
+    with st.container():
+        face = _choose_face(context, chosen) if len(chosen.queries) > 1 else 0
+    query = chosen.queries[face]
+    subject = f"{chosen.photo.id if chosen.photo else chosen.new and chosen.new.digest} {face}"
+    place_key = context.key(f"match {subject} {context.settings.method}")
+    last = len(lab.dataset.train) - 1
+    place = min(st.session_state.get(place_key, 0), last)
+    start = place // _STRIP * _STRIP
+    answer = identify(lab, query, top=start + _STRIP)
+    match = answer.matches[place]
+
+    truth = f" The photo is filed under {chosen.photo.person}." if chosen.photo else ""
+    headline(
+        answer.headline,
+        f"By {lab.model.title}, among {len(lab.dataset.train):,} training photos.{truth}",
+    )
+    pair, scale = st.columns([2, 3], gap="medium")
+    go = partial(st.session_state.__setitem__, place_key)
+    with pair:
+        matched = picture_uri(lab.faces([match.position])[0])
+        title = f"Match {place + 1}: {match.photo.person}"
+        tiles = [Tile([picture_uri(query.face)], "Query"), Tile([matched], title, _describe(match))]
+        show_tiles(tiles, "pair", size=160)
+        with st.container(horizontal=True):
+            st.button("Previous match", on_click=go, args=[place - 1], disabled=place == 0)
+            st.button("Next match", on_click=go, args=[place + 1], disabled=place == last)
+    with scale:
+        _show_scale(answer.rule, match.distance, "Stranger")
+    shown = answer.matches[start:]
+    pictures = thumbnail_uris(context.workspace, [match.photo for match in shown])
+    strip = [
+        Tile(
+            [uri], f"{at + 1}. {m.photo.person}", _describe(m), "chosen" if at == place else "", at
+        )
+        for at, (m, uri) in enumerate(zip(shown, pictures, strict=True), start)
+    ]
+    show_tiles({"Ranked matches": strip}, "matches", size=104, on_click=go, square=True)
+    why = st.expander("Why this match", key="why", on_change="rerun")
+    if why.open:
+        with why:
+            explain(context, query, chosen.photo.person if chosen.photo else None, place)
+
+
+def _describe(match: Match) -> str:
+    score = "" if match.score is None else f"\nscore {int(match.score * 100)} of 100"
+    return f"distance {_number(match.distance)}{score}"
+
+
+def _number(distance: float) -> str:
+    return f"{distance:,.0f}" if distance >= 100 else f"{distance:.3f}"
+
+
+def _show_scale(rule: Threshold, distance: float, different: str) -> None:
+    if rule.scale is None or rule.threshold is None:
+        st.info(plain(f"No verdict on strangers yet. {rule.problem}"))
+        return
+    chart(
+        figures.distance_scale(rule.scale, distance, rule.threshold, different),
+        f"distances:{different}",
+    )
+    st.caption(
+        f"Score {int(rule.scale.score(distance) * 100)}: that many strangers in 100 would not come "
+        "this close. The bars are trials with training photos held out of the model."
+    )
+
+
+def _offer_points(context: Context, chosen: Chosen, new: NewPhoto) -> None:
+    """The editor: open at once if no face was found, else on request."""
+    st.text(new.name)
+    if not context.lab.dataset.aligned:
+        return
+    if not chosen.queries and context.detector:
+        headline("No face found", "If there is one, click its five points.")
+
+    def save(points: Points) -> None:
+        new.points = points
+
+    key = f"edit query {new.digest}"
+    editing = st.session_state.setdefault(key, not chosen.queries)
+    switch = partial(st.session_state.__setitem__, key, not editing)
+    st.button("Hide the points" if editing else "Adjust the points", on_click=switch)
+    if editing:
+        points = new.points or (chosen.queries[0].points if chosen.queries else None)
+        Editor(context, f"query {new.digest}", new.picture, points, save).show(
+            context.lab.face_cropper
+        )
+
+
+def _choose_face(context: Context, chosen: Chosen) -> int:
+    """Box and name every face of a group photo. Returns the one that the user has clicked."""
+    assert chosen.new
+    key = f"face in {chosen.new.digest}"
+    face = min(st.session_state.get(key, 0), len(chosen.queries) - 1)
+    scene = with_boxes(
+        chosen.new.picture.overview(720), [np.array(q.points) for q in chosen.queries]
+    )
+    show_tiles([Tile([picture_uri(scene, "JPEG")])], "scene", size=720, png="faces")
+    tiles = [
+        Tile(
+            [picture_uri(query.face)],
+            _name(context, query, at),
+            tone="chosen" * (at == face),
+            id=at,
+        )
+        for at, query in enumerate(chosen.queries)
+    ]
+    heading = f"{count_of(len(tiles), 'face')}. Click one for its matches."
+    show_tiles({heading: tiles}, "faces", on_click=partial(st.session_state.__setitem__, key))
+    return face
+
+
+def _name(context: Context, query: Query, at: int) -> str:
+    return f"{at + 1}. {identify(context.lab, query, top=1).headline.removeprefix('This is ')}"
+
+
+def compare_two(context: Context) -> None:
+    queries, without_face = [], None
+    for column, slot, label in zip(
+        st.columns(2), ("query", "other"), ("One photo", "The other"), strict=True
+    ):
+        with column:
+            chosen = choose_query(context, slot, label)
+            if chosen.queries:
+                face = 0
+                if len(chosen.queries) > 1:
+                    count = len(chosen.queries)
+                    face = (
+                        st.number_input(f"Which of its {count} faces", 1, count, key=f"face {slot}")
+                        - 1
+                    )
+                queries.append(chosen.queries[face])
+                show_tiles([Tile([picture_uri(queries[-1].face)])], f"compared {slot}", size=160)
+            elif chosen.new:
+                without_face = chosen
+    if without_face and without_face.new:
+        _offer_points(context, without_face, without_face.new)
+    if len(queries) < 2:
+        return
+    distance, rule = compare(context.lab, *queries)
+    verdicts = {True: "The same person", False: "Different people", None: "Cannot tell yet"}
+    verdict = verdicts[rule.accepts(distance)]
+    if not all(query.looks_like_face for query in queries) and not rule.accepts(distance):
+        verdict = "One of these does not look like a face"
+    headline(verdict, f"By {context.lab.model.title}. The distance is {_number(distance)}.")
+    _show_scale(rule, distance, "Different people")

@@ -1,0 +1,114 @@
+"""Small pieces that several pages use."""
+
+import html
+import io
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import IO, Any, TypeVar
+
+import streamlit as st
+
+from facerec._support.tables import csv_bytes
+from facerec._support.threads import Progress
+from facerec.errors import FacerecError
+
+Item = TypeVar("Item")
+
+
+def plain(text: str) -> str:
+    """Users' text, for anywhere that Streamlit reads Markdown."""
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
+
+
+def headline(text: str, detail: str = "") -> None:
+    st.html(
+        f'<h3 style="margin:0;overflow-wrap:anywhere">{html.escape(text)}</h3>'
+        f'<div style="opacity:.75">{html.escape(detail)}</div>'
+    )
+
+
+def html_table(rows: Sequence[dict[str, Any]]) -> str:
+    def row(tag: str, cells: Iterable[object]) -> str:
+        start = (
+            f'<{tag} style="padding:4px 20px 4px 0;text-align:left;border-bottom:1px solid #8884">'
+        )
+        return "<tr>" + "".join(f"{start}{html.escape(str(c))}</{tag}>" for c in cells) + "</tr>"
+
+    lines = [row("th", rows[0]), *(row("td", cells.values()) for cells in rows)] if rows else []
+    table = f'<table style="border-collapse:collapse">{"".join(lines)}</table>'
+    return f'<div style="overflow-x:auto">{table}</div>'
+
+
+def table(rows: Sequence[dict[str, Any]]) -> None:
+    """Unlike `st.table`, it leaves text as typed and loads no data-frame library."""
+    st.html(html_table(rows))
+
+
+@contextmanager
+def problems_shown() -> Iterator[None]:
+    try:
+        yield
+    except FacerecError as problem:
+        st.warning(plain(str(problem)), icon=":material/info:")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """It appears with the first report and is redrawn at every fiftieth of the work."""
+    place = st.empty()
+
+    def report(task: str, done: int, total: int) -> None:
+        if done == total or done % max(1, total // 50) == 0 or total < 100:
+            place.progress(done / total, f"{task}: {done:,} of {total:,}")
+
+    try:
+        yield report
+    finally:
+        place.empty()
+
+
+def paged(items: Sequence[Item], per_page: int, key: str) -> Sequence[Item]:
+    pages = math.ceil(len(items) / per_page)
+    page = st.pagination(pages, key=f"{key} page of {pages}") if pages > 1 else 1
+    return items[(page - 1) * per_page : page * per_page]
+
+
+def open_tab(tabs: Mapping[str, Callable[[Item], None]], given: Item, key: str) -> None:
+    """Tabs of which only the open one runs, on `given`."""
+    shown = st.tabs(list(tabs), key=key, on_change="rerun")
+    for tab, show in zip(shown, tabs.values(), strict=True):
+        if tab.open:
+            with tab, problems_shown():
+                show(given)
+
+
+def open_view(views: Mapping[str, Callable[[Item], None]], given: Item) -> None:
+    """As `open_tab`, for a choice within a tab."""
+    names = list(views)
+    chosen = st.segmented_control(
+        "View", names, default=names[0], required=True, wrap=True, label_visibility="collapsed"
+    )
+    views[chosen](given)
+
+
+def how_it_works(sentences: str, equation: str) -> None:
+    with st.expander("How it works", icon=":material/functions:"):
+        st.write(sentences)
+        st.latex(equation)
+
+
+def download(label: str, file_name: str, make: Callable[[], bytes]) -> None:
+    """The file is made only when asked for."""
+    st.download_button(label, make, file_name, on_click="ignore", icon=":material/download:")
+
+
+def download_csv(label: str, file_name: str, rows: Callable[[], Sequence[dict[str, Any]]]) -> None:
+    download(label, file_name, lambda: csv_bytes(rows()))
+
+
+def written_by(write: Callable[[IO[bytes]], None]) -> bytes:
+    buffer = io.BytesIO()
+    write(buffer)
+    return buffer.getvalue()

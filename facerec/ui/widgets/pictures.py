@@ -1,0 +1,100 @@
+"""Arrays and photos as pictures that a page or a report can embed."""
+
+import base64
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from facerec._support.arrays import Array
+from facerec.alignment.crops import Patch
+from facerec.alignment.detector import face_size
+from facerec.photos.collection import PhotoStore
+from facerec.photos.photo import Photo
+from facerec.photos.region import Region, encode
+
+# Okabe and Ito's colours, which colour-blind people can tell apart.
+BLUE, ORANGE, GREEN, RED, PINK, SKY = (
+    "#1f83c6",
+    "#e69f00",
+    "#009e73",
+    "#d55e00",
+    "#cc79a7",
+    "#56b4e9",
+)
+POINT_COLOURS = (SKY, ORANGE, "#2cc79b", PINK, "#f0e442")
+_DIAGRAM_XY = np.array([[33, 43], [63, 43], [48, 60], [37, 74], [59, 74]])
+
+
+def data_uri(content: bytes, file_format: str) -> str:
+    """Embedded, a picture has no URL on the server that another visitor could fetch."""
+    return f"data:image/{file_format.lower()};base64,{base64.b64encode(content).decode()}"
+
+
+def picture_uri(pixels: Array, file_format: str = "PNG") -> str:
+    """For values from 0 to 255."""
+    if pixels.dtype != np.uint8:
+        pixels = np.rint(pixels).clip(0, 255).astype(np.uint8)
+    return data_uri(encode(pixels, file_format), file_format)
+
+
+def signed_uri(values: Array) -> str:
+    """Zero is mid-grey."""
+    return picture_uri(127.5 + values * (127.5 / max(float(abs(values).max()), 1e-12)))
+
+
+def thumbnail_uris(pixels: PhotoStore, photos: Sequence[Photo]) -> list[str]:
+    contents = pixels.patches([Patch(photo.digest, "thumbnail") for photo in photos])
+    return [data_uri(content, "JPEG") for content in contents]
+
+
+def with_markers(view: Region, points_xy: Array, ringed: int | None = None) -> Array:
+    """The view with a numbered, coloured marker on each point."""
+    twice = Image.new("RGBA", (2 * view.size_xy[0], 2 * view.size_xy[1]))  # for smooth edges
+    pen, font = ImageDraw.Draw(twice), ImageFont.load_default(22)
+    for number, (x, y) in enumerate(2 * view.from_photo(points_xy) + 1):
+        colour, radius = POINT_COLOURS[number], 22 if number == ringed else 14
+        pen.circle((x, y), radius + 2, outline="black", width=8)
+        pen.circle((x, y), radius, outline=colour, width=4)
+        pen.circle((x, y), 3, fill="white")
+        badge = x + (-1 if number in (0, 3) else 1) * (radius + 14), y + (18 if number > 2 else -18)
+        pen.circle(badge, 15, fill=colour)
+        pen.text(badge, str(number + 1), "black", font, anchor="mm")
+    image, markers = Image.fromarray(view.pixels).convert("RGB"), twice.reduce(2)
+    image.paste(markers, mask=markers)
+    return np.asarray(image)
+
+
+def with_boxes(view: Region, faces: Sequence[Array]) -> Array:
+    """The view with a numbered box round each face."""
+    image = Image.fromarray(view.pixels).convert("RGB")
+    pen, font = ImageDraw.Draw(image), ImageFont.load_default(18)
+    for number, points_xy in enumerate(faces, start=1):
+        (left, top), (right, bottom) = face_box(view, points_xy)
+        pen.rectangle((left, top, right, bottom), outline=SKY, width=3)
+        left, top = max(left, 0), max(top - 22, 0)
+        pen.rectangle((left, top, left + 26, top + 22), fill=SKY)
+        pen.text((left + 13, top + 11), str(number), "black", font, anchor="mm")
+    return np.asarray(image)
+
+
+def face_box(view: Region, points_xy: Array) -> list[list[float]]:
+    """Its two corners, in the view's pixels."""
+    reach = face_size(points_xy) * np.array([[-0.6, -0.8], [0.6, 0.65]])
+    return view.from_photo(points_xy.mean(axis=0) + reach).tolist()
+
+
+def diagram_uri(point: int | None) -> str:
+    """A sketched face that shows where a point goes."""
+    dots = "".join(
+        f'<circle cx="{x}" cy="{y}" r="{8 if number == point else 3}" '
+        f'fill="{POINT_COLOURS[number] if point in (None, number) else "#888"}"/>'
+        for number, (x, y) in enumerate(_DIAGRAM_XY)
+    )
+    svg = (
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="8 6 80 88">'
+        '<g fill="none" stroke="#888" stroke-width="2"><ellipse cx="48" cy="50" rx="34" ry="42"/>'
+        '<path d="M25 35q8-5 16 0M55 35q8-5 16 0M48 46v14M37 74q11 8 22 0"/></g>'
+        f"{dots}</svg>"
+    )
+    return data_uri(svg.encode(), "svg+xml")
