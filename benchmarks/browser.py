@@ -12,6 +12,7 @@ from benchmarks import data
 from benchmarks.common import heading, ms, row
 from facerec import read_photos
 from facerec.assets import ORL
+from facerec.workspace import edits
 from facerec.workspace.adding import add_import
 from facerec.workspace.store import Workspace
 from tests.browser.driver import LAPTOP, Server, Tab, launch_browser
@@ -111,7 +112,7 @@ def main():
         ):
             workspace = Workspace.create(scratch / name / "workspaces" / "first.sqlite", name)
             add_import(workspace, read_photos(photos))
-            workspace.accept(workspace.collection().by_id)
+            edits.accept(workspace, workspace.collection().photos)
             server, context = Server(scratch / name), browser.new_context(viewport=LAPTOP)
             try:
                 columns.append(interactions(Tab(context, server.url).open()))

@@ -14,7 +14,7 @@ from PIL import Image
 from facerec import Lab, Settings
 from facerec.alignment.affine import apply_affine
 from facerec.assets import ORL, find_detector
-from facerec.evaluation.splits import per_person_split
+from facerec.evaluation.splits import place_within_person
 
 ORL_PEOPLE = np.repeat(np.arange(40), 10)
 
@@ -29,8 +29,14 @@ def orl_faces():
         return np.array([np.asarray(Image.open(io.BytesIO(archive.read(name)))) for name in names])
 
 
+def split_of(codes, train_count, seed=None):
+    """True for training."""
+    order = None if seed is None else np.random.default_rng(seed).random(len(codes))
+    return place_within_person(codes, order) < train_count
+
+
 def orl_split(train_count, seed=None):
-    return per_person_split(ORL_PEOPLE, train_count, seed)
+    return split_of(ORL_PEOPLE, train_count, seed)
 
 
 def london_folder():

@@ -17,7 +17,8 @@ from facerec.assets import find_detector
 from facerec.photos.photo import as_points
 from facerec.pipeline.queries import find_queries
 from facerec.pipeline.verdicts import identify, threshold_for
-from facerec.ui.widgets.basic import written_by
+from facerec.ui.widgets.downloads import written_by
+from facerec.workspace import edits
 from facerec.workspace.adding import add_import
 from facerec.workspace.export import export_faces
 from facerec.workspace.store import Workspace
@@ -55,7 +56,7 @@ def python_steps(folder, scratch):
     steps["One query, after decoding"] = np.median(queries)
     steps["Export aligned faces"] = timed(lambda: written_by(partial(export_faces, lab())))
     if points := (photo := ready.collection.photos[0]).points:
-        workspace.set_points(photo.id, as_points(np.add(points, 2)))
+        edits.set_points(workspace, photo, as_points(np.add(points, 2)))
         steps["Move a point, then evaluate"] = timed(lambda: lab().evaluation)
     return steps
 

@@ -9,7 +9,6 @@ from benchmarks import data, peers, simulated
 from benchmarks.common import FRESH_SEEDS, heading, row
 from facerec.alignment.review import review_doubts
 from facerec.assets import find_detector
-from facerec.evaluation.splits import per_person_split
 from facerec.photos.collection import Collection
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import as_points
@@ -127,7 +126,7 @@ def mixing(given):
         for method in ("gabor", "eigenfaces", "lbph"):
             scores = {kind: [] for kind in kinds}
             for seed in seeds:
-                trains = per_person_split(codes, count, seed)
+                trains = data.split_of(codes, count, seed)
                 for kind in kinds:
                     photos = [
                         photo._replace(

@@ -92,7 +92,7 @@ def crowd(home, title, longest_pause):
     try:
         with ThreadPoolExecutor(VISITORS) as pool:
             visitors = list(pool.map(lambda n: journey(server, n, longest_pause), range(VISITORS)))
-        wait_until(lambda: not list((home / "visitors").iterdir()), 120)
+        wait_until(lambda: not list(home.glob("visitors/*/data/*")), 120)
         time.sleep(2)
     finally:
         finished.set()

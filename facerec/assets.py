@@ -4,13 +4,14 @@ import hashlib
 import io
 import os
 import re
-import tempfile
+import time
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from facerec._support.files import appearing_whole
 from facerec.alignment.detector import Detector
 from facerec.errors import FacerecError
 from facerec.home import home
@@ -18,6 +19,8 @@ from facerec.limits import MB
 
 _MAX_BYTES = 20 * MB
 _TIMEOUT_SECONDS = 10
+_RETRY_SECONDS = 600
+_failures: dict["Asset", tuple[float, str]] = {}
 
 
 @dataclass(frozen=True)
@@ -46,19 +49,29 @@ class Asset:
     def fetch(self) -> Path:
         return self.find() or self.install(self._download())
 
+    def obtain(self, download: bool) -> Path | None:
+        """A failed download is not tried again for a while, so nobody waits for it twice."""
+        if not download or self.download_problem:
+            return self.find()
+        try:
+            return self.fetch()
+        except FacerecError as problem:
+            _failures[self] = time.monotonic(), str(problem)
+            return None
+
+    @property
+    def download_problem(self) -> str | None:
+        when, problem = _failures.get(self, (0, None))
+        return problem if time.monotonic() - when < _RETRY_SECONDS else None
+
     def install(self, content: bytes) -> Path:
         if not self.is_genuine(content):
             raise FacerecError(
                 f"That is not {self.title} ({self.file_name}): its checksum differs."
             )
         target = home() / "assets" / self.file_name
-        try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=target.parent, delete=False) as partial:
-                partial.write(content)
-            Path(partial.name).replace(target)
-        except OSError as error:
-            raise FacerecError(f"Could not save {self.file_name}: {error.strerror}.") from error
+        with appearing_whole(target) as partial:
+            partial.write_bytes(content)
         return target
 
     def _download(self) -> bytes:
@@ -111,9 +124,8 @@ YUNET = Asset(
 )
 
 
-def find_detector() -> Detector | None:
-    """Never downloads."""
-    model = YUNET.find()
+def find_detector(download: bool = False) -> Detector | None:
+    model = YUNET.obtain(download)
     return _detector(model) if model else None
 
 

@@ -1,5 +1,6 @@
-from facerec.ui.frame import next_steps, page
+from facerec.ui.frame import page
 from facerec.ui.landmarks.review import show_landmarks
+from facerec.ui.navigation import next_steps
 
 with page("Landmarks", "Five points on each face line it up with all the others.") as context:
     show_landmarks(context)

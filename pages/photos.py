@@ -1,13 +1,15 @@
 import streamlit as st
 
-from facerec.ui.frame import next_steps, page
-from facerec.ui.photos.grid import show_gallery
-from facerec.ui.photos.importing import show_preview, show_uploader
+from facerec.ui.frame import page
+from facerec.ui.navigation import next_steps
+from facerec.ui.photos.grid import show_grid
+from facerec.ui.photos.preview import show_preview, waiting_import
+from facerec.ui.photos.uploading import show_uploader
 from facerec.ui.widgets.samples import offer_samples
 
 with page("Photos", "Add photos of the people to recognise.", needs_photos=False) as context:
-    if pending := context.session.held.pending_import:
-        show_preview(context, pending)
+    if job := waiting_import(context):
+        show_preview(context, job)
     elif not context.collection.photos:
         offer_samples(context)
         st.subheader("Or add your own", anchor=False)
@@ -25,4 +27,4 @@ with page("Photos", "Add photos of the people to recognise.", needs_photos=False
         )
         with st.expander("Add photos", icon=":material/add_photo_alternate:"):
             show_uploader(context)
-        show_gallery(context)
+        show_grid(context)

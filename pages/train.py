@@ -1,7 +1,8 @@
 import streamlit as st
 
 from facerec.pipeline.lab import method_class
-from facerec.ui.frame import next_steps, page
+from facerec.ui.frame import page
+from facerec.ui.navigation import next_steps
 from facerec.ui.train import settings
 
 with page(
@@ -12,9 +13,9 @@ with page(
         settings.choose_method(context)
         st.caption(method_class(context.settings.method).summary)
         settings.choose_split(context)
+        settings.show_marks(context)
         settings.choose_eigenfaces(context)
         settings.choose_advanced(context)
-    settings.show_marks(context)
     with outcome:
         settings.show_trained(context)
         settings.show_left_out(context)

@@ -24,6 +24,11 @@ def isolated(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session")
+def asset_folders():
+    return os.environ.get("FACEREC_ASSETS", "")
+
+
 @pytest.fixture
 def no_detector(monkeypatch):
     monkeypatch.setenv("FACEREC_ASSETS", "")

@@ -11,6 +11,7 @@ from facerec.photos.collection import Collection
 from facerec.photos.importer import read_listing
 from facerec.photos.sources import list_uploads
 from facerec.samples.drawn import drawn_photos
+from facerec.workspace import edits
 from facerec.workspace.adding import add_import
 from facerec.workspace.store import Workspace
 
@@ -105,3 +106,7 @@ def clustered_faces(seed, counts, shape=(20, 24), spread=8):
     patterns = random.uniform(40, 215, (len(counts), *shape))
     faces = patterns[people] + random.normal(0, spread, (len(people), *shape))
     return faces.clip(0, 255).astype(np.uint8), people
+
+
+def rename(workspace, old, new):
+    edits.rename_person(workspace, edits.people_in(workspace)[old], new)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import coo_array
 from sklearn.feature_selection import f_classif
 from sklearn.metrics import confusion_matrix, roc_auc_score
 
@@ -26,7 +27,8 @@ def test_ranks_and_confusions_agree_with_a_full_sort(seed):
     assert [result.top(n) for n in (1, 5, 15)] == [
         hits[:, :n].any(axis=1).mean() for n in (1, 5, 15)
     ]
-    names, counts = confusions(result, 40)
+    names, cells = confusions(result)
+    counts = coo_array((cells[:, 2], cells[:, :2].T), shape=[len(names)] * 2).toarray()
     assert (
         counts == confusion_matrix(people[~trains], model.predict(faces[~trains]), labels=names)
     ).all()

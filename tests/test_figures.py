@@ -23,7 +23,7 @@ def test_every_figure_is_valid_plotly(lab):
         figures.variance_curve(pca.explained, 5),
         figures.accuracy_curve(lab.accuracy_by_k, 32, 5),
         figures.cmc_curve(lab.evaluation, 96),
-        figures.roc_curve(lab.evaluation),
+        figures.roc_curve(lab.evaluation.roc, 480),
         figures.confusion(lab.evaluation),
         figures.method_comparison(compare_methods(lab, 2)),
         figures.distance_scale(lab.calibration.matches, 500, 600, "Stranger"),

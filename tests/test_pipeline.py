@@ -11,8 +11,18 @@ from facerec.pipeline.comparison import compare_methods
 from facerec.pipeline.queries import find_queries, query_from_gallery, query_from_points
 from facerec.pipeline.verdicts import Verdict, compare, identify, threshold_for
 from facerec.samples.drawn import drawn_photos, sample_files
+from facerec.workspace import edits
 from facerec.workspace.adding import add_import
-from tests.helpers import lab_of, large_scene, noise, read, saved, workspace_lab, workspace_of
+from tests.helpers import (
+    lab_of,
+    large_scene,
+    noise,
+    read,
+    rename,
+    saved,
+    workspace_lab,
+    workspace_of,
+)
 
 
 @pytest.fixture(scope="module")
@@ -40,6 +50,21 @@ def test_first_means_natural_order_and_few_photos_only_train():
 def test_random_splits_follow_their_seed(sample):
     tests = [paths_tested(sample.using(split="random", seed=seed)) for seed in (1, 2, 1)]
     assert tests[0] == tests[2] != tests[1]
+
+
+def test_a_persons_random_split_depends_on_their_own_photos_alone(sample):
+    def tested(photos):
+        lab = Lab(Collection(photos), sample.pixels).using(split="random", train_per_person=4)
+        return {path for path in paths_tested(lab) if not path.startswith("Birch")}
+
+    photos = sample.collection.photos
+    renamed = [p._replace(person="Zed") if p.person == "Alder" else p for p in photos]
+    assert tested(photos) == tested(renamed) == tested(photos[:8] + photos[13:])
+
+
+def test_methods_can_be_compared_whatever_an_unused_count_says(sample):
+    lab = sample.using(split="marked", train_per_person=50)
+    assert compare_methods(lab, 2).train_per_person == 6
 
 
 def test_copies_never_straddle_the_split():
@@ -127,13 +152,15 @@ def test_every_change_is_reflected_and_costs_only_its_own_photos(tmp_path, monke
     photo = workspace.collection().photos[0]
     newcomer = {path: content for path, content in sample_files(5, 4).items() if "Fern" in path}
     assert cost_of(lambda: None) == (0, 16)
-    assert cost_of(lambda: workspace.set_points(photo.id, as_points(np.add(photo.given, 4)))) == (
+    assert cost_of(
+        lambda: edits.set_points(workspace, photo, as_points(np.add(photo.given, 4)))
+    ) == (
         1,
         1,
     )
     assert cost_of(lambda: add_import(workspace, read(newcomer))) == (4, 4)
     assert cost_of(lambda: workspace.change_settings(train_per_person=2)) == (0, 0)
-    assert cost_of(lambda: workspace.rename_person("Alder", "Birch")) == (0, 0)
+    assert cost_of(lambda: rename(workspace, "Alder", "Zed")) == (0, 0)
     assert cost_of(lambda: workspace.change_settings(method="eigenfaces")) == (0, 0)
 
 

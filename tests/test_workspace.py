@@ -1,14 +1,18 @@
 import csv
+import dataclasses
 import errno
 import io
+import json
+import random
 import shutil
 import signal
 import sqlite3
 import subprocess
 import sys
 import zipfile
-from contextlib import closing
-from pathlib import Path
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from pathlib import Path, PureWindowsPath
 
 import pytest
 from PIL import Image
@@ -16,21 +20,23 @@ from PIL import Image
 from facerec import FacerecError, Settings, read_photos
 from facerec._support.tables import csv_bytes
 from facerec.alignment.crops import Patch
+from facerec.errors import DamagedError, OutOfDateError
 from facerec.limits import Limits
 from facerec.photos.photo import as_points
 from facerec.samples.drawn import sample_files
-from facerec.ui.widgets.basic import written_by
-from facerec.workspace import database
+from facerec.ui.widgets.downloads import written_by
+from facerec.workspace import database, edits
 from facerec.workspace.adding import add_import
 from facerec.workspace.export import export_faces, export_workspace, save_export
 from facerec.workspace.folder import WorkspaceFolder
-from facerec.workspace.starters import starter
+from facerec.workspace.starters import Starters
 from facerec.workspace.store import Workspace
 from tests.helpers import (
     AWKWARD_NAMES,
     POINTS,
     noise,
     read,
+    rename,
     workspace_lab,
     workspace_of,
     write_files,
@@ -57,8 +63,8 @@ def contents(workspace):
 
 
 def test_importing_again_changes_nothing_even_after_edits(workspace):
-    workspace.rename_person("Alder", "Al")
-    workspace.set_points(workspace.collection().photos[0].id, CLICKED)
+    rename(workspace, "Alder", "Al")
+    edits.set_points(workspace, workspace.collection().photos[0], CLICKED)
     before = contents(workspace)
     changes = add_import(workspace, read(FILES))
     assert (changes.new, changes.already_stored, changes.clicked_kept) == ([], 9, 1)
@@ -79,18 +85,6 @@ def test_a_known_person_keeps_their_spelling(workspace):
     assert len(workspace.collection().by_person["Alder"]) == 4
 
 
-def test_people_can_be_added_merged_and_deleted(workspace):
-    workspace.add_person("New")
-    workspace.rename_person("Alder", "Birch")
-    workspace.move_photos([workspace.collection().by_person["Birch"][0].id], "Moved")
-    workspace.delete_person("Cedar")
-    assert workspace.people() == ["Birch", "Moved", "New"]
-    assert {name: len(photos) for name, photos in workspace.collection().by_person.items()} == {
-        "Birch": 5,
-        "Moved": 1,
-    }
-
-
 def test_deleting_removes_every_trace_of_the_picture(workspace):
     photo = workspace.collection().photos[4]
     pieces = [
@@ -99,14 +93,14 @@ def test_deleting_removes_every_trace_of_the_picture(workspace):
     ]
     traces = [piece[at : at + 24] for piece in pieces for at in (900, 1500)]
     assert any(trace in workspace.path.read_bytes() for trace in traces)
-    workspace.delete_photos([photo.id])
+    edits.delete_photos(workspace, [photo])
     on_disk = b"".join(path.read_bytes() for path in workspace.path.parent.iterdir())
     assert not any(trace in on_disk for trace in [*traces, photo.path.encode()])
 
 
 def test_detection_never_replaces_given_points(workspace):
     photo = workspace.collection().photos[0]
-    workspace.set_detections([photo._replace(detected=(CLICKED,), face=0)])
+    edits.save_detections(workspace, [photo._replace(detected=(CLICKED,), face=0)])
     after = workspace.collection().photos[0]
     assert (after.points, after.points_source, after.detected) == (
         photo.given,
@@ -125,18 +119,21 @@ def test_an_export_imports_as_the_same_workspace(tmp_path):
     first = workspace_of(
         tmp_path / "first.sqlite", files | {"IMG_1.png": noise(999), "p0/copy.png": noise([0, 5])}
     )
-    for at, name in enumerate(names):
-        first.rename_person(f"p{at}", name)
+    with first.editing() as db:  # format 1 let names differ by case alone
+        for at, name in enumerate(names):
+            db.execute("UPDATE photos SET person = ? WHERE person = ?", (name, f"p{at}"))
+        db.execute("DELETE FROM people")
     photos = first.collection().photos
-    first.add_person("No photos")
-    first.set_points(photos[1].id, CLICKED)
+    edits.add_person(first, "No photos")
+    edits.set_points(first, photos[1], CLICKED)
     other = as_points([[x + 1.25, y] for x, y in POINTS])
-    first.set_detections(
-        [photo._replace(detected=(CLICKED, other), face=0) for photo in photos[1:4]]
+    edits.save_detections(
+        first, [photo._replace(detected=(CLICKED, other), face=0) for photo in photos[1:4]]
     )
-    first.name_faces(first.collection().by_id[photos[3].id], {0: "José", 1: "NA"})
-    first.accept([photos[2].id])
-    first.mark_split({photos[4].id: "test", photos[5].id: "train"})
+    group = first.collection().by_id[photos[3].id]
+    edits.name_faces(first, group, {0: group}, {0: "José", 1: "NA"})
+    edits.accept(first, [first.collection().by_id[photos[2].id]])
+    edits.mark_split(first, test=[photos[4]], train=[photos[5]])
     first.change_settings(method="lbph", split="random", seed=7, components=3)
 
     second = Workspace.create(tmp_path / "second.sqlite", "Second")
@@ -240,7 +237,7 @@ def test_a_newer_workspace_is_refused_untouched(workspace):
     with closing(sqlite3.connect(workspace.path)) as connection:
         connection.execute(f"PRAGMA user_version = {database.FORMAT + 1}")
     before = workspace.path.read_bytes()
-    for attempt in (workspace.collection, lambda: workspace.add_person("x")):
+    for attempt in (workspace.collection, lambda: edits.add_person(workspace, "x")):
         with pytest.raises(FacerecError, match="newer facerec"):
             attempt()
     assert workspace.path.read_bytes() == before
@@ -278,18 +275,105 @@ def test_format_1_still_opens_whole(tmp_path, stored):
     assert workspace_lab(workspace).evaluation.people.tolist() == ["=1+1"]
 
 
-def test_a_sample_gets_its_own_workspace(tmp_path):
-    workspaces = WorkspaceFolder(tmp_path, starter(None))
-    own = workspaces.open(workspaces.last_opened())
-    add_import(own, read(FILES))
-    sample = workspaces.create("My photos", copy_of=starter("sample"))
-    assert list(workspaces.names().values()) == ["My photos", "My photos (2)"]
-    assert (own.usage()[0], sample.usage()[0], Workspace(starter(None)).usage()[0]) == (9, 128, 0)
-    assert workspaces.find_sample("sample") == sample
+def test_a_windows_share_makes_an_address_that_sqlite_takes(workspace):
+    share, drive = PureWindowsPath(r"\\server\share\a b.sqlite"), PureWindowsPath(r"C:\w?.sqlite")
+    assert database.address(share) == "file:////server/share/a%20b.sqlite?mode=rw"
+    assert database.address(drive) == "file:///C%3A/w%3F.sqlite?mode=rw"
+    if sys.platform != "win32":  # here too, a path may start with two slashes
+        assert Workspace(Path(f"/{workspace.path}")).usage()[0] == 9
 
 
-def test_a_visitors_limit_covers_all_their_workspaces(tmp_path):
-    workspaces = WorkspaceFolder(tmp_path, starter(None), limits=Limits(photos=10), temporary=True)
-    add_import(workspaces.create("One"), read(FILES), workspaces.room(None))
+def test_two_imports_of_the_same_files_at_once_store_them_once(tmp_path):
+    workspace = Workspace.create(tmp_path / "w.sqlite", "Test")
+    found = read({f"p{at // 10}/{at}.png": noise(at, (8, 8)) for at in range(600)})
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda _: add_import(workspace, found), range(3)))
+    assert workspace.usage()[0] == 600
+
+
+@pytest.fixture(scope="module")
+def starters(tmp_path_factory):
+    return Starters(tmp_path_factory.mktemp("starters"))
+
+
+@pytest.fixture
+def folder(tmp_path, starters):
+    return WorkspaceFolder(tmp_path / "workspaces", starters.get(None))
+
+
+def test_a_sample_gets_its_own_workspace_and_is_the_sample_until_changed(folder, starters):
+    add_import(own := folder.last_opened(), read(FILES))
+    sample = folder.open_sample("sample", starters.get("sample"))
+    edits.accept(sample, sample.collection().photos)
+    sample.change_settings(method="lbph")
+    assert folder.open_sample("sample", starters.get("sample")) == sample
+    assert (own.usage()[0], sample.usage()[0], Workspace(folder.first).usage()[0]) == (9, 128, 0)
+    rename(sample, "Alder", "Me")
+    assert sample.details().sample is None
+    assert folder.open_sample("sample", starters.get("sample")) != sample
+    assert list(folder.names().values()) == ["My photos", "Sample (changed)", "Sample (synthetic)"]
+
+
+def test_no_two_workspaces_share_a_name(folder):
+    folder.rename(first := folder.last_opened(), "Old")
+    second = folder.create("My photos")
+    first.delete()
+    assert folder.names() == {second.id: "My photos"}
+    twin = Workspace.create(folder.folder / "twin.sqlite", "My photos")  # as format 1 allowed
+    assert folder.names() == {second.id: "My photos", twin.id: "My photos (2)"}
+
+
+def test_a_deleted_workspace_takes_no_change_and_does_not_come_back(folder):
+    first = folder.last_opened()
+    first.delete()
+    with pytest.raises(OutOfDateError, match="deleted"):
+        add_import(first, read(FILES))
+    assert folder.last_opened() != first
+    assert list(folder.names().values()) == ["My photos"]
+
+
+def test_a_visitors_limit_covers_all_their_workspaces(folder):
+    limited = dataclasses.replace(folder, limits=Limits(photos=10), temporary=True)
+    add_import(limited.create("One"), read(FILES), limited.room(None))
     with pytest.raises(FacerecError, match="room for 1 more"):
-        add_import(workspaces.create("Two"), read(FILES), workspaces.room(None))
+        add_import(limited.create("Two"), read(FILES), limited.room(None))
+
+
+def damage(workspace, piece):
+    content = workspace.path.read_bytes()
+    assert piece in content
+    workspace.path.write_bytes(content.replace(piece, b"\xff" + piece[1:]))
+
+
+def test_what_is_intact_in_a_damaged_workspace_can_be_exported(folder):
+    workspace = folder.create("Hurt")
+    add_import(workspace, read(FILES))
+    workspace.change_settings(seed=7)
+    photos = workspace.collection().photos
+    for piece in (
+        b'"seed": 7',
+        json.dumps(photos[0].given).encode(),
+        FILES["Birch/1.jpg"][800:820],
+    ):
+        damage(workspace, piece)
+    with pytest.raises(DamagedError, match="settings"):
+        workspace.details()
+    assert list(folder.names().values()) == ["Hurt", "My photos"]
+    lost = export_workspace(workspace, export := io.BytesIO())
+    assert lost == ["its settings", "the points of Alder/1.jpg", "the file of Birch/1.jpg"]
+    found = read({"export.zip": export.getvalue()})
+    assert [p.given for p in found.photos] == [None] + [p.given for p in photos[1:3] + photos[4:]]
+
+
+def test_no_damaged_byte_gives_a_traceback(workspace, tmp_path):
+    sound, dice, exports = workspace.path.read_bytes(), random.Random(0), []
+    used = [at for at in range(9 * 8192) if sound[at]]  # the pages that hold the tables' roots
+    for at in dice.sample(used, 150):
+        workspace.path.write_bytes(sound[:at] + bytes([dice.randrange(256)]) + sound[at + 1 :])
+        hurt = Workspace(workspace.path)
+        for attempt in (hurt.name, hurt.people, hurt.collection, hurt.usage):
+            with suppress(FacerecError):
+                attempt()
+        with suppress(FacerecError):
+            exports.append(len(read({"export.zip": exported(hurt)}).photos))
+    assert sum(count >= 8 for count in exports) > 100

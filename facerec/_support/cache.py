@@ -113,6 +113,13 @@ class Memo:
     def get(self, slot: str, key: Hashable, compute: Callable[[], Value]) -> Value:
         return self.update(slot, key, lambda _: compute())
 
+    def within(self, name: str) -> "Memo":
+        """Slots of its own, forgotten along with this one's."""
+        return Memo(self.cache, f"{self.owner} {name}", self.around)
+
+    def forget(self) -> None:
+        self.cache.forget(self.owner)
+
     def update(self, slot: str, key: Hashable, compute: Callable[[Any], Value]) -> Value:
         """As `get`, but `compute` may build on the slot's last result."""
         return self.cache.get((self.owner, slot), (slot, key), compute, self.around)

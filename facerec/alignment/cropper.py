@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from facerec._support.arrays import Array
-from facerec.alignment.crops import Patch, aligned_faces, unpack
+from facerec.alignment.crops import Patch, aligned_faces, cut_patches, unpack
 from facerec.alignment.landmarks import ANCHORS_XY, FACE_SIDE
+from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import Points, as_points
 from facerec.photos.region import fit_within
 
@@ -34,3 +35,7 @@ class Cropper:
         if self.kind == "plain":
             return np.array([fit_within(region.pixels, self.shape) for region in regions])
         return np.array([region.pixels for region in regions])
+
+    def face(self, image: DecodedPhoto, points: Points | None) -> Array:
+        patches = cut_patches(image, [self.patch("", points)])
+        return self.faces(list(patches), list(patches.values()))[0]

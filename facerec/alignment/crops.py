@@ -39,8 +39,11 @@ class Patch(NamedTuple):
 
     @property
     def key(self) -> str:
-        packed = np.array(self.points or (), dtype="<f8").tobytes()
-        return f"{RECIPE}:{self.kind}:{hashlib.sha256(packed).hexdigest()[:16]}"
+        return f"{RECIPE}:{self.kind}:{points_key(self.points)}"
+
+
+def points_key(points: Points | None) -> str:
+    return hashlib.sha256(np.array(points or (), dtype="<f8").tobytes()).hexdigest()[:16]
 
 
 def cut_patches(picture: DecodedPhoto, wanted: list[Patch]) -> dict[Patch, bytes]:

@@ -104,7 +104,8 @@ def calibrate(
         different_pairs.append(distances[~same & distinct])
 
     known = []
-    places, counts = place_within_person(codes, seed=0), np.bincount(codes)[codes]
+    places = place_within_person(codes, np.random.default_rng(0).random(len(codes)))
+    counts = np.bincount(codes)[codes]
     for place in range(1 if large else 3):
         held = keep_copies_together((places == place) & (counts > 1), pictures)
         if held.any():

@@ -1,5 +1,6 @@
 """Score a trained recogniser on test photos."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -52,8 +53,9 @@ class Evaluation:
         return scores
 
     @lazy_property
-    def roc(self) -> "Roc":
-        return roc_curve(self.own_distance[np.isfinite(self.own_distance)], self.impostor)
+    def roc(self) -> "Roc | None":
+        genuine = self.own_distance[np.isfinite(self.own_distance)]
+        return roc_curve(genuine, self.impostor) if len(genuine) and len(self.impostor) else None
 
 
 @dataclass(frozen=True)
@@ -98,8 +100,6 @@ def evaluate(model: Recogniser, features: Array, people: Array) -> Evaluation:
 
 def roc_curve(genuine: Array, impostor: Array) -> Roc:
     """Accept every claim up to a distance, and raise that distance from 0."""
-    if not len(genuine) or not len(impostor):
-        return Roc(np.empty(0), np.empty(0), float("nan"))
     genuine, impostor = np.sort(genuine), np.sort(impostor)
     # The curve turns only at genuine distances, so a point just before and at each one is exact.
     steps = np.unique(genuine)
@@ -115,20 +115,10 @@ def roc_curve(genuine: Array, impostor: Array) -> Roc:
     return Roc(false_accepts, true_accepts, float(crossing))
 
 
-def confusions(evaluation: Evaluation, most_people: int) -> tuple[list[str], Array]:
-    """Names and counts [true, predicted]. With too many people, the most confused are kept."""
-    wrong = ~evaluation.right
+def confusions(evaluation: Evaluation) -> tuple[list[str], Array]:
+    """Names, and a row (true, predicted, count) for each pair that occurs, as places in them."""
     names = list(dict.fromkeys([*evaluation.people.tolist(), *evaluation.predicted.tolist()]))
     place = {name: at for at, name in enumerate(names)}
-    true, predicted = (
-        np.array([place[name] for name in side.tolist()])
-        for side in (evaluation.people, evaluation.predicted)
-    )
-    involved = np.bincount(np.r_[true[wrong], predicted[wrong]], minlength=len(names))
-    kept = np.sort(np.argsort(-involved, kind="stable")[:most_people])
-    shown = np.isin(true, kept) & np.isin(predicted, kept)
-    counts = np.zeros((len(kept), len(kept)), int)
-    np.add.at(
-        counts, (np.searchsorted(kept, true[shown]), np.searchsorted(kept, predicted[shown])), 1
-    )
-    return [names[at] for at in kept], counts
+    outcomes = zip(evaluation.people.tolist(), evaluation.predicted.tolist(), strict=True)
+    counts = Counter((place[true], place[predicted]) for true, predicted in outcomes)
+    return names, np.array([(*pair, count) for pair, count in counts.items()])

@@ -1,4 +1,4 @@
-"""Decide which photos train and which test. Each function gives a mask, True for training."""
+"""Decide which photos train and which test."""
 
 import numpy as np
 
@@ -14,19 +14,13 @@ def default_train_count(codes: Array) -> int:
     return max(1, min(round(DEFAULT_TRAIN_SHARE * typical), typical - 1))
 
 
-def place_within_person(codes: Array, seed: int | None = None) -> Array:
-    """Each photo's position among its person's photos: as given, or shuffled with a seed."""
+def place_within_person(codes: Array, sort_keys: Array | None = None) -> Array:
+    """Each photo's position among its person's photos: as given, or by `sort_keys`."""
     count = len(codes)
-    tiebreak = np.arange(count) if seed is None else np.random.default_rng(seed).random(count)
-    order = np.lexsort((tiebreak, codes))
+    order = np.lexsort((codes,) if sort_keys is None else (sort_keys, codes))
     places = np.empty(count, int)
     places[order] = np.arange(count) - np.searchsorted(codes[order], codes[order])
     return places
-
-
-def per_person_split(codes: Array, train_count: int, seed: int | None = None) -> Array:
-    """A person with `train_count` photos or fewer only trains."""
-    return place_within_person(codes, seed) < train_count
 
 
 def keep_copies_together(trains: Array, pictures: Array) -> Array:

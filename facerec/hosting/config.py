@@ -24,13 +24,16 @@ class HostConfig:
         switch = os.environ.get("FACEREC_HOSTED", "").strip().lower()
         gallery = os.environ.get("FACEREC_GALLERY", "").strip()
         visitor_bytes = int(_number("VISITOR_MB", 200) * MB)
+        hosted = switch not in ("", "0", "false", "no", "off") or "SPACE_ID" in os.environ
         return cls(
-            hosted=switch not in ("", "0", "false", "no", "off") or "SPACE_ID" in os.environ,
+            hosted=hosted,
             gallery=gallery.lower() if gallery.lower() in ("sample", "orl") else gallery or None,
             idle_minutes=_number("IDLE_MINUTES", 60),
             visitors=int(_number("MAX_VISITORS", 100)),
             heavy_jobs=max(1, int(_number("HEAVY_JOBS", 2))),
-            cache_bytes=int(_number("CACHE_MB", 800) * MB),
+            cache_bytes=int(
+                _number("CACHE_MB", 200 if hosted else 800) * MB
+            ),  # free hosts are small
             visitor_limits=Limits(
                 photos=int(_number("VISITOR_PHOTOS", 1000)),
                 total_bytes=visitor_bytes,

@@ -8,6 +8,7 @@ import hashlib
 import hmac
 import ipaddress
 import secrets
+import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,10 +64,11 @@ class OwnerSecret:
         # Cookies ignore ports, so two homes on one machine need two names.
         self.cookie_name = f"facerec_owner_{hashlib.sha256(bytes(home)).hexdigest()[:8]}"
         self.link_key = secrets.token_urlsafe(24)
+        self._claiming = threading.Lock()
 
     def grant(self, cookie: str | None, link_key: str | None) -> str | None:
         """The secret, if this browser has it, has the link, or is the first."""
-        with storage_errors():
+        with self._claiming, storage_errors():
             secret = self._file.read_text().strip() if self._file.exists() else ""
             if not secret:
                 self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -1,140 +1,73 @@
-"""The one place that hands out workspaces, and takes visitors' back when they expire."""
+"""What all of a server's pages share, and the one place that hands out workspaces."""
 
-import atexit
-import gc
-import hashlib
-import os
-import shutil
-import threading
-import time
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import re
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Protocol
-from weakref import WeakSet
 
 from facerec._support.cache import Cache
-from facerec._support.memory import return_free_memory
-from facerec.errors import FacerecError
 from facerec.hosting.config import HostConfig
+from facerec.hosting.imports import Imports
+from facerec.hosting.jobs import JobQueue
 from facerec.hosting.ownership import Connection, OwnerSecret
+from facerec.hosting.scratch import ScratchFolder
+from facerec.hosting.visitors import Clearable, Visitors, visitor_id
 from facerec.workspace.folder import WorkspaceFolder
-from facerec.workspace.starters import starter
-
-_QUEUE_SECONDS = 120
-
-
-class Clearable(Protocol):
-    def clear(self) -> None: ...
+from facerec.workspace.starters import Starters
 
 
 class Server:
-    def __init__(self, home: Path, hosting: HostConfig) -> None:
-        self.hosting = hosting
-        self.cache = Cache(hosting.cache_bytes)
+    def __init__(self, home: Path, config: HostConfig) -> None:
+        self.config = config
+        self.cache = Cache(config.cache_bytes)
         self.secret = OwnerSecret(home)
+        self.scratch = ScratchFolder(home / "visitors")
+        self.starters = Starters(self.scratch.path / "starters")
+        self.jobs = JobQueue(config.heavy_jobs)
+        self.imports = Imports(self.jobs)
+        self.visitors = Visitors(self.scratch.path / "data", home / "notices", config, self._forget)
         self._home = home
-        self._visitors = home / "visitors"
-        self._last_seen: dict[Path, float] = {}
-        self._in_memory: dict[Path, WeakSet[Clearable]] = defaultdict(WeakSet)
-        self._lock = threading.RLock()
-        self._heavy = threading.BoundedSemaphore(hosting.heavy_jobs)
-        self._working = threading.local()
 
     def could_be_owner(self, connection: Connection) -> bool:
-        return connection.looks_local and not self.hosting.hosted
+        return connection.looks_local and not self.config.hosted
 
     def owner_secret(
         self, connection: Connection, cookie: str | None, link_key: str | None = None
     ) -> str | None:
         """The secret for this browser to keep, or None if it is not the owner's."""
-        if not self.could_be_owner(connection):
-            return None
-        with self._lock:
-            return self.secret.grant(cookie, link_key)
+        return self.secret.grant(cookie, link_key) if self.could_be_owner(connection) else None
 
     def workspaces(
         self, connection: Connection, secret: str | None, visitor_token: str, held: Clearable
     ) -> WorkspaceFolder:
-        """The stored workspaces for the owner; private temporary ones for anyone else.
-
-        held: what the visitor's page keeps in memory, to be cleared along with their files.
-        """
+        """The stored workspaces for the owner; private temporary ones for anyone else."""
         if secret and self.owner_secret(connection, secret):
-            return WorkspaceFolder(self._home / "workspaces", starter(None), self.cache)
-        folder = self._visitors / hashlib.sha256(visitor_token.encode()).hexdigest()[:32]
-        with self._lock:
-            if folder not in self._last_seen and self._crowd() >= self.hosting.visitors:
-                raise FacerecError(
-                    f"This server is full: it takes {self.hosting.visitors} visitors at a time. "
-                    "Please try again later."
-                )
-            self._last_seen[folder] = time.time()
-            self._in_memory[folder].add(held)
-        with suppress(OSError):
-            os.utime(folder)  # for the sweep of a later server, should this one be killed
-        first = starter(self.hosting.gallery)
-        return WorkspaceFolder(
-            folder, first, self.cache, self.hosting.visitor_limits, temporary=True
-        )
+            return self._stored()
+        folder = self.visitors.admit(visitor_id(visitor_token), held)
+        first = self.starters.get(self.config.gallery)
+        return WorkspaceFolder(folder, first, self.cache, self.config.visitor_limits, True)
 
-    def _crowd(self) -> int:
-        """Visitors with something stored, or with a page open."""
-        return sum(folder.exists() or bool(self._in_memory[folder]) for folder in self._last_seen)
-
-    def erase(self, folder: Path) -> None:
-        """Delete a visitor's files and all that was computed from them."""
-        if folder.parent != self._visitors:
-            raise ValueError(f"{folder} is not a visitor's folder")
-        with self._lock:
-            self._last_seen.pop(folder, None)
-            for held in self._in_memory.pop(folder, ()):
-                held.clear()
-            shutil.rmtree(folder, ignore_errors=True)
-        self.cache.forget(str(folder))
-
-    def sweep(self, now: float) -> None:
-        """Erase everyone who has been idle too long."""
-        with self._lock:
-            seen = dict(self._last_seen)
-            for folder in self._visitors.glob("*"):
-                with suppress(OSError):
-                    seen.setdefault(folder, folder.stat().st_mtime)
-            idle = [f for f, time in seen.items() if now - time > self.hosting.idle_minutes * 60]
-            for folder in idle:
-                self.erase(folder)
-        if idle:
-            gc.collect()
-            return_free_memory()
-
-    def start_sweeping(self) -> None:
-        def sweep_for_ever() -> None:
-            while True:
-                self.sweep(time.time())
-                time.sleep(min(30, self.hosting.idle_minutes * 15))
-
-        threading.Thread(target=sweep_for_ever, name="sweeper", daemon=True).start()
-        atexit.register(self._erase_all)
-
-    def _erase_all(self) -> None:
-        for folder in list(self._last_seen):
-            self.erase(folder)
-
-    @contextmanager
-    def heavy_job(self) -> Iterator[None]:
-        """Wait for a turn. Light work never waits, so a long job holds up only other long jobs."""
-        if getattr(self._working, "now", False):
-            yield
-            return
-        if not self._heavy.acquire(timeout=_QUEUE_SECONDS):
-            raise FacerecError(
-                f"The server is busy: it runs {self.hosting.heavy_jobs} long jobs at a time. "
-                "Please try again in a minute."
+    def store_work_of(self, visitor: str) -> list[str]:
+        """Move what the owner did as a visitor into the stored workspaces. Returns their names."""
+        if not re.fullmatch("[0-9a-f]{32}", visitor):
+            return []
+        stored, names = self._stored(), []
+        with self.imports.pausing(self.visitors.folder(visitor)):
+            for workspace in WorkspaceFolder(self.visitors.folder(visitor)):
+                if workspace.people() or workspace.usage()[0]:
+                    copy = stored.create(workspace.name(), copy_of=workspace.path)
+                    stored.remember_opened(copy)
+                    names.append(copy.name())
+            self.visitors.erase(
+                visitor, "Your work has moved to this computer's stored workspaces."
             )
-        self._working.now = True
-        try:
-            yield
-        finally:
-            self._working.now = False
-            self._heavy.release()
+        return names
+
+    def heavy_job(self, workspaces: WorkspaceFolder) -> AbstractContextManager[None]:
+        return self.jobs.turn() if workspaces.temporary else nullcontext()
+
+    def _stored(self) -> WorkspaceFolder:
+        return WorkspaceFolder(self._home / "workspaces", self.starters.get(None), self.cache)
+
+    def _forget(self, folder: Path) -> None:
+        self.imports.cancel_all(folder)
+        self.cache.forget(str(folder))

@@ -51,10 +51,11 @@ class Collection:
         return shapes.pop() if len(shapes) == 1 and self.photos[0].is_small else None
 
     def alignment(self, align: str) -> str:
-        """What "auto" comes to: "none" for ready-made crops without given points, else "both"."""
+        """What "auto" comes to: "none" for ready-made crops, unless most have given points."""
         if align != "auto":
             return align
-        return "none" if self.crop_shape and not any(p.given for p in self.photos) else "both"
+        most_have_points = 2 * sum(bool(photo.given) for photo in self.photos) > len(self.photos)
+        return "none" if self.crop_shape and not most_have_points else "both"
 
     def awaiting_detection(self, align: str) -> list[Photo]:
         alignment = self.alignment(align)

@@ -39,6 +39,14 @@ class Photo(NamedTuple):
         return self.given or self.detected_points
 
     @property
+    def face_under_points(self) -> int | None:
+        """The detected face that its points lie on, if any."""
+        if not self.given or not self.detected:
+            return self.face
+        gaps = np.linalg.norm(np.subtract(self.detected, self.given).mean(axis=1), axis=1)
+        return int(gaps.argmin()) if gaps.min() < np.ptp(self.given, axis=0).max() else None
+
+    @property
     def points_source(self) -> str | None:
         return self.given_by if self.given else "detected" if self.detected_points else None
 

@@ -78,12 +78,13 @@ def pair_up(rows: Array) -> Array:
     return grouped if likeness[1] > max(likeness[0], 0.8) else alternating
 
 
-def check_inside(points_xy: Array, width: int, height: int) -> None:
+def check_inside(points_xy: Array, width: int, height: int, slack: float = 0.25) -> None:
+    """slack: how far outside a point may lie, as a share of the photo. Tight crops cut some off."""
     size = np.array([width, height])
-    outside = ~((points_xy >= -size / 4) & (points_xy <= size * 1.25)).all(axis=1)
+    outside = ~((points_xy >= -size * slack) & (points_xy <= size * (1 + slack))).all(axis=1)
     if outside.any():
         x, y = points_xy[outside][0]
-        raise FacerecError(f"the point ({x:g}, {y:g}) is far outside the {width}×{height} photo")
+        raise FacerecError(f"the point ({x:g}, {y:g}) is outside the {width}×{height} photo")
     if points_xy.max() <= 1:
         raise FacerecError("the points are all between 0 and 1; give them in pixels")
 

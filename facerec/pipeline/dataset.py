@@ -1,6 +1,8 @@
 """Which photos a model uses, with which points, on which side of the split."""
 
+import hashlib
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +12,7 @@ from facerec._support.wording import count_of
 from facerec.alignment.affine import on_one_line
 from facerec.alignment.review import ONE_LINE, why_no_points
 from facerec.errors import FacerecError
-from facerec.evaluation.splits import default_train_count, keep_copies_together, per_person_split
+from facerec.evaluation.splits import default_train_count, keep_copies_together, place_within_person
 from facerec.photos.collection import Collection, points_for
 from facerec.photos.photo import Photo, Points, identical_groups
 from facerec.settings import Settings
@@ -30,7 +32,12 @@ class Dataset:
     train: Array
     test: Array
     left_out: tuple[tuple[Photo, str], ...]
-    notes: tuple[str, ...]
+    alignment_note: str
+    warnings: tuple[str, ...]  # of what sways the score
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.alignment_note, *self.warnings
 
     @property
     def aligned(self) -> bool:
@@ -61,19 +68,17 @@ def make_dataset(collection: Collection, settings: Settings) -> Dataset:
     if len(numbering) == 1:
         raise FacerecError("The photos are all identical. Add some that differ.")
 
-    split = settings.split
-    if split == "auto":
-        marked = settings.train_per_person is None and any(photo.split for photo in photos)
-        split = "marked" if marked else "first"
-    per_person = settings.train_per_person or default_train_count(codes)
+    split, per_person = split_in_use(collection, settings), default_train_count(codes)
     if split in ("first", "random"):
-        chosen = per_person_split(codes, per_person, settings.seed if split == "random" else None)
+        per_person = settings.train_per_person or per_person
+        order = random_order(photos, settings.seed) if split == "random" else None
+        chosen = place_within_person(codes, order) < per_person
     else:
         chosen = np.array([split == "all" or photo.split != "test" for photo in photos])
     trains = keep_copies_together(chosen, pictures)
     _require_two_people(set(people[trains].tolist()), left_out, "training photos")
 
-    notes = [_alignment_note(collection, photos, alignment)]
+    notes = []
     if moved := int((trains & ~chosen).sum()):
         notes.append(f"{count_of(moved, 'test photo')} moved to training, where a copy already is.")
     if untrained := set(people[~trains].tolist()) - set(people[trains].tolist()):
@@ -93,8 +98,23 @@ def make_dataset(collection: Collection, settings: Settings) -> Dataset:
         pictures,
         *sides,
         left_out,
+        _alignment_note(collection, photos, alignment),
         tuple(notes),
     )
+
+
+def split_in_use(collection: Collection, settings: Settings) -> str:
+    """What "auto" comes to, whether or not the photos allow a model."""
+    if settings.split != "auto":
+        return settings.split
+    marked = settings.train_per_person is None and any(photo.split for photo in collection.photos)
+    return "marked" if marked else "first"
+
+
+def random_order(photos: Sequence[Photo], seed: int) -> Array:
+    """A number for each photo that depends on nothing but the seed and that photo."""
+    hashes = (hashlib.sha256(f"{seed} {photo.pixel_digest}".encode()) for photo in photos)
+    return np.frombuffer(b"".join(hashed.digest()[:8] for hashed in hashes), ">u8")
 
 
 def two_name_notes(photos: tuple[Photo, ...] | list[Photo]) -> list[str]:

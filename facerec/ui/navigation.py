@@ -42,3 +42,10 @@ def ensure_navigation() -> None:
 
 def link_to(title: str, label: str) -> None:
     st.page_link(page_file(title), label=label, icon=PAGES[title])
+
+
+def next_steps(here: str, **labels: str) -> None:
+    with st.container(horizontal=True):
+        for title, label in labels.items():
+            if title != here:
+                link_to(title, label)

@@ -1,24 +1,28 @@
 """Choose, create, rename, export and delete workspaces."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
-from facerec._support.wording import count_of, people_count
-from facerec.limits import GB, byte_size
+from facerec._support.wording import count_of, photos_of_people
+from facerec.errors import FacerecError, OutOfDateError
+from facerec.limits import byte_size
+from facerec.photos.photo import Photo
 from facerec.photos.sources import typed_path
+from facerec.ui.state.access import server
 from facerec.ui.state.context import Context
-from facerec.ui.state.session import server
-from facerec.ui.widgets.basic import download, plain, problems_shown, written_by
+from facerec.ui.widgets.actions import action_button, confirm_deletion, dialog_button
+from facerec.ui.widgets.basic import plain
+from facerec.ui.widgets.downloads import LARGEST_DOWNLOAD, download, written_by
 from facerec.ui.widgets.samples import sample_button
+from facerec.ui.widgets.tiles import show_glance
 from facerec.workspace.export import export_faces, export_workspace, safe_file_name, save_export
-
-_LARGEST_DOWNLOAD = 1 * GB  # Streamlit holds a download in memory
+from facerec.workspace.store import Workspace
 
 
 def show(context: Context) -> None:
-    names = context.workspace_names
+    names, photos = context.workspace_names, _readable_photos(context.workspace)
     st.session_state.workspace = context.workspace.id
     st.selectbox(
         "Workspace",
@@ -27,89 +31,99 @@ def show(context: Context) -> None:
         key="workspace",
         on_change=lambda: context.open(context.workspaces.open(st.session_state.workspace)),
     )
-    people = people_count(len(context.collection.by_person.keys() - {""}))
-    kept = "" if context.workspaces.temporary else " · saved on this computer"
-    st.caption(f"{count_of(len(context.collection.photos), 'photo')} of {people}{kept}")
+    if photos is not None:
+        kept = "" if context.workspaces.temporary else " · saved on this computer"
+        st.caption(f"{photos_of_people([photo.person for photo in photos])}{kept}")
     with st.container(horizontal=True):
-        if st.button("Workspaces", icon=":material/folder:"):
-            _manage(context)
-        if st.button("Export", icon=":material/download:", disabled=not context.collection.photos):
-            _export(context)
+        dialog_button("Workspaces", "Workspaces", _manage, icon=":material/folder:")
+        dialog_button("Export", "Export", export, icon=":material/download:", disabled=not photos)
     if context.workspaces.temporary:
         limits = context.workspaces.limits
         st.caption(
             f"Limits here: {limits.photos:,} photos, {byte_size(limits.total_bytes)} in all, "
             f"{limits.pixels / 1e6:g} megapixels each."
         )
-        if st.button("Delete my data", icon=":material/delete_forever:"):
-            confirm(
-                "Delete every photo, name and result of yours from this server?",
-                partial(_erase, context),
-            )
+        icon = ":material/delete_forever:"
+        dialog_button("Delete my data", "Delete my data", _confirm_erasing, icon=icon)
 
 
-@st.dialog("Are you sure?")
-def confirm(question: str, delete: Callable[[], None]) -> None:
-    st.text(question)
-    st.caption("This cannot be undone.")
-    with problems_shown(), st.container(horizontal=True):
-        if st.button("Yes, delete", type="primary"):
-            delete()
-            st.rerun()
-        if st.button("Cancel"):
-            st.rerun()
+def _readable_photos(workspace: Workspace) -> tuple[Photo, ...] | None:
+    """The sidebar is the way out of a workspace that cannot be opened, so it must not fail."""
+    try:
+        return workspace.collection().photos
+    except FacerecError:
+        return None
 
 
-def _erase(context: Context) -> None:
-    server().erase(context.workspaces.folder)
-    context.session.release_uploads()
-    context.session.drafts.clear()
-    context.say("Your data has been deleted.")
+def _confirm_erasing(context: Context) -> None:
+    def erase() -> None:
+        visitor = context.workspaces.folder.name
+        server().visitors.erase(visitor, notice="")
+        context.session.workspace_id = None
+        context.session.say("Your data has been deleted.")
+
+    st.text("Delete every photo, name and result of yours from this server?")
+    confirm_deletion(context, erase)
 
 
-@st.dialog("Workspaces")
 def _manage(context: Context) -> None:
-    with problems_shown():
-        with st.form("new workspace", border=False):
-            name = st.text_input("Name of a new, empty workspace")
-            if st.form_submit_button("Create"):
-                context.open(context.workspaces.create(name))
-                st.rerun()
-        with st.form("rename workspace", border=False):
-            name = st.text_input("Name of this workspace", context.details.name)
-            if st.form_submit_button("Rename"):
-                context.workspaces.rename(context.workspace, name)
-                st.rerun()
-        st.caption("Samples open in workspaces of their own.")
-        with st.container(horizontal=True):
-            sample_button(context, "sample", in_dialog=True)
-            sample_button(context, "orl", in_dialog=True)
-        with st.expander("Delete this workspace", icon=":material/delete:"):
-            photos = count_of(len(context.collection.photos), "photo")
-            st.text(f"Delete “{context.details.name}” with its {photos}? This cannot be undone.")
-            if st.button("Yes, delete", type="primary"):
-                context.workspaces.delete(context.workspace)
-                st.rerun()
+    workspaces, new_name, name = context.workspaces, "new workspace", context.key("workspace name")
+
+    def create() -> None:
+        context.open(workspaces.create(st.session_state[new_name]))
+
+    def rename() -> None:
+        workspaces.rename(context.workspace, st.session_state[name])
+
+    with st.form("creating", border=False):
+        st.text_input("Name of a new, empty workspace", key=new_name)
+        action_button(context, "Create", create, submits=True)
+    with st.form("renaming", border=False):
+        st.text_input("Name of this workspace", context.workspace_name, key=name)
+        action_button(context, "Rename", rename, submits=True)
+    st.caption("Samples open in workspaces of their own.")
+    with st.container(horizontal=True):
+        sample_button(context, "sample", in_dialog=True)
+        sample_button(context, "orl", in_dialog=True)
+    delete_button(context, key="delete workspace")
 
 
-@st.dialog("Export")
-def _export(context: Context) -> None:
-    file_name = safe_file_name(context.details.name)
+def delete_button(context: Context, key: str | None = None) -> None:
+    shown = _readable_photos(context.workspace)
+    label, icon = "Delete this workspace", ":material/delete:"
+    dialog_button(label, label, _confirm_deleting, shown, icon=icon, key=key)
+
+
+def _confirm_deleting(context: Context, shown: tuple[Photo, ...] | None) -> None:
+    def delete() -> None:
+        now = _readable_photos(context.workspace) or ()
+        if {photo.id for photo in now} - {photo.id for photo in shown or ()}:
+            raise OutOfDateError("Photos were added meanwhile, so the workspace was not deleted.")
+        context.workspace.delete()
+        context.open(context.workspaces.last_opened())
+
+    contents = "whatever it holds" if shown is None else f"its {count_of(len(shown), 'photo')}"
+    st.text(f"Delete “{context.workspace_name}” with {contents}?")
+    with suppress(FacerecError):
+        show_glance(context.workspace, shown or (), "deleted workspace")
+    confirm_deletion(context, delete)
+
+
+def export(context: Context, faces: bool = True) -> None:
+    workspace, file_name = context.workspace, safe_file_name(context.workspace_name)
     st.write(
         "The workspace zip holds a folder for each person, the original files, the points, the "
         "split and the settings. Add it on the Photos page to get this workspace back."
     )
-    with problems_shown():
-        if context.workspace.usage()[1] <= _LARGEST_DOWNLOAD or context.workspaces.temporary:
-            write = partial(export_workspace, context.workspace)
-            download("Workspace (.zip)", f"{file_name}.zip", partial(written_by, write))
-        else:
-            typed = st.text_input("Too large for a download. Save it as", f"~/{file_name}.zip")
-            if st.button("Save"):
-                target = typed_path(typed)
-                with st.spinner("Saving…"):
-                    save_export(context.workspace, target)
-                st.success(plain(f"Saved {target}"))
-        if context.lab.dataset.photos:
-            faces = partial(written_by, partial(export_faces, context.quiet_lab))
-            download("Aligned faces (PNG files in a .zip)", f"{file_name} faces.zip", faces)
+    if workspace.file.stat().st_size <= LARGEST_DOWNLOAD or context.workspaces.temporary:
+        write = partial(export_workspace, workspace)
+        download("Workspace (.zip)", f"{file_name}.zip", partial(written_by, write))
+    else:
+        typed = st.text_input("Too large for a download. Save it as", f"~/{file_name}.zip")
+        if st.button("Save"):
+            with st.spinner("Saving…"):
+                save_export(workspace, typed_path(typed))
+            st.success(plain(f"Saved {typed_path(typed)}"))
+    if faces:
+        aligned = partial(written_by, partial(export_faces, context.lab))
+        download("Aligned faces (PNG files in a .zip)", f"{file_name} faces.zip", aligned)

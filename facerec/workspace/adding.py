@@ -12,24 +12,19 @@ from facerec.photos.collection import face_patches
 from facerec.photos.importer import ImportedPhotos, usual_patches
 from facerec.photos.naming import one_spelling
 from facerec.photos.photo import Photo, Points
-from facerec.workspace.store import (
-    Workspace,
-    insert_patches,
-    insert_photos,
-    write_points,
-    write_settings,
-)
+from facerec.workspace import rows
+from facerec.workspace.store import Workspace
 
 _BATCH_BYTES, _BATCH_PHOTOS = 64 * MB, 250
 
 
 @dataclass
 class Changes:
-    """new_points: id of a stored photo -> imported points for it."""
+    """new_points: a stored photo -> imported points for it."""
 
     new: list[Photo] = field(default_factory=list)
     already_stored: int = 0
-    new_points: dict[int, Points] = field(default_factory=dict)
+    new_points: dict[Photo, Points] = field(default_factory=dict)
     clicked_kept: int = 0
 
 
@@ -55,7 +50,7 @@ def changes_from(found: ImportedPhotos, stored: Sequence[Photo], people: Sequenc
             if photo.given_by == "clicked" or (photo.reviewed and not photo.given):
                 changes.clicked_kept += 1
             else:
-                changes.new_points[photo.id] = offered[photo.id]
+                changes.new_points[photo] = offered[photo.id]
     return changes
 
 
@@ -74,41 +69,42 @@ def add_import(
             f"There is room for {room.photos:,} more photos and {byte_size(room.total_bytes)}, "
             "and this is over that limit. Delete some photos or import fewer."
         )
-    with workspace.changing() as db:
-        (newest,) = db.execute("SELECT coalesce(max(id), 0) FROM photos").fetchone()
-        for photo_id, points in changes.new_points.items():
-            write_points(db, photo_id, points, "imported")
-        if found.manifest and not stored:
-            write_settings(db, found.manifest.settings)
-            db.executemany("INSERT OR IGNORE INTO people VALUES (?)", zip(found.manifest.people))
+    if changes.new_points:
+        with workspace.editing() as db:
+            for photo, points in changes.new_points.items():
+                for now in rows.read_photos(db, "id = ? AND given_by IS NOT 'clicked'", photo.id):
+                    rows.write_points(db, now, points, "imported")
+    if found.manifest:
+        with workspace.annotating() as db:
+            rows.insert_people(db, found.manifest.people)
+            if not stored:
+                rows.write_settings(db, found.manifest.settings)
 
     # Reading and checking the next files goes on while these are written.
     contents = in_parallel(
         lambda p: found.original(p.digest), changes.new, "Saving photos", progress, total_bytes
     )
-    added: Counter[tuple[str, str]] = Counter()
+    seen: Counter[tuple[str, str]] = Counter()
+    newest = max((photo.id for photo in stored), default=0)
     for batch in _batches(changes.new):
-        with workspace.changing() as db:
+        with workspace.editing() as db:
             for photo in batch:
                 content = next(contents)
-                if not _added_meanwhile(db, photo, newest, added):
-                    db.execute("INSERT OR IGNORE INTO files VALUES (?, ?)", (photo.digest, content))
-                    insert_photos(db, [photo])
-                    wanted = usual_patches(photo) + face_patches(
-                        photo.digest, photo.detected_points
-                    )
-                    insert_patches(db, found.saved_patches(wanted))
+                seen[photo.digest, photo.path] += 1  # each face of a group photo is one
+                # Another import of the same files may have got here first.
+                since = "digest = ? AND path = ? AND id > ?", photo.digest, photo.path, newest
+                if len(rows.read_photos(db, *since)) < seen[photo.digest, photo.path]:
+                    _insert(db, photo, content, found)
     return changes
 
 
-def _added_meanwhile(
-    db: sqlite3.Connection, photo: Photo, newest: int, added: Counter[tuple[str, str]]
-) -> bool:
-    """Whether another tab, importing the same files, has stored this one since we began."""
-    query = "SELECT count(*) FROM photos WHERE digest = ? AND path = ? AND id > ?"
-    added[photo.digest, photo.path] += 1
-    (count,) = db.execute(query, (photo.digest, photo.path, newest)).fetchone()
-    return count >= added[photo.digest, photo.path]
+def _insert(db: sqlite3.Connection, photo: Photo, content: bytes, found: ImportedPhotos) -> None:
+    db.execute(
+        "INSERT OR IGNORE INTO files (digest, content) VALUES (?, ?)", (photo.digest, content)
+    )
+    rows.insert_photos(db, [photo])
+    wanted = usual_patches(photo) + face_patches(photo.digest, photo.detected_points)
+    rows.insert_patches(db, found.saved_patches(wanted))
 
 
 def _batches(photos: Sequence[Photo]) -> Iterator[list[Photo]]:

@@ -1,21 +1,24 @@
 """Write a workspace, or its aligned faces, as a zip."""
 
+import hashlib
 import os
 import re
 import zipfile
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
+from facerec._support.files import appearing_whole
 from facerec._support.tables import csv_bytes
-from facerec.errors import FacerecError
+from facerec.errors import DamagedError, FacerecError, OutOfDateError
 from facerec.photos.manifest import MANIFEST_NAME, write_manifest
 from facerec.photos.naming import picture_stem
 from facerec.photos.pairing import is_landmark_file
 from facerec.photos.photo import Photo
 from facerec.photos.region import encode
 from facerec.pipeline.lab import Lab
-from facerec.workspace.database import appearing_whole
+from facerec.workspace.salvage import intact_contents
 from facerec.workspace.store import Workspace
 
 _POINT_COLUMNS = [
@@ -28,21 +31,41 @@ _RESERVED = re.compile(
 )
 
 
-def export_workspace(workspace: Workspace, target: IO[bytes]) -> None:
-    details, photos = workspace.details(), workspace.collection().photos
-    files = dict(zip(export_paths(photos), photos, strict=True))
+def export_workspace(workspace: Workspace, target: IO[bytes]) -> list[str]:
+    """Whatever is intact. Returns what was not, which a note in the zip lists too."""
+    contents, files = intact_contents(workspace), {}
+    with zipfile.ZipFile(target, "w") as archive:
+        for file, photo in zip(export_paths(contents.photos), contents.photos, strict=True):
+            if original := _intact_original(workspace, photo):
+                archive.writestr(file, original)
+                files[file] = photo
+            else:
+                contents.lost.append(f"the file of {photo.path}")
+        manifest = write_manifest(contents.name, contents.settings, contents.people, files)
+        archive.writestr(MANIFEST_NAME, manifest, zipfile.ZIP_DEFLATED)
+        archive.writestr("landmarks.csv", _landmarks_csv(files))
+        if contents.lost:
+            heading = "The workspace was damaged. This export lacks:"
+            archive.writestr("README.txt", "\n".join([heading, *contents.lost, ""]))
+    return contents.lost
+
+
+def _intact_original(workspace: Workspace, photo: Photo) -> bytes | None:
+    with suppress(DamagedError, OutOfDateError, TypeError):
+        content = workspace.original(photo.digest)
+        if hashlib.sha256(content).hexdigest() == photo.digest:
+            return content
+    return None
+
+
+def _landmarks_csv(files: dict[str, Photo]) -> bytes:
     columns = ["file", *_POINT_COLUMNS]
     landmarks = [
         dict(zip(columns, [file, *(value for xy in photo.points for value in xy)], strict=True))
         for file, photo in files.items()
         if photo.points
     ]
-    with zipfile.ZipFile(target, "w") as archive:
-        manifest = write_manifest(details.name, details.settings, workspace.people(), files)
-        archive.writestr(MANIFEST_NAME, manifest, zipfile.ZIP_DEFLATED)
-        archive.writestr("landmarks.csv", csv_bytes(landmarks, columns))
-        for file, photo in files.items():
-            archive.writestr(file, workspace.original(photo.digest))
+    return csv_bytes(landmarks, columns)
 
 
 def save_export(workspace: Workspace, path: Path) -> None:

@@ -1,9 +1,12 @@
-"""A folder of named workspaces that belong to one owner or one visitor."""
+"""A folder of named workspaces that belong to the owner or to one visitor."""
 
 import dataclasses
 import secrets
+import threading
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 
 from facerec._support.cache import Cache, Memo
@@ -11,12 +14,12 @@ from facerec.errors import FacerecError
 from facerec.limits import OWNER_LIMITS, Limits
 from facerec.photos.naming import clean_name
 from facerec.photos.photo import natural_key
-from facerec.workspace.database import storage_errors
 from facerec.workspace.store import Workspace
 
 FIRST_NAME = "My photos"
 _FIRST_ID = "first"
 _MAX_VISITOR_WORKSPACES = 8
+_naming = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class WorkspaceFolder:
     """first: what the first workspace starts as. Nothing is written until something changes."""
 
     folder: Path
-    first: Path
+    first: Path | None = None
     cache: Cache = field(default_factory=Cache)
     limits: Limits = OWNER_LIMITS
     temporary: bool = False
@@ -34,74 +37,88 @@ class WorkspaceFolder:
         starts_as = self.first if workspace_id == _FIRST_ID else None
         return Workspace(path, starts_as, Memo(self.cache, str(path)))
 
+    def __iter__(self) -> Iterator[Workspace]:
+        stored = sorted(path.stem for path in self.folder.glob("*.sqlite"))
+        opened = map(self.open, dict.fromkeys([*stored, _FIRST_ID]))
+        return (workspace for workspace in opened if workspace.exists)
+
     def names(self) -> dict[str, str]:
-        """id -> name, in natural order. An unreadable one is listed, and says why when opened."""
-        names = {}
-        for workspace_id in {_FIRST_ID, *(path.stem for path in self.folder.glob("*.sqlite"))}:
+        """id -> a name that no other has, in natural order. Unreadable ones are listed too."""
+        names: dict[str, str] = {}
+        for workspace in self:
             try:
-                names[workspace_id] = self.open(workspace_id).details().name
+                name = workspace.name()
             except FacerecError:
-                names[workspace_id] = f"Cannot be opened ({workspace_id})"
-        return dict(sorted(names.items(), key=lambda item: (natural_key(item[1]), item[0])))
+                name = f"Unreadable ({workspace.path.name})"
+            names[workspace.id] = _unused(name, names.values())
+        return dict(sorted(names.items(), key=lambda item: natural_key(item[1])))
 
     def create(self, name: str, copy_of: Path | None = None) -> Workspace:
         """A name that is taken gets a number."""
-        taken = set(self.names().values())
-        if self.temporary and len(taken) >= _MAX_VISITOR_WORKSPACES:
-            raise FacerecError(
-                f"The limit here is {_MAX_VISITOR_WORKSPACES} workspaces. Delete one."
-            )
-        name = clean_name(name)
-        numbered = (f"{name[:90]} ({number})" for number in range(2, len(taken) + 3))
-        name = next(option for option in (name, *numbered) if option not in taken)
-        workspace = self.open(secrets.token_hex(8))
-        if copy_of:
-            dataclasses.replace(workspace, starts_as=copy_of).rename(name)
-        else:
-            Workspace.create(workspace.path, name)
-        return workspace
+        with _naming:
+            taken = self.names().values()
+            if self.temporary and len(taken) >= _MAX_VISITOR_WORKSPACES:
+                raise FacerecError(
+                    f"The limit here is {_MAX_VISITOR_WORKSPACES} workspaces. Delete one."
+                )
+            name, workspace = _unused(clean_name(name), taken), self.open(secrets.token_hex(8))
+            if copy_of:
+                dataclasses.replace(workspace, starts_as=copy_of).rename(name)
+            else:
+                Workspace.create(workspace.path, name)
+            return workspace
 
     def rename(self, workspace: Workspace, name: str) -> None:
-        others = {other for key, other in self.names().items() if key != workspace.id}
-        if clean_name(name) in others:
-            raise FacerecError("Another workspace has that name already.")
-        workspace.rename(name)
+        with _naming:
+            others = {other for key, other in self.names().items() if key != workspace.id}
+            if clean_name(name) in others:
+                raise FacerecError("Another workspace has that name already.")
+            workspace.rename(name)
 
-    def find_sample(self, sample: str) -> Workspace | None:
-        for workspace in map(self.open, self.names()):
-            with suppress(FacerecError):
-                if workspace.details().sample == sample and workspace.usage()[0]:
-                    return workspace
-        return None
-
-    def delete(self, workspace: Workspace) -> None:
-        with storage_errors():
-            for path in self.folder.glob(f"{workspace.path.name}*"):  # with any journal
-                path.unlink()
-        self.cache.forget(workspace.memo.owner)
+    def open_sample(self, sample: str, starter: Path) -> Workspace:
+        """The one that is here and unchanged, or else a new copy of `starter`."""
+        with _naming:
+            for workspace in self:
+                with suppress(FacerecError):
+                    if workspace.details().sample == sample and _same_faces(workspace, starter):
+                        return workspace
+            return self.create(Workspace(starter).name(), copy_of=starter)
 
     def room(self, workspace: Workspace | None) -> Limits:
         """What may still be added. A visitor's limit covers all their workspaces together."""
-        if self.temporary:
-            counted = [self.open(workspace_id).usage() for workspace_id in self.names()]
-            free_photos, free_bytes = Workspace(self.first).usage()
-        else:
-            counted, free_photos, free_bytes = [workspace.usage()] if workspace else [], 0, 0
-        return dataclasses.replace(
-            self.limits,
-            photos=max(0, self.limits.photos + free_photos - sum(photos for photos, _ in counted)),
-            total_bytes=max(
-                0, self.limits.total_bytes + free_bytes - sum(size for _, size in counted)
-            ),
-        )
+        photos, size = self.limits.photos, self.limits.total_bytes
+        if self.temporary and self.first:  # the starting gallery is free
+            free_photos, free_size = Workspace(self.first).usage()
+            photos, size = photos + free_photos, size + free_size
+        for counted in self if self.temporary else filter(None, [workspace]):
+            used_photos, used_size = counted.usage()
+            photos, size = photos - used_photos, size - used_size
+        return dataclasses.replace(self.limits, photos=max(0, photos), total_bytes=max(0, size))
 
-    def last_opened(self) -> str:
-        with suppress(OSError):
-            workspace_id = (self.folder / "last-opened").read_text()
-            if workspace_id in self.names():
-                return workspace_id
-        return _FIRST_ID
+    def last_opened(self) -> Workspace:
+        """Or else any other; once all are deleted, a fresh one."""
+        with _naming:
+            present = {workspace.id: workspace for workspace in self}
+            with suppress(OSError, ValueError, KeyError):
+                return present[(self.folder / "last-opened").read_text()]
+            fallback = present.get(_FIRST_ID) or next(iter(present.values()), None)
+            name = Workspace(self.first).name() if self.first else FIRST_NAME
+            return fallback or self.create(name, self.first)
 
-    def remember_opened(self, workspace_id: str) -> None:
+    def remember_opened(self, workspace: Workspace) -> None:
         with suppress(OSError):
-            (self.folder / "last-opened").write_text(workspace_id)
+            (self.folder / "last-opened").write_text(workspace.id)
+
+
+def _unused(name: str, taken: Collection[str]) -> str:
+    numbered = (f"{name[:90]} ({number})" for number in count(2))
+    return name if name not in taken else next(n for n in numbered if n not in taken)
+
+
+def _same_faces(workspace: Workspace, other: Path) -> bool:
+    """Format 1 kept calling a workspace the sample after it had been changed."""
+    first, second = (
+        [(photo.digest, photo.person, photo.given) for photo in opened.collection().photos]
+        for opened in (workspace, Workspace(other))
+    )
+    return first == second

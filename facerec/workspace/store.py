@@ -1,33 +1,33 @@
-"""One stored gallery. Every change is its own transaction, saved by the time the call returns."""
+"""One stored workspace: reading it, and the transactions in which `edits` change it."""
 
 import dataclasses
-import json
-import secrets
 import shutil
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from facerec._support.cache import Memo
+from facerec._support.files import appearing_whole
 from facerec.alignment.crops import Patch
-from facerec.errors import FacerecError
+from facerec.errors import FacerecError, OutOfDateError
 from facerec.photos.collection import Collection, PhotoStore
 from facerec.photos.naming import clean_name
-from facerec.photos.photo import Photo, Points, natural_key
+from facerec.photos.photo import natural_key
 from facerec.settings import Settings
-from facerec.workspace import database
+from facerec.workspace import database, rows
 
-_COLUMNS = ", ".join(Photo._fields[1:])
+SAMPLE_NAMES = {"sample": "Sample (synthetic)", "orl": "ORL faces"}
+_CHANGED_SAMPLE_NAMES = {"sample": "Sample (changed)", "orl": "ORL faces (changed)"}
 _copying = threading.Lock()
 
 
 @dataclass(frozen=True)
 class Details:
-    """sample: which sample it began as, if any.  revision: changes with the photos or people."""
+    """sample: which sample it is, while unchanged.  revision: changes with the photos or people."""
 
     name: str
     sample: str | None
@@ -44,12 +44,13 @@ class Workspace(PhotoStore):
     memo: Memo = field(default_factory=Memo, compare=False)
 
     @classmethod
-    def create(cls, path: Path, name: str, sample: str | None = None) -> "Workspace":
+    def create(cls, path: Path, name: str) -> "Workspace":
         name = clean_name(name)
-        with database.appearing_whole(path) as partial:
+        with appearing_whole(path) as partial:
             database.create(partial)
-            with cls(partial).changing() as db:
-                _set_meta(db, name=name, sample=sample or "", settings="{}")
+            with database.transaction(partial, write=True) as db:
+                rows.write_meta(db, name=name, sample="", settings="{}")
+                rows.note_revision(db)
         return cls(path)
 
     @property
@@ -57,215 +58,109 @@ class Workspace(PhotoStore):
         return self.path.stem
 
     @property
-    def _readable_path(self) -> Path:
+    def exists(self) -> bool:
+        return self.path.exists() or bool(self.starts_as and not self._deleted_mark.exists())
+
+    @property
+    def file(self) -> Path:
+        """The one to read."""
+        if not self.exists:
+            raise OutOfDateError("That workspace has been deleted, so nothing was changed.")
         return self.starts_as if self.starts_as and not self.path.exists() else self.path
 
-    def materialise(self) -> None:
-        """Take a copy of its own, if it has none yet."""
+    @property
+    def _deleted_mark(self) -> Path:
+        return self.path.with_suffix(".deleted")
+
+    def delete(self) -> None:
+        with database.storage_errors():
+            if self.starts_as:  # or it would start afresh
+                self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                self._deleted_mark.touch()
+            for path in self.path.parent.glob(f"{self.path.name}*"):  # with any journal
+                path.unlink(missing_ok=True)
+        self.memo.forget()
+
+    def reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        return database.transaction(self.file)
+
+    def writing(self) -> AbstractContextManager[sqlite3.Connection]:
+        """A transaction that is saved when it ends."""
         with _copying:
-            if self._readable_path != self.path:
-                # The open transaction keeps other writers out during the copy.
-                with database.appearing_whole(self.path) as partial, self._reading():
-                    shutil.copyfile(self._readable_path, partial)
+            if self.file != self.path:
+                with appearing_whole(self.path) as partial, self.reading() as db:
+                    rows.read_meta(db, "name")  # having read, the transaction keeps writers out
+                    shutil.copyfile(self.file, partial)
+        return database.transaction(self.path, write=True)
 
     @contextmanager
-    def _reading(self) -> Iterator[sqlite3.Connection]:
-        with database.transaction(self._readable_path) as db:
-            db.execute("SELECT 1 FROM meta")
+    def annotating(self) -> Iterator[sqlite3.Connection]:
+        """For detections, reviews and split marks, which leave a sample the sample."""
+        with self.writing() as db:
             yield db
+            rows.note_revision(db)
 
     @contextmanager
-    def changing(self, photos: bool = True) -> Iterator[sqlite3.Connection]:
-        self.materialise()
-        with database.transaction(self.path, write=True) as db:
+    def editing(self) -> Iterator[sqlite3.Connection]:
+        """For photos, people and points."""
+        with self.annotating() as db:
             yield db
-            if photos:
-                db.execute(
-                    "INSERT OR IGNORE INTO people SELECT person FROM photos WHERE person != ''"
-                )
-                _set_meta(db, revision=secrets.token_hex(16))
+            sample = rows.read_meta(db, "sample")
+            if rows.read_meta(db, "name") == SAMPLE_NAMES.get(sample):
+                rows.write_meta(db, name=_CHANGED_SAMPLE_NAMES[sample])
+            rows.write_meta(db, sample="")
+
+    def name(self) -> str:
+        """Needs nothing else in the file to be sound."""
+        with database.connected(self.file) as db:
+            return rows.read_meta(db, "name")
 
     def details(self) -> Details:
-        with self._reading() as db:
-            return _details(db)
+        with self.reading() as db:
+            name, sample, revision = (rows.read_meta(db, k) for k in ("name", "sample", "revision"))
+            return Details(name, sample or None, revision, rows.read_settings(db))
 
     def collection(self) -> Collection:
         def load() -> Collection:
-            with self._reading() as db:
-                rows = db.execute(f"SELECT id, {_COLUMNS} FROM photos ORDER BY id").fetchall()
-            return Collection(map(_photo_from_row, rows))
+            with self.reading() as db:
+                return Collection(rows.read_photos(db))
 
-        return self.memo.get("gallery", self.details().revision, load)
+        return self.memo.get("collection", self.details().revision, load)
 
     def people(self) -> list[str]:
         """Those without photos too."""
-        with self._reading() as db:
-            return sorted(
-                (name for (name,) in db.execute("SELECT name FROM people")), key=natural_key
-            )
+        with self.reading() as db:
+            return sorted(rows.read_people(db), key=natural_key)
 
     def usage(self) -> tuple[int, int]:
         """Photos, and their bytes."""
-        with self._reading() as db:
+        with self.reading() as db:
             return db.execute(
                 "SELECT count(*), coalesce(sum(size_bytes), 0) FROM photos"
             ).fetchone()
 
     def original(self, digest: str) -> bytes:
-        with self._reading() as db:
+        with database.connected(self.file) as db:
             row = db.execute("SELECT content FROM files WHERE digest = ?", [digest]).fetchone()
         if row is None:
-            raise FacerecError("That photo has been deleted.")
+            raise OutOfDateError("That photo has been deleted.")
         return row[0]
 
     def saved_patches(self, wanted: Sequence[Patch]) -> dict[Patch, bytes]:
         query = "SELECT content FROM cutouts WHERE digest = ? AND key = ?"
-        with self._reading() as db:
-            rows = [db.execute(query, (patch.digest, patch.key)).fetchone() for patch in wanted]
-        return {patch: row[0] for patch, row in zip(wanted, rows, strict=True) if row}
+        with self.reading() as db:
+            found = [db.execute(query, (patch.digest, patch.key)).fetchone() for patch in wanted]
+        return {patch: row[0] for patch, row in zip(wanted, found, strict=True) if row}
 
     def save_patches(self, made: dict[Patch, bytes]) -> None:
         # They can be made again, so a full disk need not stop anyone reading results.
-        with suppress(FacerecError), database.transaction(self._readable_path, write=True) as db:
-            insert_patches(db, made)
+        with suppress(FacerecError), database.transaction(self.file, write=True) as db:
+            rows.insert_patches(db, made)
 
     def rename(self, name: str) -> None:
-        with self.changing(photos=False) as db:
-            _set_meta(db, name=clean_name(name))
+        with self.writing() as db:
+            rows.write_meta(db, name=clean_name(name))
 
     def change_settings(self, **changes: Any) -> None:
-        with self.changing(photos=False) as db:
-            write_settings(db, dataclasses.replace(_details(db).settings, **changes))
-
-    def set_points(self, photo_id: int, points: Points, given_by: str = "clicked") -> None:
-        with self.changing() as db:
-            write_points(db, photo_id, points, given_by)
-
-    def set_detections(self, photos: Iterable[Photo]) -> None:
-        rows = [(json.dumps(photo.detected), photo.face, photo.id) for photo in photos]
-        with self.changing() as db:
-            db.executemany(
-                "UPDATE photos SET detected = ?, face = ? WHERE id = ? AND detected IS NULL", rows
-            )
-
-    def use_face(self, photo_id: int, face: int) -> None:
-        """Take one detected face's points, in place of any given ones."""
-        self._update([photo_id], face=face, given=None, given_by=None, reviewed=True)
-
-    def name_faces(self, photo: Photo, names: dict[int, str]) -> None:
-        """Make a photo of each named face, all on one file. A photo with given points stays."""
-        faces = [
-            photo._replace(
-                person=clean_name(name), face=face, given=None, given_by=None, reviewed=True
-            )
-            for face, name in names.items()
-        ]
-        if not faces:
-            raise FacerecError("Name at least one of the faces.")
-        with self.changing() as db:
-            same_face = (
-                "DELETE FROM photos WHERE given IS NULL AND (id = ? OR digest = ? AND face = ?)"
-            )
-            db.executemany(same_face, [(photo.id, photo.digest, face) for face in names])
-            insert_photos(db, faces)
-
-    def accept(self, photo_ids: Iterable[int]) -> None:
-        self._update(photo_ids, reviewed=True)
-
-    def mark_split(self, marks: dict[int, str]) -> None:
-        with self.changing() as db:
-            rows = [(side, photo_id) for photo_id, side in marks.items()]
-            db.executemany("UPDATE photos SET split = ? WHERE id = ?", rows)
-
-    def move_photos(self, photo_ids: Iterable[int], person: str) -> None:
-        self._update(photo_ids, person=clean_name(person))
-
-    def delete_photos(self, photo_ids: Iterable[int]) -> None:
-        self._delete("id", photo_ids)
-
-    def add_person(self, name: str) -> None:
-        with self.changing() as db:
-            db.execute("INSERT OR IGNORE INTO people VALUES (?)", [clean_name(name)])
-
-    def rename_person(self, old: str, new: str) -> None:
-        """To an existing person's name, this merges the two."""
-        new = clean_name(new)
-        with self.changing() as db:
-            db.execute("UPDATE photos SET person = ? WHERE person = ?", (new, old))
-            db.execute("UPDATE OR REPLACE people SET name = ? WHERE name = ?", (new, old))
-
-    def delete_person(self, name: str) -> None:
-        self._delete("person", [name])
-
-    def _update(self, photo_ids: Iterable[int], **values: Any) -> None:
-        assignments = ", ".join(f"{column} = ?" for column in values)
-        with self.changing() as db:
-            rows = [(*values.values(), photo_id) for photo_id in photo_ids]
-            db.executemany(f"UPDATE photos SET {assignments} WHERE id = ?", rows)
-
-    def _delete(self, column: str, values: Iterable[int | str]) -> None:
-        rows = [(value,) for value in values]
-        with self.changing() as db:
-            db.executemany(f"DELETE FROM photos WHERE {column} = ?", rows)
-            db.execute("DELETE FROM files WHERE digest NOT IN (SELECT digest FROM photos)")
-            if column == "person":
-                db.executemany("DELETE FROM people WHERE name = ?", rows)
-        self.memo.cache.forget(self.memo.owner)
-
-
-def insert_photos(db: sqlite3.Connection, photos: Iterable[Photo]) -> None:
-    rows = [p._replace(given=_json(p.given), detected=_json(p.detected))[1:] for p in photos]
-    marks = ", ".join("?" * (len(Photo._fields) - 1))
-    db.executemany(f"INSERT INTO photos ({_COLUMNS}) VALUES ({marks})", rows)
-
-
-def insert_patches(db: sqlite3.Connection, made: dict[Patch, bytes]) -> None:
-    db.executemany(
-        "INSERT OR IGNORE INTO cutouts SELECT digest, ?, ? FROM files WHERE digest = ?",
-        [(patch.key, content, patch.digest) for patch, content in made.items()],
-    )
-
-
-def write_points(db: sqlite3.Connection, photo_id: int, points: Points, given_by: str) -> None:
-    row = db.execute("SELECT digest, given FROM photos WHERE id = ?", [photo_id]).fetchone()
-    if row is None:
-        raise FacerecError("That photo has been deleted.")
-    digest, earlier = row
-    if earlier:
-        outdated = [Patch(digest, kind, _tuples(json.loads(earlier))) for kind in ("patch", "head")]
-        db.executemany(
-            "DELETE FROM cutouts WHERE digest = ? AND key = ?", [(digest, c.key) for c in outdated]
-        )
-    db.execute(
-        "UPDATE photos SET given = ?, given_by = ?, reviewed = 0 WHERE id = ?",
-        (json.dumps(points), given_by, photo_id),
-    )
-
-
-def write_settings(db: sqlite3.Connection, settings: Settings) -> None:
-    _set_meta(db, settings=json.dumps(dataclasses.asdict(settings)))
-
-
-def _set_meta(db: sqlite3.Connection, **values: str) -> None:
-    db.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", values.items())
-
-
-def _details(db: sqlite3.Connection) -> Details:
-    meta = dict(db.execute("SELECT key, value FROM meta"))
-    settings = Settings(**json.loads(meta["settings"]))
-    return Details(meta["name"], meta["sample"] or None, meta["revision"], settings)
-
-
-def _json(value: Any) -> Any:
-    return None if value is None else json.dumps(value)
-
-
-def _tuples(points: list[list[float]]) -> Points:
-    return tuple((x, y) for x, y in points)
-
-
-def _photo_from_row(row: tuple[Any, ...]) -> Photo:
-    *facts, given, given_by, detected, face, split, reviewed = row
-    given = given and _tuples(json.loads(given))
-    detected = detected and tuple(map(_tuples, json.loads(detected)))
-    return Photo._make([*facts, given, given_by, detected, face, split, bool(reviewed)])
+        with self.writing() as db:
+            rows.write_settings(db, dataclasses.replace(rows.read_settings(db), **changes))

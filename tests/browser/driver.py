@@ -17,6 +17,20 @@ BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome
 LAPTOP, PHONE = {"width": 1366, "height": 900}, {"width": 390, "height": 844}
 ADD_BUTTON = re.compile(r"^Add [\d,]+ photo")
 expect.set_options(timeout=30_000)
+# The page's script runs only when asked to over the socket, so that is where idleness shows.
+_WATCH_SOCKET = """
+window.traffic = { sent: 0, received: 0 };
+window.WebSocket = class extends WebSocket {
+    constructor(...given) {
+        super(...given);
+        this.addEventListener("message", () => { traffic.received = performance.now(); });
+    }
+    send(message) { traffic.sent = performance.now(); super.send(message); }
+};"""
+_IDLE = """(since) => traffic.received > traffic.sent
+    && performance.now() - Math.max(since, traffic.received) > 120
+    && document.querySelector("[data-testid=stApp]")?.dataset.testScriptState === "notRunning"
+    && !document.querySelector("[data-testid=stSkeleton]")"""
 
 
 def browser_on_path():
@@ -95,6 +109,7 @@ class Tab:
     def __init__(self, context, url):
         self.page, self.url, self.clicks = context.new_page(), url, 0
         self.page.set_default_timeout(30_000)
+        self.page.add_init_script(_WATCH_SOCKET)
 
     def open(self, path=""):
         self.page.goto(f"{self.url}/{path}")
@@ -102,20 +117,9 @@ class Tab:
         return self.settle()
 
     def settle(self):
-        """Wait until, for a moment, no script has run and no widget has been loading."""
-        self.page.evaluate(
-            """() => new Promise((done, fail) => {
-                setTimeout(fail, 120_000, "the app never settled");
-                let busy = performance.now();
-                const timer = setInterval(() => {
-                    const app = document.querySelector("[data-testid=stApp]");
-                    const loading = document.querySelector("[data-testid=stSkeleton]");
-                    if (loading || app?.dataset.testScriptState !== "notRunning")
-                        busy = performance.now();
-                    if (performance.now() - busy > 350) { clearInterval(timer); done(); }
-                }, 10);
-            })"""
-        )
+        """Wait until the server has answered all that it was asked, and the page is drawn."""
+        since = self.page.evaluate("performance.now()")
+        self.page.wait_for_function(_IDLE, arg=since, timeout=120_000)
         expect(self.page.get_by_test_id("stException")).to_have_count(0, timeout=1)
         return self
 
@@ -163,9 +167,8 @@ class Tab:
         return self.settle()
 
     def add(self, files):
-        self.upload(files)
-        self.sees("Check before adding")
-        return self.click(self.page.get_by_role("button", name=ADD_BUTTON))
+        self.upload(files).sees("Check before adding").press(ADD_BUTTON)
+        return self.sees(re.compile(r"^(Saved|Added) [\d,]+ photo")).settle()
 
     def text(self, text):
         return self.page.get_by_text(text).locator("visible=true")
@@ -174,7 +177,9 @@ class Tab:
         expect(self.text(text).first).to_be_visible()
         return self
 
-    def lacks(self, text):
+    def lacks(self, text, *, once):
+        """once: something that only the finished page shows."""
+        self.sees(once).settle()
         expect(self.text(text)).to_have_count(0)
         return self
 
@@ -183,7 +188,7 @@ class Tab:
         return self.page.locator(".tile")
 
     def canvas_box(self):
-        canvas = self.page.locator("canvas.upper-canvas")
+        canvas = self.page.locator(".stage canvas")
         canvas.scroll_into_view_if_needed()
         self.settle()
         return canvas.bounding_box()

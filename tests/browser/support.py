@@ -1,6 +1,6 @@
 import numpy as np
 
-from facerec.workspace.store import Workspace
+from facerec.workspace.folder import WorkspaceFolder
 from tests.browser.driver import wait_until
 
 
@@ -12,8 +12,8 @@ def uploads(files):
 
 
 def stored(server):
-    """The photos in the owner's first workspace, by path."""
-    workspace = Workspace(server.home / "workspaces" / "first.sqlite")
+    """The photos in the workspace that the owner opened last, by path."""
+    workspace = WorkspaceFolder(server.home / "workspaces").last_opened()
     return {photo.path: photo for photo in workspace.collection().photos}
 
 

@@ -4,9 +4,9 @@ from playwright.sync_api import expect
 
 from facerec.photos.point_file import parse_points
 from facerec.samples.drawn import sample_files
-from tests.browser.driver import PHONE
+from tests.browser.driver import PHONE, Tab
 from tests.browser.support import assert_stored_points, stored, uploads
-from tests.helpers import zipped
+from tests.helpers import large_scene, saved, zipped
 
 FILES = sample_files(2, 2)
 FIRST, SECOND = "Alder/1.jpg", "Alder/2.jpg"
@@ -61,10 +61,10 @@ def test_a_zoomed_view_maps_clicks_to_the_photo(app, server):
         app.text("Zoom to the face")
     )
     app.key("3")
-    box = app.canvas_box()  # now 161 photo pixels each way about the face's centre, from (20, 40)
+    box = app.canvas_box()  # now 120 photo pixels each way, about the face's centre
     app.page.mouse.click(box["x"] + box["width"] * 0.6, box["y"] + box["height"] * 0.5)
     assert_stored_points(
-        server, FIRST, [[80, 100], [120, 100], [116.1, 120], [80, 140], [120, 140]], 0.5
+        server, FIRST, [[80, 100], [120, 100], [112, 120], [80, 140], [120, 140]], 0.5
     )
 
 
@@ -77,14 +77,13 @@ def test_rapid_clicks_and_a_sixth(blank, server, pause_ms):
     assert_stored_points(server, FIRST, POINTS_XY, 1 / scale)
 
 
-def test_a_quick_change_of_photo_moves_no_points(blank, server):
+def test_a_quick_change_of_photo_loses_no_click(blank, server):
     positions, scale = blank.on_screen(POINTS_XY, 200)
     for position in positions:
         blank.page.mouse.click(*position)
     blank.key("n").sees("2 of 4").sees("Click point 1 of 5")
-    photos = stored(server)
-    assert photos[SECOND].given is None
-    assert photos[FIRST].given is None or abs(photos[FIRST].given - POINTS_XY).max() <= 1 / scale
+    assert stored(server)[SECOND].given is None
+    assert_stored_points(server, FIRST, POINTS_XY, 1 / scale)
 
 
 def test_undo_while_placing_and_points_on_one_line(blank, server):
@@ -97,21 +96,76 @@ def test_undo_while_placing_and_points_on_one_line(blank, server):
     assert stored(server)[SECOND].given is None
 
 
-def test_touch_on_a_phone(server, visitor):
+def test_accepting_straight_after_a_drag_accepts_the_moved_point(app, server):
+    add(app, FILES).go("Landmarks").press("Edit one by one")
+    moved = POINTS_XY + np.outer([0, 0, 1, 0, 0], [12, 5])
+    (start, end), scale = app.on_screen([POINTS_XY[2], moved[2]], 200)
+    app.page.mouse.move(*start)
+    app.page.mouse.down()
+    app.page.mouse.move(*end, steps=3)
+    app.page.mouse.up()
+    app.key("a").sees("2 of 4")
+    assert_stored_points(server, FIRST, moved, 1 / scale)
+    app.button("Accept and next").dblclick(delay=150)
+    app.settle().sees("3 of 4")
+    assert [photo.reviewed for photo in stored(server).values()] == [True, True, False, False]
+
+
+@pytest.mark.parametrize("pause_ms", [0, 200])
+def test_every_arrow_press_counts_in_each_of_two_tabs(app, server, pause_ms):
+    add(app, FILES).go("Landmarks").press("Edit one by one").canvas_box()
+    other = Tab(app.page.context, server.url).open("landmarks").press("Edit one by one")
+    other.canvas_box()
+    for tab, point in ((app, "1"), (other, "3"), (app, "1")):
+        for key in [point] + ["ArrowRight"] * 10:
+            tab.page.keyboard.press(key)
+            tab.page.wait_for_timeout(pause_ms)
+        tab.settle()
+    assert_stored_points(server, FIRST, POINTS_XY + np.outer([20, 0, 10, 0, 0], [1, 0]), 0.011)
+
+
+def test_a_double_click_places_one_point_and_half_a_set_survives_another_page(blank):
+    (position,), _ = blank.on_screen(POINTS_XY[:1], 200)
+    blank.page.mouse.dblclick(*position)
+    blank.sees("Click point 2 of 5").go("Photos").go("Landmarks").sees("Click point 2 of 5")
+
+
+def test_zooming_before_any_point_asks_where_the_face_is(app, server):
+    scene, points_xy = large_scene(zoom=2)
+    add(app, {"a_1.jpg": saved(scene, "JPEG")}).go("Landmarks").press("Zoom to the face")
+    app.sees("Click the face to zoom").click_points([points_xy[2]], 4000)
+    side = 4000 / 3
+    corner = np.clip(points_xy[2] + 0.5 - side / 2, 0, None)
+    app.sees("Click point 1 of 5").click_points(points_xy - corner, side)
+    assert_stored_points(server, "a_1.jpg", points_xy, 12)
+
+
+def swipe(app, start, end):
+    touch = app.page.context.new_cdp_session(app.page)
+    for at, (x, y) in enumerate(np.linspace(start, end, 8)):
+        event = {"type": "touchMove" if at else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+        touch.send("Input.dispatchTouchEvent", event)
+        app.page.wait_for_timeout(20)
+    app.page.wait_for_timeout(200)  # or the page would glide on
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    app.settle()
+
+
+def test_on_a_phone_taps_place_points_and_swipes_scroll(server, visitor):
     app = visitor(server.url, viewport=PHONE, has_touch=True, is_mobile=True).open()
     add(app, WITHOUT_POINTS).open("landmarks")
-    box = app.canvas_box()
+    box, canvas = app.canvas_box(), app.page.locator(".stage canvas")
     assert 280 < box["width"] <= PHONE["width"] - box["x"]
-    positions, scale = app.on_screen(POINTS_XY, 200)
+    (nose,), _ = app.on_screen(POINTS_XY[2:3], 200)
+    swipe(app, nose, np.add(nose, (0, -90)))
+    assert canvas.bounding_box()["y"] < box["y"] - 40
+    positions, scale = app.sees("Click point 1 of 5").on_screen(POINTS_XY, 200)
     for position in positions:
         app.page.touchscreen.tap(*position)
-        app.page.wait_for_timeout(100)
     assert_stored_points(server, FIRST, POINTS_XY, 1 / scale)
 
-
-def test_the_queue_puts_doubtful_faces_first(app, server):
-    add(app, FILES | {"Birch/2.txt": b"80 110\n120 110\n100 80\n85 160\n115 160"}).go("Landmarks")
-    expect(app.sees("1 doubtful").tiles.first).to_contain_text("The nose is above the eyes")
-    app.click(app.tiles.first).sees("4 of 4").key("3").click_points([(100, 135)], 200)
-    app.press("Review all").sees("0 doubtful").press("Accept all").sees("4 accepted")
-    assert all(photo.reviewed for photo in stored(server).values())
+    swipe(app, positions[4], np.add(positions[4], (0, -60)))  # it starts on a marker
+    (nose,), _ = app.on_screen(POINTS_XY[2:3], 200)
+    app.page.touchscreen.tap(*nose)
+    swipe(app.sees("Click point 3 of 5"), nose, np.add(nose, (0, 20 * scale)))
+    assert_stored_points(server, FIRST, POINTS_XY + np.outer([0, 0, 1, 0, 0], [0, 20]), 1 / scale)

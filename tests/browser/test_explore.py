@@ -45,12 +45,15 @@ def test_every_tab_of_explore(sample_app):
     )
     expect(app.press("Draw again").tiles.locator("img").first).not_to_have_attribute("src", before)
 
-    area = app.tab("Map").sees("Query").page.locator(".nsewdrag").bounding_box()
+    app.tab("Map").sees("Query").page.locator(".scatterlayer .point").first.click(force=True)
+    expect(app.tiles).to_have_count(1)
+    app.click(page.locator(".modebar-btn[data-title='Box Select']"))
+    area = page.locator(".nsewdrag").bounding_box()
     page.mouse.move(area["x"] + 3, area["y"] + 3)
     page.mouse.down()
     page.mouse.move(area["x"] + area["width"] / 2, area["y"] + 250, steps=5)
     page.mouse.up()
-    expect(app.tiles.first).to_contain_text(".jpg")
+    expect(app.tiles.nth(1)).to_contain_text(".jpg")
     app.select("Depth", "3").sees("Highlight people to see").select("Highlight people", "Elm")
     expect(app.tiles).to_have_count(6)
     app.key("Escape")
@@ -79,7 +82,7 @@ def test_every_tab_of_evaluate_and_its_report(sample_app, tmp_path):
     report = tmp_path / "report.html"
     report.write_bytes(downloaded(app, "Report (HTML)").read_bytes())
     app.go("Train").fill("Training photos per person", 4).go("Evaluate").tab("All methods").lacks(
-        "95% interval"
+        "95% interval", once="Every method is trained"
     )
 
     app.page.goto(report.as_uri())

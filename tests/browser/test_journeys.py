@@ -1,4 +1,5 @@
 import re
+import zipfile
 
 import numpy as np
 from PIL import Image
@@ -91,34 +92,12 @@ def test_a_sub_page_opened_first_under_a_base_path(serve, visitor):
     assert app.canvas_box()["width"] > 300
 
 
-def test_small_galleries_get_messages_on_every_page(app):
-    def visit_all(message):
-        for title in ("Train", "Explore", "Evaluate", "Identify"):
-            app.go(title).sees(message)
-
-    def add(files):
-        app.go("Photos").click(app.page.locator("summary", has_text="Add photos")).add(
-            uploads(files)
-        )
-
-    app.add(uploads({"ada_1.png": noise(0)}))
-    visit_all("at least two people")
-    add({"bo_1.bmp": noise(0)})
-    visit_all("all identical")
-    add({"cy_1.png": noise(1)})
-    app.go("Evaluate").sees("just one photo").go("Explore")
-    expect(tabs := app.page.get_by_role("tab")).to_have_count(8)
-    for name in tabs.all_inner_texts():
-        app.tab(name)
-    app.go("Identify").sees("Nearest match").choose("Fisherfaces").sees("needs two training photos")
-
-
 def test_a_change_in_another_tab_is_never_missed(sample_app, server):
     sample_app.go("Evaluate").sees("32 of 32").tab("People")
     other = Tab(sample_app.page.context, server.url).open("train")
     other.fill("Training photos per person", 5)
-    sample_app.click(sample_app.page.get_by_role("button", name="Page 2")).sees("of 48").lacks(
-        "32 of 32"
+    sample_app.click(sample_app.page.get_by_role("button", name="Page 2")).lacks(
+        "32 of 32", once="of 48"
     )
 
 
@@ -148,12 +127,12 @@ def test_people_can_be_edited_and_a_workspace_exported(app, server, tmp_path):
     app.press("Edit people").tab("Merge").select("Give their 2 photos to", "Birch").press(
         "Merge people"
     )
-    app.click(app.tiles.nth(0)).click(app.tiles.nth(1)).press("Move").select(
-        "Who is in", "Elm"
-    ).press("Move them")
-    app.sees("Elm · 4 photos").fill("Search", "cedar").lacks("Elm · 4 photos")
+    app.click(app.tiles.nth(0)).click(app.tiles.nth(1)).press("Name")
+    app.page.get_by_label("Who is in").press_sequentially("Elm")
+    app.press("Name them")
+    app.sees("Elm · 4 photos").fill("Search", "cedar").lacks("Elm · 4 photos", once="Cedar ·")
     export = downloaded(app.press("Export"), "Workspace (.zip)").read_bytes()
-    app.open().press("Workspaces").click(app.text("Delete this workspace")).press("Yes, delete")
+    app.open().press("Workspaces").press("Delete this workspace").press("Yes, delete")
     app.sees("Try the sample").add(uploads({"export.zip": export})).sees("Elm · 4 photos").sees(
         "Birch · 2 photos"
     )
@@ -166,9 +145,8 @@ def test_names_stay_text(app, server):
     expect(fields).to_have_count(len(AWKWARD_NAMES))
     for field, name in zip(fields.all(), AWKWARD_NAMES, strict=True):
         field.fill(name)
-        field.press("Enter")
-        app.settle()
-    app.press("Add 30 photos")
+        field.press("Tab")
+    app.press("Add 30 photos").sees("Saved 30")
     assert {photo.person for photo in stored(server).values()} == set(AWKWARD_NAMES)
     for name in AWKWARD_NAMES:
         app.sees(f"{name} · 3 photos")
@@ -191,7 +169,7 @@ def test_london_from_zip_to_accuracy_in_ten_clicks(serve, visitor, london):
             {"london.zip": zipped({path.name: path.read_bytes() for path in london.glob("*.jpg")})}
         )
     )
-    app.go("Landmarks").sees("204 to review").press("Accept all").sees("204 accepted")
+    app.go("Landmarks").sees("204 look fine").press("Accept all").sees("204 accepted")
     app.go("Evaluate").sees(re.compile("10[12] of 102"))
     assert app.clicks <= 10
 
@@ -212,5 +190,64 @@ def test_group_photos_and_the_webcam(serve, visitor, london):
         "Use face 2"
     )
     assert stored(server)["party_1.jpg"].face == 1
-    app.click(app.text("pick one, or name each")).select("Face 1", "001").select("Face 2", "002")
-    app.press("Add a photo for each named face").sees("26 photos of 24 people")
+    app.click(app.text("pick one, or name each"))
+    expect(app.page.get_by_label("Face 2")).to_have_value("party")
+    app.page.get_by_label("Face 1").fill("001")
+    app.page.get_by_label("Face 2").fill("002")
+    app.press("Name these faces").sees("26 photos of 24 people")
+
+
+def test_quick_clicks_on_the_split_all_count_and_keep_the_focus(sample_app, server):
+    app = sample_app.go("Train").choose("Photo by photo")
+    before = [photo.split for photo in stored(server).values()][:40]
+    for turn in range(3):
+        for tile in app.tiles.all():
+            tile.click(delay=20 * turn)
+    app.settle().key("Space")
+    flipped = [{"train": "test", "test": "train"}[side] for side in before[:39]] + before[39:]
+    assert [photo.split for photo in stored(server).values()][:40] == flipped
+
+
+def test_an_import_runs_on_through_clicks_and_a_reload_and_adds_once(app, server, tmp_path):
+    photo = saved(large_scene()[0], "JPEG")
+    folder = write_files(
+        tmp_path / "in", {f"p{n % 9}/{n}.jpg": photo + bytes(n) for n in range(300)}
+    )
+    app.choose("A path on this computer").page.get_by_label("A folder or a zip").fill(str(folder))
+    app.button("Read").dblclick()
+    app.sees("Reading photos:").page.get_by_role("link", name="Evaluate").click()
+    app.sees("How well it recognises").sees("Reading photos:").page.reload()
+    app.click(app.text("Check them and add them")).select("Add to", "＋ A new workspace")
+    app.button("Add 300 photos").dblclick()
+    app.sees("Saved 300 photos").open().lacks("Check before adding", once="300 photos of 9 people")
+    assert len(list(server.home.glob("workspaces/*.sqlite"))) == 1
+
+    app.click(app.text("Add photos").last).choose("A path on this computer")
+    app.page.get_by_label("A folder or a zip").fill(str(folder))
+    app.button("Read").click()
+    app.sees("Reading photos:").press("Cancel").lacks("Reading photos:", once="300 photos of 9")
+    app.button("Read").click()
+    app.sees("Reading photos:")
+    server.stop(kill=True)
+    server.start()
+    app.open().sees("The app stopped while importing").sees("Nothing was added")
+
+
+def test_deleting_a_person_hits_them_whatever_another_tab_renames(sample_app, server):
+    sample_app.press("Edit people").select("Person", "Elm").tab("Delete")
+    other = Tab(sample_app.page.context, server.url).open().press("Edit people")
+    other.fill("New name", "Aaa").sees("Aaa · 8 photos")
+    sample_app.button("Yes, delete").dblclick()
+    sample_app.sees("120 photos").settle()
+    people = {photo.person for photo in stored(server).values()}
+    assert (len(people), "Aaa" in people, "Elm" in people) == (15, True, False)
+
+
+def test_a_download_has_no_address_and_comes_whole(app):
+    files = {f"p{n}/1.png": noise(n, (2500, 2500)) for n in range(3)}  # in several parts
+    app.add(uploads({"a.zip": zipped(files)})).press("Export")
+    requested = []
+    app.page.on("request", lambda request: requested.append(request.url))
+    with zipfile.ZipFile(downloaded(app, "Workspace (.zip)")) as export:
+        assert {path: export.read(path) for path in files} == files
+    assert [url for url in requested if "/media/" in url] == []

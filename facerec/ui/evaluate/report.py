@@ -53,7 +53,9 @@ def html_report(lab: Lab, name: str, comparison: Comparison | None) -> bytes:
         ),
         "Accuracy against k: Eigenfaces": _chart(curve) + html_table(results.curve_rows(lab, True)),
         f"Rank against accuracy: {method}": _chart(figures.cmc_curve(result, len(dataset.train))),
-        f"ROC: {method}": _chart(figures.roc_curve(result)),
+        f"ROC: {method}": _chart(figures.roc_curve(result.roc, len(result.impostor)))
+        if result.roc
+        else _text(results.NO_ROC),
         f"Confusion: {method}": _chart(figures.confusion(result)),
         f"Mistakes ({shown}{len(wrong)}), each above its wrong match": mistakes or _text("None."),
         "Per person": html_table(results.person_rows(lab)),

@@ -11,6 +11,7 @@ from facerec.ui.widgets.pictures import picture_uri
 from facerec.ui.widgets.tiles import Tile
 
 Rows = list[dict[str, Any]]
+NO_ROC = "There is no ROC curve, as nobody in the test photos has a training photo."
 
 
 def prediction_rows(lab: Lab) -> Rows:

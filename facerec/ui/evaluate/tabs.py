@@ -13,10 +13,12 @@ from facerec.pipeline.comparison import Comparison, compare_methods
 from facerec.ui.evaluate import results
 from facerec.ui.evaluate.report import html_report
 from facerec.ui.explore.why import explain_test_photo
-from facerec.ui.state.context import Context, fragment
+from facerec.ui.state.context import Context
 from facerec.ui.widgets import figures
-from facerec.ui.widgets.basic import download, download_csv, paged, progress_bar, table
+from facerec.ui.widgets.actions import fragment, open_dialog
+from facerec.ui.widgets.basic import paged, plain, progress_bar, table
 from facerec.ui.widgets.charts import chart
+from facerec.ui.widgets.downloads import download, download_csv
 from facerec.ui.widgets.tiles import Tile, show_tiles
 
 _PAIRS_PER_PAGE = 30
@@ -37,10 +39,12 @@ def show_scores(context: Context) -> None:
         f"{lab.model.title}{size}, trained on {len(dataset.train):,} photos: "
         f"{dataset.describe_split()}."
     )
+    for warning in dataset.warnings:
+        st.warning(plain(warning), icon=":material/info:")
 
 
 def show_downloads(context: Context) -> None:
-    lab, comparison = context.quiet_lab, _comparison(context)
+    lab, comparison = context.lab, _comparison(context)
     with st.container(horizontal=True):
         download(
             "Report (HTML)",
@@ -93,15 +97,12 @@ def mistakes(context: Context) -> None:
 
 
 def _show_pairs(context: Context, tiles: list[Tile] | dict[str, list[Tile]], name: str) -> None:
-    clicked = f"clicked {name}"
-    show_tiles(tiles, name, on_click=partial(st.session_state.__setitem__, clicked), png=name)
-    if clicked in st.session_state:
-        _why(context, st.session_state.pop(clicked))
+    tested = context.lab.dataset.pick(context.lab.dataset.test)
 
+    def explain(at: int) -> None:
+        open_dialog("Why this match", explain_test_photo, tested[at], width="large")
 
-@st.dialog("Why this match", width="large")
-def _why(context: Context, test: int) -> None:
-    explain_test_photo(context, int(context.lab.dataset.test[test]))
+    show_tiles(tiles, f"{name} {hash(tuple(tested))}", on_click=explain, png=name)
 
 
 def curves(context: Context) -> None:
@@ -114,11 +115,15 @@ def curves(context: Context) -> None:
         )
         chart(figures.cmc_curve(result, len(lab.dataset.train)), "cmc")
     with right:
+        if result.roc is None:
+            st.info(results.NO_ROC)
+            return
         st.caption(
-            f"{lab.model.title}, ROC: each test photo claims to be each person in turn. "
-            f"The equal-error rate is {result.roc.equal_error_rate:.2%}."
+            f"{lab.model.title}, ROC: as the threshold loosens, more test photos are accepted as "
+            "the right person, and more as a wrong one. The two kinds of error are equal at "
+            f"{result.roc.equal_error_rate:.2%}."
         )
-        chart(figures.roc_curve(result), "roc")
+        chart(figures.roc_curve(result.roc, len(result.impostor)), "roc")
 
 
 @fragment
@@ -126,8 +131,8 @@ def confusion(context: Context) -> None:
     lab = context.lab
     result = lab.evaluation
     st.caption(
-        f"{lab.model.title}: who was taken for whom, for up to 40 of the most confused people. "
-        "Click a cross to see its photos."
+        f"{lab.model.title}: who was taken for whom. Squares are right and crosses wrong. "
+        "Click one to see its photos."
     )
     drawn, photos = st.columns([3, 1])
     with drawn:
@@ -157,7 +162,7 @@ def methods(context: Context) -> None:
     if start:
         with progress_bar() as progress, context.heavy_job():
             comparison = compare_methods(
-                dataclasses.replace(context.quiet_lab, progress=progress), splits
+                dataclasses.replace(context.lab, progress=progress), splits
             )
         context.session.held.comparison = _comparison_key(context), comparison
     if not (made := _comparison(context)):

@@ -7,10 +7,12 @@ import streamlit as st
 
 from facerec.pipeline import insights
 from facerec.ui.explore.figures import between_and_within
-from facerec.ui.state.context import Context, fragment
+from facerec.ui.state.context import Context
 from facerec.ui.widgets import figures
-from facerec.ui.widgets.basic import download, how_it_works, paged, table
+from facerec.ui.widgets.actions import fragment
+from facerec.ui.widgets.basic import how_it_works, paged, table
 from facerec.ui.widgets.charts import chart
+from facerec.ui.widgets.downloads import download
 from facerec.ui.widgets.pictures import picture_uri, signed_uri
 from facerec.ui.widgets.tiles import Tile, show_tiles
 

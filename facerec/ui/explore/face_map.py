@@ -7,7 +7,8 @@ import streamlit as st
 
 from facerec.methods.recogniser import flatten
 from facerec.ui.explore import figures
-from facerec.ui.state.context import Context, fragment
+from facerec.ui.state.context import Context
+from facerec.ui.widgets.actions import fragment
 from facerec.ui.widgets.basic import how_it_works, paged
 from facerec.ui.widgets.charts import chart
 from facerec.ui.widgets.pictures import thumbnail_uris
@@ -45,7 +46,8 @@ def face_map(context: Context) -> None:
     flat = len(components) == 2
     st.caption(
         "Each point is a training photo, with a colour and a shape for its person. "
-        f"{'Click one, or drag a box,' if flat else 'Highlight people'} to see the photos."
+        f"{'Click one, or use Box Select above the map,' if flat else 'Highlight people'}"
+        " to see the photos."
     )
     step = math.ceil(len(people) / _POINTS_AT_FIRST)
     if step > 1 and st.toggle(f"Draw all {len(people):,} photos, not one in {step}"):

@@ -16,7 +16,6 @@ _SYMBOLS = "circle", "square", "diamond", "cross", "x", "circle-open", "square-o
 _STYLES = list(product(_SYMBOLS, (BLUE, ORANGE, GREEN, RED, PINK, SKY)))
 _MOST_IN_LEGEND = 20
 _MOST_SVG_POINTS = 5000
-_FADED = "rgba(138, 143, 152, 0.25)"
 _HIDDEN = {"visible": False, "fixedrange": True}
 
 
@@ -116,16 +115,17 @@ def face_map(
 
     # One trace for all, not one for each person, keeps a hundred people quick to draw.
     styles = [_STYLES[code % len(_STYLES)] for code in codes.tolist()]
-    marker: dict[str, Any] = {
-        "symbol": [symbol for symbol, _ in styles],
-        "color": [
-            colour if shown else _FADED for (_, colour), shown in zip(styles, lit, strict=True)
-        ],
-        "size": 8 if flat and len(weights) < 1000 else 4,
-    }
-    named = [[row, literal(name)] for row, name in enumerate(people.tolist())]
-    hover = "%{customdata[1]}<extra></extra>"
-    traces = [points(weights, marker=marker, customdata=named, hovertemplate=hover)]
+    traces = []
+    for rows, faded in ((np.flatnonzero(~lit), True), (np.flatnonzero(lit), False)):
+        marker: dict[str, Any] = {
+            "symbol": [styles[row][0] for row in rows],
+            "color": GREY if faded else [styles[row][1] for row in rows],
+            "opacity": 0.35 if faded else 1,  # in 3D, a colour's own transparency comes out white
+            "size": 9 if flat and len(weights) < 1000 else 4,
+        }
+        named = [[row, literal(people[row])] for row in rows.tolist()]
+        hover = "%{customdata[1]}<extra></extra>"
+        traces.append(points(weights[rows], marker=marker, customdata=named, hovertemplate=hover))
     for code, name in enumerate(names.tolist()):  # empty traces, for the legend
         if name in highlighted or (not highlighted and len(names) <= _MOST_IN_LEGEND):
             symbol, colour = _STYLES[code % len(_STYLES)]
@@ -149,9 +149,7 @@ def face_map(
         "itemdoubleclick": False,
     }
     if flat:
-        return figure(
-            traces, *titles, height=520, dragmode="select", showlegend=True, legend=legend
-        )
+        return figure(traces, *titles, height=520, showlegend=True, legend=legend)
     scene = {
         f"{name}axis": {"title": title["title"]} for name, title in zip(axes, titles, strict=True)
     }

@@ -6,7 +6,8 @@ import streamlit as st
 from facerec.methods import gabor_features
 from facerec.methods.fisherfaces import Fisherfaces
 from facerec.methods.lbph import LBPH
-from facerec.ui.state.context import Context, fragment
+from facerec.ui.state.context import Context
+from facerec.ui.widgets.actions import fragment
 from facerec.ui.widgets.basic import how_it_works, open_view
 from facerec.ui.widgets.pictures import picture_uri, signed_uri
 from facerec.ui.widgets.query import choose_query
@@ -40,7 +41,7 @@ def _fisherfaces(context: Context) -> None:
 
 
 def _lbp_codes(context: Context) -> None:
-    face = choose_query(context).first().face
+    face = choose_query(context).query.face
     faces = np.array([face, face * 0.3])
     st.caption("Each pixel becomes a code for which neighbours are brighter. Dimming changes none.")
     tiles = [
@@ -57,7 +58,7 @@ def _lbp_codes(context: Context) -> None:
 
 
 def _gabor_responses(context: Context) -> None:
-    face = choose_query(context).first().face
+    face = choose_query(context).query.face
     responses = gabor_features.gabor_magnitudes(gabor_features.resampled(face[None]))[0]
     st.caption("Bright where the face has stripes of that width and direction.")
     groups = {"Photo": [Tile([picture_uri(face)])]}

@@ -5,7 +5,8 @@ import streamlit as st
 
 from facerec.pipeline import insights
 from facerec.ui.explore import figures
-from facerec.ui.state.context import Context, fragment
+from facerec.ui.state.context import Context
+from facerec.ui.widgets.actions import fragment
 from facerec.ui.widgets.basic import how_it_works
 from facerec.ui.widgets.charts import chart
 from facerec.ui.widgets.figures import Figure
@@ -19,8 +20,8 @@ _TYPICAL_OF = 8
 def rebuild(context: Context) -> None:
     lab = context.lab.eigen
     pca, dataset = lab.spectrum, lab.dataset
-    face = lab.untrained().features(choose_query(context).first().face[None])[0]
-    start = min(10, len(pca))
+    face = lab.untrained().features(choose_query(context).query.face[None])[0]
+    start = min(lab.chosen_k, len(pca))
     ks = sorted({0, start, *np.geomspace(1, len(pca), _STEPS).round().astype(int).tolist()})
 
     def typical_errors() -> dict[str, np.ndarray]:

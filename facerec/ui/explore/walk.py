@@ -6,7 +6,8 @@ import streamlit as st
 from facerec._support.arrays import Array
 from facerec.pipeline import insights
 from facerec.ui.explore import figures
-from facerec.ui.state.context import Context, fragment
+from facerec.ui.state.context import Context
+from facerec.ui.widgets.actions import fragment
 from facerec.ui.widgets.basic import how_it_works, open_view, paged
 from facerec.ui.widgets.charts import chart
 from facerec.ui.widgets.pictures import picture_uri

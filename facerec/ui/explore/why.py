@@ -3,11 +3,14 @@
 import numpy as np
 import streamlit as st
 
+from facerec.errors import OutOfDateError
+from facerec.photos.photo import Photo
 from facerec.pipeline import insights
 from facerec.pipeline.queries import Query, query_from_gallery
 from facerec.ui.explore import figures
-from facerec.ui.state.context import Context, fragment
-from facerec.ui.widgets.basic import how_it_works, plain, problems_shown
+from facerec.ui.state.context import Context
+from facerec.ui.widgets.actions import fragment
+from facerec.ui.widgets.basic import how_it_works, plain
 from facerec.ui.widgets.charts import chart
 from facerec.ui.widgets.pictures import picture_uri, signed_uri
 from facerec.ui.widgets.query import choose_query
@@ -19,16 +22,14 @@ _CHARTED, _PICTURED = 12, 4
 @fragment
 def why(context: Context) -> None:
     chosen = choose_query(context)
-    explain(context, chosen.first(), chosen.photo.person if chosen.photo else None)
+    explain(context, chosen.query, chosen.photo.person if chosen.photo else None)
 
 
-def explain_test_photo(context: Context, position: int) -> None:
-    with problems_shown():
-        explain(
-            context,
-            query_from_gallery(context.lab, position),
-            context.lab.dataset.photos[position].person,
-        )
+def explain_test_photo(context: Context, photo: Photo) -> None:
+    photos = context.lab.dataset.photos
+    if photo not in photos:
+        raise OutOfDateError("That photo has been changed or deleted meanwhile.")
+    explain(context, query_from_gallery(context.lab, photos.index(photo)), photo.person)
 
 
 def explain(context: Context, query: Query, true_person: str | None, place: int = 0) -> None:

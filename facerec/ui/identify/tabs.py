@@ -1,5 +1,6 @@
 """The Identify page: verdicts, ranked matches, and comparing two photos."""
 
+from collections.abc import Collection
 from functools import partial
 
 import numpy as np
@@ -14,10 +15,11 @@ from facerec.ui.state.context import Context
 from facerec.ui.widgets import figures
 from facerec.ui.widgets.basic import headline, plain
 from facerec.ui.widgets.charts import chart
-from facerec.ui.widgets.editor import Editor
+from facerec.ui.widgets.editor import Subject, show_editor
 from facerec.ui.widgets.pictures import picture_uri, thumbnail_uris, with_boxes
 from facerec.ui.widgets.query import Chosen, NewPhoto, choose_query
 from facerec.ui.widgets.tiles import Tile, show_tiles
+from facerec.workspace import edits
 
 _STRIP = 8  # matches in view at once
 
@@ -26,14 +28,15 @@ def who_is_this(context: Context) -> None:
     lab = context.lab
     chosen = choose_query(context)
     with st.container():
+        if chosen.new and len(chosen.queries) > 1:
+            _choose_face(context, chosen, chosen.new)
+    with st.container():
         if chosen.new:
             _offer_points(context, chosen, chosen.new)
     if not chosen.queries:
         return
-    with st.container():
-        face = _choose_face(context, chosen) if len(chosen.queries) > 1 else 0
-    query = chosen.queries[face]
-    subject = f"{chosen.photo.id if chosen.photo else chosen.new and chosen.new.digest} {face}"
+    query = chosen.query
+    subject = (chosen.new.digest, chosen.new.face) if chosen.new else hash(chosen.photo)
     place_key = context.key(f"match {subject} {context.settings.method}")
     last = len(lab.dataset.train) - 1
     place = min(st.session_state.get(place_key, 0), last)
@@ -103,69 +106,62 @@ def _offer_points(context: Context, chosen: Chosen, new: NewPhoto) -> None:
         return
     if not chosen.queries and context.detector:
         headline("No face found", "If there is one, click its five points.")
+    points = [query.points for query in chosen.queries] or [None]
 
-    def save(points: Points) -> None:
-        new.points = points
+    def save(face: int, placed: Points, changed: Collection[int]) -> None:
+        new.clicked[face] = edits.moved(new.clicked.get(face, points[face]), placed, changed)
 
-    key = f"edit query {new.digest}"
-    editing = st.session_state.setdefault(key, not chosen.queries)
-    switch = partial(st.session_state.__setitem__, key, not editing)
-    st.button("Hide the points" if editing else "Adjust the points", on_click=switch)
-    if editing:
-        points = new.points or (chosen.queries[0].points if chosen.queries else None)
-        Editor(context, f"query {new.digest}", new.picture, points, save).show(
-            context.lab.face_cropper
-        )
+    if new.editing is None:
+        new.editing = not chosen.queries
+    label, switch = "Hide the points" if new.editing else "Adjust the points", not new.editing
+    st.button(label, key=f"points {new.digest}", on_click=setattr, args=(new, "editing", switch))
+    if new.editing:
+        subject = Subject(new.face, new.digest, new.image, points[new.face])
+        show_editor(context, f"query {new.digest}", subject, context.lab.face_cropper, save)
 
 
-def _choose_face(context: Context, chosen: Chosen) -> int:
-    """Box and name every face of a group photo. Returns the one that the user has clicked."""
-    assert chosen.new
-    key = f"face in {chosen.new.digest}"
-    face = min(st.session_state.get(key, 0), len(chosen.queries) - 1)
-    scene = with_boxes(
-        chosen.new.picture.overview(720), [np.array(q.points) for q in chosen.queries]
-    )
+def _choose_face(context: Context, chosen: Chosen, new: NewPhoto) -> None:
+    """Box and name every face of a group photo, for the user to click one."""
+    scene = with_boxes(new.image.overview(720), [np.array(q.points) for q in chosen.queries])
     show_tiles([Tile([picture_uri(scene, "JPEG")])], "scene", size=720, png="faces")
     tiles = [
-        Tile(
-            [picture_uri(query.face)],
-            _name(context, query, at),
-            tone="chosen" * (at == face),
-            id=at,
-        )
-        for at, query in enumerate(chosen.queries)
+        Tile([picture_uri(q.face)], _name(context, q, at), tone="chosen" * (at == new.face), id=at)
+        for at, q in enumerate(chosen.queries)
     ]
     heading = f"{count_of(len(tiles), 'face')}. Click one for its matches."
-    show_tiles({heading: tiles}, "faces", on_click=partial(st.session_state.__setitem__, key))
-    return face
+    show_tiles({heading: tiles}, f"faces {new.digest}", on_click=partial(setattr, new, "face"))
 
 
 def _name(context: Context, query: Query, at: int) -> str:
     return f"{at + 1}. {identify(context.lab, query, top=1).headline.removeprefix('This is ')}"
 
 
+def _show_compared(chosen: Chosen, slot: str) -> None:
+    new, several = chosen.new, len(chosen.queries) > 1
+    tiles = [
+        Tile([picture_uri(query.face)], tone="chosen" * (several and query is chosen.query), id=at)
+        for at, query in enumerate(chosen.queries)
+    ]
+    choose = partial(setattr, new, "face") if several else None
+    heading = "Click the face to compare." * several
+    show_tiles({heading: tiles}, f"compared {slot}", size=96 if several else 160, on_click=choose)
+
+
 def compare_two(context: Context) -> None:
-    queries, without_face = [], None
+    both = []
     for column, slot, label in zip(
         st.columns(2), ("query", "other"), ("One photo", "The other"), strict=True
     ):
         with column:
-            chosen = choose_query(context, slot, label)
+            both.append(chosen := choose_query(context, slot, label))
             if chosen.queries:
-                face = 0
-                if len(chosen.queries) > 1:
-                    count = len(chosen.queries)
-                    face = (
-                        st.number_input(f"Which of its {count} faces", 1, count, key=f"face {slot}")
-                        - 1
-                    )
-                queries.append(chosen.queries[face])
-                show_tiles([Tile([picture_uri(queries[-1].face)])], f"compared {slot}", size=160)
-            elif chosen.new:
-                without_face = chosen
-    if without_face and without_face.new:
-        _offer_points(context, without_face, without_face.new)
+                _show_compared(chosen, slot)
+    # One editor at a time, as they would share the keys.
+    wanting = [c for c in both if c.new and (c.new.editing or not c.queries)]
+    for chosen in sorted(wanting, key=lambda c: bool(c.queries))[:1]:
+        assert chosen.new
+        _offer_points(context, chosen, chosen.new)
+    queries = [chosen.query for chosen in both if chosen.queries]
     if len(queries) < 2:
         return
     distance, rule = compare(context.lab, *queries)

@@ -1,27 +1,27 @@
-"""The stored photos, grouped by person, and the changes to them."""
+"""The stored photos, grouped by person, and what can be done to a selection of them."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable
 
 import streamlit as st
 
 from facerec._support.wording import count_of
-from facerec.photos.naming import clean_name
 from facerec.photos.photo import Photo
 from facerec.pipeline.dataset import two_name_notes
 from facerec.ui.navigation import page_file
-from facerec.ui.sidebar import confirm
+from facerec.ui.photos.people import edit_people
 from facerec.ui.state.context import Context
-from facerec.ui.widgets.basic import paged, plain, problems_shown
+from facerec.ui.widgets.actions import action_button, confirm_deletion, dialog_button, open_dialog
+from facerec.ui.widgets.basic import paged, plain
 from facerec.ui.widgets.pictures import thumbnail_uris
-from facerec.ui.widgets.tiles import Tile, selected_tiles, show_tiles
+from facerec.ui.widgets.tiles import Tile, show_glance, show_tiles
+from facerec.workspace import edits
 
 PHOTOS_PER_PAGE = 50
 NO_NAME = "No name yet"
 
 
-def show_gallery(context: Context) -> None:
-    collection = context.collection
+def show_grid(context: Context) -> None:
+    collection, selected = context.collection, context.session.held.selected
     notes = context.workspace.memo.get(
         "two names", collection.key, lambda: two_name_notes(collection.photos)
     )
@@ -30,100 +30,91 @@ def show_gallery(context: Context) -> None:
             st.warning(plain(note), icon=":material/content_copy:")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         search = st.text_input(
-            "Search", placeholder="A person or a file name", key=context.key("search"), width=260
+            "Search",
+            placeholder="A person or a file name",
+            key=context.key("search"),
+            on_change=selected.clear,  # or an action would reach photos that are out of sight
+            width=260,
         )
-        wanted = search.strip().casefold()
-        photos = [
-            p
-            for p in collection.photos
-            if wanted in p.person.casefold() or wanted in p.path.casefold()
-        ]
-        sheet = context.key(f"gallery {context.details.revision} {hash(wanted)}")
-        _selection_buttons(
-            context, [collection.by_id[i] for i in selected_tiles(sheet) if i in collection.by_id]
-        )
-        if st.button("Edit people", icon=":material/group:"):
-            _edit_people(context)
+        people = edits.people_in(context.workspace)
+        dialog_button("Edit people", "Edit people", edit_people, people, icon=":material/group:")
+    wanted = search.strip().casefold()
+    photos = [
+        p for p in collection.photos if wanted in p.person.casefold() or wanted in p.path.casefold()
+    ]
     if not photos:
-        st.caption("No photo matches that search." if wanted else "No photos yet.")
+        st.caption("No photo matches that search.")
         return
-    st.caption("Click photos to select them.")
+
+    def select(ids: list[int], on: bool) -> None:
+        for photo_id in ids:
+            selected.setdefault(photo_id) if on else selected.pop(photo_id, None)
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _selection_buttons(context, tuple(photo for photo in photos if photo.id in selected))
+        everything = [photo.id for photo in photos]
+        st.button("Select all", on_click=select, args=(everything, True), type="tertiary")
+        st.button("Clear", on_click=selected.clear, disabled=not selected, type="tertiary")
+    count = sum(photo.id in selected for photo in photos)
+    st.caption(f"{count:,} selected. Click a photo to select it; shift-click for a range.")
     with st.container():
-        shown = paged(photos, PHOTOS_PER_PAGE, context.key("gallery"))
+        shown = paged(photos, PHOTOS_PER_PAGE, context.key("grid"))
     groups: dict[str, list[Tile]] = {}
     for photo, uri in zip(shown, thumbnail_uris(context.workspace, shown), strict=True):
-        count = count_of(len(collection.by_person[photo.person]), "photo")
-        tile = Tile([uri], note=photo.file_name, id=photo.id)
-        groups.setdefault(f"{photo.person or NO_NAME}  ·  {count}", []).append(tile)
-    show_tiles(groups, sheet, size=80, selectable=True, square=True)
-    if empty := [name for name in context.workspace.people() if name not in collection.by_person]:
+        own = count_of(len(collection.by_person[photo.person]), "photo")
+        tile = Tile([uri], note=photo.file_name, id=photo.id, on=photo.id in selected)
+        groups.setdefault(f"{photo.person or NO_NAME}  ·  {own}", []).append(tile)
+    show_tiles(groups, context.key("grid tiles"), size=80, on_toggle=select, square=True)
+    if empty := [name for name, person in people.items() if not person.photos]:
         st.text(f"Without photos: {', '.join(empty)}")
 
 
-def _selection_buttons(context: Context, chosen: Sequence[Photo]) -> None:
-    ids = [photo.id for photo in chosen]
-    if st.button("Move", icon=":material/drive_file_move:", disabled=not ids):
-        _move(context, ids)
-    if st.button("Delete", icon=":material/delete:", disabled=not ids):
-        listed = ", ".join(photo.path for photo in chosen[:5]) + (" …" if len(ids) > 5 else "")
-        question = f"Delete {count_of(len(ids), 'photo')}? {listed}"
-        confirm(question, partial(context.workspace.delete_photos, ids))
-    if st.button("Points", icon=":material/ads_click:", disabled=len(ids) != 1):
-        context.session.photo_id, context.session.editing = ids[0], True
+def _selection_buttons(context: Context, chosen: tuple[Photo, ...]) -> None:
+    # The dialogs take the selection when they open: a click on a photo may come with the button's.
+    held, by_id = context.session.held, context.collection.by_id
+
+    def ask(title: str, show: Callable[..., None]) -> None:
+        if photos := tuple(by_id[i] for i in held.selected if i in by_id):
+            open_dialog(title, show, photos)
+
+    none = not chosen
+    st.button(
+        "Name", icon=":material/sell:", disabled=none, on_click=ask, args=("Name photos", _name)
+    )
+    st.button(
+        "Delete",
+        icon=":material/delete:",
+        disabled=none,
+        on_click=ask,
+        args=("Delete photos", _delete),
+    )
+    if st.button("Points", icon=":material/ads_click:", disabled=len(chosen) != 1) and chosen:
+        held.photo_id, held.editing = chosen[0].id, True
         st.switch_page(page_file("Landmarks"))
 
 
-def choose_person(context: Context, label: str, key: str | None = None) -> str | None:
-    return st.selectbox(
-        label,
-        context.workspace.people(),
-        index=None,
-        key=key,
-        accept_new_options=True,
-        placeholder="Choose a person, or type a new name",
-    )
+def _name(context: Context, photos: tuple[Photo, ...]) -> None:
+    def name(photos: tuple[Photo, ...]) -> None:
+        edits.name_photos(context.workspace, photos, st.session_state["typed name"])
+        context.session.held.selected.clear()
+
+    def fill_in() -> None:
+        st.session_state["typed name"] = st.session_state["picked name"] or ""
+
+    show_glance(context.workspace, photos, "photos to name")
+    if people := context.workspace.people():
+        label = "Someone who is here already"
+        st.selectbox(label, people, index=None, key="picked name", on_change=fill_in)
+    with st.form("naming", border=False):
+        st.text_input(f"Who is in the {count_of(len(photos), 'photo')}?", key="typed name")
+        action_button(context, "Name them", name, photos, submits=True, type="primary")
 
 
-@st.dialog("Move photos")
-def _move(context: Context, photo_ids: list[int]) -> None:
-    person = choose_person(context, f"Who is in the {count_of(len(photo_ids), 'photo')}?")
-    with problems_shown():
-        if st.button("Move them", type="primary", disabled=not person):
-            context.workspace.move_photos(photo_ids, person or "")
-            st.rerun()
+def _delete(context: Context, photos: tuple[Photo, ...]) -> None:
+    def delete(photos: tuple[Photo, ...]) -> None:
+        edits.delete_photos(context.workspace, photos)
+        context.session.held.selected.clear()
 
-
-@st.dialog("Edit people")
-def _edit_people(context: Context) -> None:
-    workspace, people = context.workspace, context.workspace.people()
-    with problems_shown():
-        person = st.selectbox("Person", people)
-        rename, merge, delete, add = st.tabs(["Rename", "Merge", "Delete", "Add"])
-        with add.form("add person", border=False):
-            name = st.text_input("Name of a new person")
-            if st.form_submit_button("Add person"):
-                workspace.add_person(name)
-                st.rerun()
-        if person is None:
-            return
-        photos = count_of(len(context.collection.by_person.get(person, ())), "photo")
-        with rename.form("rename person", border=False):
-            name = st.text_input("New name", person)
-            if st.form_submit_button("Rename person"):
-                if clean_name(name) in set(people) - {person}:
-                    st.warning("Someone has that name already. To join the two, use Merge.")
-                else:
-                    workspace.rename_person(person, name)
-                    st.rerun()
-        with merge:
-            other = st.selectbox(
-                f"Give their {photos} to", [p for p in people if p != person], None
-            )
-            if st.button("Merge people", disabled=other is None):
-                workspace.rename_person(person, other or "")
-                st.rerun()
-        with delete:
-            st.text(f"Delete {person} and their {photos}? This cannot be undone.")
-            if st.button("Yes, delete", type="primary"):
-                workspace.delete_person(person)
-                st.rerun()
+    st.text(f"Delete {count_of(len(photos), 'photo')}?")
+    show_glance(context.workspace, photos, "photos to delete")
+    confirm_deletion(context, delete, photos)

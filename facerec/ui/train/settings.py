@@ -7,7 +7,7 @@ import streamlit as st
 
 from facerec._support.wording import count_of, people_count
 from facerec.errors import FacerecError
-from facerec.pipeline.dataset import Dataset
+from facerec.pipeline.dataset import Dataset, split_in_use
 from facerec.pipeline.lab import method_class
 from facerec.settings import DISTANCES, METHODS
 from facerec.ui.state.context import Context
@@ -16,6 +16,7 @@ from facerec.ui.widgets.basic import paged, plain
 from facerec.ui.widgets.charts import chart
 from facerec.ui.widgets.pictures import thumbnail_uris
 from facerec.ui.widgets.tiles import Tile, show_tiles
+from facerec.workspace import edits
 
 _SPLITS = {"first": "First N", "random": "Random", "marked": "Photo by photo", "all": "All train"}
 _ALIGNMENTS = {
@@ -71,13 +72,13 @@ def choose_method(context: Context) -> None:
 
 def choose_split(context: Context) -> None:
     dataset, settings, workspace = _dataset(context), context.settings, context.workspace
-    split = settings.split if settings.split != "auto" else dataset.split if dataset else "first"
+    split = split_in_use(context.collection, settings)
 
     def store_split(chosen: str) -> None:
         if chosen == "marked" and dataset and not any(photo.split for photo in dataset.photos):
-            tests = set(dataset.test.tolist())  # start from the split as it stands
-            workspace.mark_split(
-                {p.id: "test" if at in tests else "train" for at, p in enumerate(dataset.photos)}
+            # Start from the split as it stands.
+            edits.mark_split(
+                workspace, train=dataset.pick(dataset.train), test=dataset.pick(dataset.test)
             )
         workspace.change_settings(split=chosen)
 
@@ -104,7 +105,7 @@ def choose_eigenfaces(context: Context) -> None:
     def store_kind(kind: str) -> None:
         k = None
         if kind == "A number, k":
-            k = context.quiet_lab.eigenfaces.n_components_ if _dataset(context) else 20
+            k = context.lab.eigenfaces.n_components_ if _dataset(context) else 20
         context.workspace.change_settings(components=k)
 
     kinds = ["A share of variance", "A number, k"]
@@ -152,22 +153,24 @@ def choose_false_accept_rate(context: Context) -> None:
 
 def show_marks(context: Context) -> None:
     """Photo by photo: a click moves a photo to the other side."""
-    dataset = _dataset(context)
-    if (dataset.split if dataset else context.settings.split) != "marked":
+    collection = context.collection
+    if split_in_use(collection, context.settings) != "marked":
         return
 
-    def toggle(photo_id: int) -> None:
-        is_test = context.collection.by_id[photo_id].split == "test"
-        context.workspace.mark_split({photo_id: "train" if is_test else "test"})
+    def mark(ids: list[int], as_test: bool) -> None:
+        photos = [collection.by_id[i] for i in ids if i in collection.by_id]
+        edits.mark_split(context.workspace, **{"test" if as_test else "train": photos})
 
     st.caption("Click a photo to move it between training and test.")
-    shown = paged(context.collection.photos, 40, context.key("marks"))
+    shown = paged(collection.photos, 40, context.key("marks"))
     groups: dict[str, list[Tile]] = {}
     for photo, uri in zip(shown, thumbnail_uris(context.workspace, shown), strict=True):
-        tone = "chosen" if photo.split == "test" else ""
-        tile = Tile([uri], photo.split or "train", tone=tone, id=photo.id)
-        groups.setdefault(photo.person, []).append(tile)
-    show_tiles(groups, "marks", size=72, on_click=context.action(toggle), square=True)
+        groups.setdefault(photo.person, []).append(
+            Tile([uri], id=photo.id, on=photo.split == "test")
+        )
+    show_tiles(
+        groups, context.key("sides"), 72, on_toggle=mark, labels=("train", "test"), square=True
+    )
 
 
 def show_trained(context: Context) -> None:

@@ -1,16 +1,14 @@
 """Small pieces that several pages use."""
 
 import html
-import io
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import IO, Any, TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 
-from facerec._support.tables import csv_bytes
 from facerec._support.threads import Progress
 from facerec.errors import FacerecError
 
@@ -97,18 +95,3 @@ def how_it_works(sentences: str, equation: str) -> None:
     with st.expander("How it works", icon=":material/functions:"):
         st.write(sentences)
         st.latex(equation)
-
-
-def download(label: str, file_name: str, make: Callable[[], bytes]) -> None:
-    """The file is made only when asked for."""
-    st.download_button(label, make, file_name, on_click="ignore", icon=":material/download:")
-
-
-def download_csv(label: str, file_name: str, rows: Callable[[], Sequence[dict[str, Any]]]) -> None:
-    download(label, file_name, lambda: csv_bytes(rows()))
-
-
-def written_by(write: Callable[[IO[bytes]], None]) -> bytes:
-    buffer = io.BytesIO()
-    write(buffer)
-    return buffer.getvalue()

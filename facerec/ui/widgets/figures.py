@@ -9,14 +9,14 @@ from facerec._support.arrays import Array
 from facerec.alignment.landmarks import FACE_SIDE, POINT_NAMES
 from facerec.alignment.template import Template
 from facerec.evaluation.calibration import Trials
-from facerec.evaluation.metrics import Evaluation, confusions
+from facerec.evaluation.metrics import Evaluation, Roc, confusions
 from facerec.pipeline.comparison import Comparison
 from facerec.ui.widgets.pictures import BLUE, ORANGE, POINT_COLOURS, RED
 
 Figure: TypeAlias = dict[str, Any]  # in Plotly's JSON form
 
 GREY = "#8a8f98"
-_CONFUSION_PEOPLE = 40
+_MOST_NAMES_ON_AXES = 40
 _PERCENT = {"tickformat": ".0%"}
 _LEGEND = {"orientation": "h", "y": 1.02, "yanchor": "bottom", "x": 0}
 
@@ -98,9 +98,8 @@ def cmc_curve(evaluation: Evaluation, gallery_size: int) -> Figure:
     return figure([trace], axis("Rank"), y)
 
 
-def roc_curve(evaluation: Evaluation) -> Figure:
-    roc = evaluation.roc
-    rate, floor = roc.equal_error_rate, 0.5 / max(len(evaluation.impostor), 1)
+def roc_curve(roc: Roc, false_claims: int) -> Figure:
+    rate, floor = roc.equal_error_rate, 0.5 / false_claims
     traces = [
         line(np.maximum(roc.false_accepts, floor), roc.true_accepts, "%{y:.1%} at %{x:.2%}"),
         dot(max(rate, floor), 1 - rate, f"equal errors: {rate:.2%}", "bottom right"),
@@ -111,26 +110,29 @@ def roc_curve(evaluation: Evaluation) -> Figure:
 
 def confusion(evaluation: Evaluation) -> Figure:
     """Each cell's custom data is [true person, predicted person], escaped, and its count."""
-    names, counts = confusions(evaluation, _CONFUSION_PEOPLE)
+    names, cells = confusions(evaluation)
     labels = [literal(name) for name in names]
-    true, predicted = np.nonzero(counts)
-    cells = zip(true, predicted, counts[true, predicted].tolist(), strict=True)
-    side = min(18, 440 / len(names))
+    true, predicted, counts = cells.T
+    side = float(np.clip(440 / len(names), 6, 18))
     trace = {
         "type": "scatter",
         "mode": "markers",
         "x": predicted,
         "y": true,
-        "customdata": [[labels[row], labels[column], count] for row, column, count in cells],
+        "customdata": [
+            [labels[row], labels[column], count] for row, column, count in cells.tolist()
+        ],
         "hovertemplate": "%{customdata[0]} as %{customdata[1]}: %{customdata[2]}<extra></extra>",
         "marker": {
             "color": np.where(true == predicted, BLUE, RED).tolist(),
             "symbol": np.where(true == predicted, "square", "x").tolist(),
-            "size": side * (0.6 + 0.4 * counts[true, predicted] / counts.max()),
+            "size": side * (0.6 + 0.4 * counts / counts.max()),
         },
     }
     ticks = {"tickvals": list(range(len(names))), "ticktext": labels, "zeroline": False}
     ticks |= {"tickfont": {"size": 10}, "showgrid": True}
+    if len(names) > _MOST_NAMES_ON_AXES:  # hovering names them
+        ticks = {"showticklabels": False, "showgrid": False, "zeroline": False}
     x = axis("Taken for", range=[-0.7, len(names) - 0.3], **ticks)
     return figure(
         [trace],

@@ -48,23 +48,6 @@ def thumbnail_uris(pixels: PhotoStore, photos: Sequence[Photo]) -> list[str]:
     return [data_uri(content, "JPEG") for content in contents]
 
 
-def with_markers(view: Region, points_xy: Array, ringed: int | None = None) -> Array:
-    """The view with a numbered, coloured marker on each point."""
-    twice = Image.new("RGBA", (2 * view.size_xy[0], 2 * view.size_xy[1]))  # for smooth edges
-    pen, font = ImageDraw.Draw(twice), ImageFont.load_default(22)
-    for number, (x, y) in enumerate(2 * view.from_photo(points_xy) + 1):
-        colour, radius = POINT_COLOURS[number], 22 if number == ringed else 14
-        pen.circle((x, y), radius + 2, outline="black", width=8)
-        pen.circle((x, y), radius, outline=colour, width=4)
-        pen.circle((x, y), 3, fill="white")
-        badge = x + (-1 if number in (0, 3) else 1) * (radius + 14), y + (18 if number > 2 else -18)
-        pen.circle(badge, 15, fill=colour)
-        pen.text(badge, str(number + 1), "black", font, anchor="mm")
-    image, markers = Image.fromarray(view.pixels).convert("RGB"), twice.reduce(2)
-    image.paste(markers, mask=markers)
-    return np.asarray(image)
-
-
 def with_boxes(view: Region, faces: Sequence[Array]) -> Array:
     """The view with a numbered box round each face."""
     image = Image.fromarray(view.pixels).convert("RGB")

@@ -1,29 +1,33 @@
 """Choose a query: a gallery photo, an upload or a webcam shot."""
 
+import dataclasses
 import hashlib
 from dataclasses import dataclass, field
 
 import streamlit as st
 
+from facerec.assets import find_detector
 from facerec.errors import FacerecError
 from facerec.limits import MB
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import Photo, Points
 from facerec.pipeline.queries import Query, find_queries, query_from_gallery, query_from_points
 from facerec.ui.state.context import Context
-from facerec.ui.widgets.samples import fetch_detector_once
+from facerec.ui.widgets.uploads import taking_uploads
 
 TEST, TRAINING, UPLOAD, WEBCAM = "Test photo", "Training photo", "Upload", "Webcam"
 
 
 @dataclass
 class NewPhoto:
-    """Kept in memory only. points: clicked, in place of the detector's."""
+    """Kept in memory only. clicked: points by face, in place of the detector's."""
 
     name: str
     digest: str
-    picture: DecodedPhoto
-    points: Points | None = None
+    image: DecodedPhoto
+    clicked: dict[int, Points] = field(default_factory=dict)
+    face: int = 0  # the one that the user is looking at
+    editing: bool | None = None  # None until the user or a missing face has decided
 
 
 @dataclass(frozen=True)
@@ -34,9 +38,11 @@ class Chosen:
     photo: Photo | None = None
     new: NewPhoto | None = None
 
-    def first(self) -> Query:
+    @property
+    def query(self) -> Query:
+        """Of the face that the user is looking at."""
         if self.queries:
-            return self.queries[0]
+            return self.queries[self.new.face if self.new else 0]
         if self.new:
             raise FacerecError("No face was found. Click its five points on the Identify page.")
         raise FacerecError("Choose a photo first.")
@@ -58,16 +64,16 @@ def choose_query(context: Context, slot: str = "query", label: str = "Photo") ->
     )
     if source in (TEST, TRAINING):
         return _from_gallery(context, slot, source)
-    new = _new_picture(context, slot, source)
+    new = _new_photo(context, slot, source)
     if new is None:
         return Chosen()
-    lab = context.lab
-    if new.points and dataset.aligned:
-        return Chosen([query_from_points(lab, new.picture, new.points)], new=new)
+    lab = dataclasses.replace(context.lab, detector=find_detector(download=dataset.aligned))
     key = new.digest, lab.detector is None
-    return Chosen(
-        lab.keep(f"faces in {slot}", lambda: find_queries(lab, new.picture), key), new=new
-    )
+    found = dict(enumerate(lab.keep(f"faces in {slot}", lambda: find_queries(lab, new.image), key)))
+    if dataset.aligned:
+        found |= {at: query_from_points(lab, new.image, xy) for at, xy in new.clicked.items()}
+    new.face = min(new.face, max(len(found) - 1, 0))
+    return Chosen(list(found.values()), new=new)
 
 
 def _from_gallery(context: Context, slot: str, source: str) -> Chosen:
@@ -94,24 +100,22 @@ def _from_gallery(context: Context, slot: str, source: str) -> Chosen:
     )
 
 
-def _new_picture(context: Context, slot: str, source: str) -> NewPhoto | None:
-    held, limits = context.session.held.queries, context.workspaces.limits
-    key = f"{slot} {source} {context.session.uploads_taken}"
+def _new_photo(context: Context, slot: str, source: str) -> NewPhoto | None:
+    held, limits = context.session.held.new_photos, context.workspaces.limits
+
+    def take(files: list[tuple[str, bytes]]) -> None:
+        ((name, content),) = files
+        held.pop((slot, source), None)
+        try:
+            image = DecodedPhoto(content, limits.pixels)
+        except FacerecError as problem:
+            raise FacerecError(f"{name} cannot be used: {problem}.") from problem
+        held[slot, source] = NewPhoto(name, hashlib.sha256(content).hexdigest(), image)
+
+    taking = taking_uploads(f"{slot} {source}", take)
     if source == UPLOAD:
         most = max(1, min(limits.file_bytes // MB, 200))
-        file = st.file_uploader("A photo. It is not stored.", key=key, max_upload_size=most)
+        st.file_uploader("A photo. It is not stored.", max_upload_size=most, **taking)
     else:
-        file = st.camera_input("Look at the camera. The shot is not stored.", key=key, width=420)
-    if file is not None:
-        content = file.getvalue()
-        try:
-            picture = DecodedPhoto(content, limits.pixels)
-        except FacerecError as problem:
-            held.pop(slot, None)
-            raise FacerecError(f"{file.name} cannot be used: {problem}.") from problem
-        held[slot] = NewPhoto(file.name, hashlib.sha256(content).hexdigest(), picture)
-        context.session.release_uploads()
-        if context.lab.dataset.aligned:
-            fetch_detector_once()
-        st.rerun()
-    return held.get(slot)
+        st.camera_input("Look at the camera. The shot is not stored.", width=420, **taking)
+    return held.get((slot, source))

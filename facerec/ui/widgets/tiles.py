@@ -1,11 +1,15 @@
-"""Sheets of captioned pictures, which can be clicked or selected."""
+"""Sheets of captioned pictures, which can be clicked or switched on and off."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-import streamlit as st
+from facerec.photos.collection import PhotoStore
+from facerec.photos.photo import Photo
+from facerec.ui.components import Command
+from facerec.ui.widgets.actions import commanding
+from facerec.ui.widgets.pictures import thumbnail_uris
 
-from facerec.ui.components import component
+_AT_A_GLANCE = 24
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,7 @@ class Tile:
     note: str = ""
     tone: str = ""
     id: int = 0
+    on: bool = False
 
 
 def show_tiles(
@@ -24,34 +29,41 @@ def show_tiles(
     key: str,
     size: int = 96,
     on_click: Callable[[int], None] | None = None,
-    selectable: bool = False,
+    on_toggle: Callable[[list[int], bool], None] | None = None,
+    labels: tuple[str, str] | None = None,
     square: bool = False,
     png: str | None = None,
 ) -> None:
-    """tiles: a list, or lists under headings.  png: offer the sheet as a file of this name."""
+    """tiles: a list, or lists under headings.  labels: the titles of tiles that are off, and on.
+
+    png: offer the sheet as a file of this name.
+    """
     groups = tiles if isinstance(tiles, Mapping) else {"": tiles}
 
-    def clicked() -> None:
-        tile_id = st.session_state[key].get("clicked")
-        if on_click and tile_id is not None:
-            on_click(tile_id)
+    def handle(command: Command) -> None:
+        if on_toggle:
+            on_toggle(command["ids"], command["on"])
+        elif on_click:
+            on_click(command["ids"][0])
 
-    component("tiles")(
-        key=key,
-        data={
-            "groups": tuple(  # Streamlit would load pandas to inspect a list
-                {"heading": heading, "tiles": [vars(tile) for tile in members]}
-                for heading, members in groups.items()
-            ),
-            "size": size,
-            "square": square,
-            "action": "select" if selectable else "click" if on_click else None,
-            "png": png,
-        },
-        on_clicked_change=clicked,
-        on_selected_change=lambda: None,
-    )
+    data = {
+        "groups": tuple(  # Streamlit would load pandas to inspect a list
+            {"heading": heading, "tiles": [vars(tile) for tile in members]}
+            for heading, members in groups.items()
+        ),
+        "size": size,
+        "square": square,
+        "action": "toggle" if on_toggle else "click" if on_click else None,
+        "labels": labels,
+        "png": png,
+    }
+    commanding("tiles", key, data, handle)
 
 
-def selected_tiles(key: str) -> list[int]:
-    return (st.session_state.get(key) or {}).get("selected") or []
+def show_glance(store: PhotoStore, photos: Sequence[Photo], key: str) -> None:
+    """The photos that an action is about, or the first of many."""
+    shown = photos[:_AT_A_GLANCE]
+    pictures = zip(shown, thumbnail_uris(store, shown), strict=True)
+    tiles = [Tile([uri], note=photo.person) for photo, uri in pictures]
+    heading = f"The first {len(shown)}" if len(shown) < len(photos) else ""
+    show_tiles({heading: tiles}, key, size=64, square=True)

@@ -38,6 +38,10 @@ PROXIES = {
 }
 
 
+def visitors_folders(server):
+    return list(server.home.glob("visitors/*/data/*"))
+
+
 @pytest.fixture
 def proxy(tmp_path):
     nginx = shutil.which("nginx") or pytest.skip("nginx is not on PATH")
@@ -65,9 +69,9 @@ def test_visitors_behind_a_proxy_are_kept_apart(serve, visitor, proxy, kind):
     server = serve(base="/faces", FACEREC_ASSETS="")
     url = proxy(server, PROXIES[kind])
     _, pixels, points_xy = next(drawn_photos(1, 1))
-    ada = visitor(url).open().sees("private to this browser").lacks("A path on this computer")
+    ada = visitor(url).open().lacks("A path on this computer", once="Files or a zip")
     ada.add(uploads({"Ada_1.png": saved(pixels)})).go("Landmarks").click_points(points_xy, 200)
-    ada.sees("clicked").lacks("Open my workspaces")
+    ada.lacks("Open my workspaces", once="clicked")
     owner = visitor(server.url).open().add(uploads({"Owner_1.png": noise(0)}))
     owner.sees("saved on this computer")
 
@@ -78,7 +82,7 @@ def test_visitors_behind_a_proxy_are_kept_apart(serve, visitor, proxy, kind):
         tab.open().sees(f"{own} · 1 photo").sees("1 photo of 1 person")
 
     ada.press("Delete my data").press("Yes, delete").sees("Try the sample")
-    assert len(list((server.home / "visitors").iterdir())) == 1
+    assert len(visitors_folders(server)) == 1
     bo.open().sees("Bo · 1 photo")
 
 
@@ -87,27 +91,30 @@ def test_a_second_browser_of_the_owner_gets_in_by_the_link(serve, visitor, tmp_p
     desktop.write_text(f"import sys; open({str(opened)!r}, 'w').write(sys.argv[1])")
     server = serve(BROWSER=f"{sys.executable} {desktop} %s", FACEREC_ASSETS="")
     visitor(server.url).open().add(uploads({"Owner_1.png": noise(0)}))
-    second = visitor(server.url).open().lacks("Owner · 1 photo").press("Open my workspaces")
+    second = visitor(server.url).open().lacks("Owner · 1 photo", once="Go on as a guest")
+    second.press("Go on as a guest").add(uploads({"Guest_1.png": noise(1)})).press("Open my work")
     link = wait_until(lambda: opened.exists() and opened.read_text())
-    assert link in server.log.read_text()
+    assert link.partition("&")[0] in server.log.read_text()
     second.page.goto(link)
-    assert "key" not in second.sees("Owner · 1 photo").settle().page.url
-    second.open().sees("Owner · 1 photo")
+    assert "key" not in second.sees("now saved on this computer").settle().page.url
+    server.stop()
+    server.start()
+    second.open().sees("Guest · 1 photo").select("Workspace", "My photos").sees("Owner · 1 photo")
 
 
 def test_a_hosted_demo_starts_trained_limits_visitors_and_forgets_them(serve, visitor):
     limits = {"FACEREC_VISITOR_PHOTOS": "2", "FACEREC_IDLE_MINUTES": "0.2", "FACEREC_ASSETS": ""}
     server = serve(FACEREC_HOSTED="1", FACEREC_GALLERY="sample", **limits)
-    ada = visitor(server.url).open("identify").sees("This is Alder").lacks("Open my workspaces")
+    ada = visitor(server.url).open("identify").lacks("Open my workspaces", once="This is Alder")
     ada.go("Photos").press("Edit people").fill("New name", "Aaa").sees("Aaa · 8 photos")
     ada.click(ada.text("Add photos").last).upload(
         uploads({f"a{n}.png": noise(n) for n in range(3)})
     )
     ada.sees("over the limit of 2")
     visitor(server.url).open().sees("Alder · 8 photos")
-    assert list((server.home / "visitors").iterdir())
-    wait_until(lambda: not list((server.home / "visitors").iterdir()))
-    ada.open().sees("Alder · 8 photos")
+    assert visitors_folders(server)
+    wait_until(lambda: not visitors_folders(server))
+    ada.open().sees("expired after 0.2 minutes").sees("Alder · 8 photos")
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

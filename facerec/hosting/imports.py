@@ -1,0 +1,212 @@
+"""Imports that run on by themselves, whatever the page that started them does."""
+
+import dataclasses
+import logging
+import secrets
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from enum import Enum, auto
+from functools import partial
+from pathlib import Path
+
+from facerec._support.threads import Progress
+from facerec.errors import FacerecError, OutOfDateError
+from facerec.hosting.jobs import JobQueue
+from facerec.photos.importer import ImportedPhotos
+from facerec.photos.photo import Photo
+from facerec.workspace import journal
+from facerec.workspace.adding import Changes, add_import
+from facerec.workspace.folder import FIRST_NAME, WorkspaceFolder
+from facerec.workspace.store import Workspace
+
+NEW_WORKSPACE = ""
+_MOST_FOR_A_VISITOR = 3  # each holds its uploads in memory
+
+
+class Stage(Enum):
+    READING = auto()
+    PREVIEW = auto()
+    SAVING = auto()
+    OVER = auto()
+
+
+class _Cancelled(FacerecError):
+    pass
+
+
+class ImportJob:
+    """Reads files, waits for the user's word, then stores them.
+
+    opened: the workspace that was open when the files came.  destination: the one chosen for
+    them.  renamed: guessed name -> the user's.  problem: why the last step did not finish.
+    """
+
+    def __init__(
+        self, label: str, workspaces: WorkspaceFolder, opened: Workspace, imports: "Imports"
+    ) -> None:
+        self.id = secrets.token_hex(8)
+        self.label, self.workspaces, self.opened = label, workspaces, opened
+        self.stage = Stage.READING
+        self.progress = "Reading the files", 0, 0
+        self.found = ImportedPhotos()
+        self.destination: str | None = None
+        self.name_source = "auto"
+        self.renamed: dict[str, str] = {}
+        self.problem: str | None = None
+        self.changes: Changes | None = None
+        self.resting = threading.Event()
+        self._imports = imports
+        self.cancelled = False
+        self._lock = threading.Lock()
+
+    @property
+    def running(self) -> bool:
+        return self.stage in (Stage.READING, Stage.SAVING)
+
+    def guesses(self) -> list[str]:
+        if self.name_source == "auto":
+            return [photo.person for photo in self.found.photos]
+        return self.found.guess_names(self.name_source)
+
+    def named_photos(self) -> list[Photo]:
+        named = zip(self.found.photos, self.guesses(), strict=True)
+        return [photo._replace(person=self.renamed.get(name, name)) for photo, name in named]
+
+    def read(self, read: Callable[[Progress], ImportedPhotos]) -> None:
+        def work() -> None:
+            self.found = read(self._report)
+
+        self._start(work, Stage.PREVIEW, on_failure=Stage.OVER)
+
+    def save(self, destination: str) -> Workspace:
+        """Returns the workspace at once. Asking again while it saves changes nothing."""
+        with self._lock:
+            if self.stage is not Stage.PREVIEW:
+                if self.destination is None or not (self.running or self.changes):
+                    raise OutOfDateError("That import was cancelled, so nothing was added.")
+                return self.workspaces.open(self.destination)
+            photos = self.named_photos()
+            found = dataclasses.replace(self.found, photos=photos)
+            if destination == NEW_WORKSPACE:
+                name = found.manifest.name if found.manifest else FIRST_NAME
+                destination = self.workspaces.create(name).id
+            workspace = self.workspaces.open(destination)
+            if not workspace.exists:
+                raise OutOfDateError("That workspace has been deleted. Choose another.")
+            self.destination, self.stage = destination, Stage.SAVING
+
+            def work() -> None:
+                with self._imports.pausing(self.workspaces.folder):  # so that limits hold
+                    room = self.workspaces.room(workspace)
+                    self.changes = add_import(workspace, found, room, self._report)
+
+            self._start(work, Stage.OVER, on_failure=Stage.PREVIEW, saving=(workspace, photos))
+            return workspace
+
+    def cancel(self, shown: Stage) -> None:
+        """shown: the stage that the user saw. Saving stops between batches and can be resumed."""
+        with self._lock:
+            if shown is Stage.SAVING and self.stage is not Stage.SAVING:
+                return
+            self.cancelled = True
+            if not self.running:
+                self._enter(Stage.OVER)
+
+    def _report(self, task: str, done: int, total: int) -> None:
+        if self.cancelled:
+            raise _Cancelled("The import was stopped.")
+        self.progress = task, done, total
+
+    def _start(
+        self,
+        work: Callable[[], None],
+        on_success: Stage,
+        on_failure: Stage,
+        saving: tuple[Workspace, list[Photo]] | None = None,
+    ) -> None:
+        def run() -> None:
+            waiting = partial(self._report, "Waiting for a turn", 0, 0)
+            try:
+                if self.workspaces.temporary:
+                    around = self._imports.queue.turn(waiting)
+                else:
+                    around = journal.noted(self.workspaces.folder, self.id, self.label, saving)
+                with around:
+                    work()
+            except FacerecError as problem:
+                self.problem = str(problem)
+            except Exception:  # on this thread, nobody else would hear of it
+                logging.exception("An import failed")
+                self.problem = "The import failed unexpectedly. The server's log has the cause."
+            with self._lock:
+                stopped = self.problem or (self.cancelled and self.stage is Stage.READING)
+                self._enter(on_failure if stopped else on_success)
+
+        self.problem, self.cancelled = None, False
+        self.progress = "Saving photos" if saving else "Reading the files", 0, 0
+        self.resting.clear()
+        threading.Thread(target=run, name="import", daemon=True).start()
+
+    def _enter(self, stage: Stage) -> None:
+        self.stage = stage
+        if stage is Stage.OVER:
+            self.found = ImportedPhotos()
+        self.resting.set()
+
+
+class Imports:
+    """Everyone's imports, by their folder of workspaces, so that any of their tabs finds them."""
+
+    def __init__(self, queue: JobQueue) -> None:
+        self.queue = queue
+        self._jobs: dict[Path, list[ImportJob]] = defaultdict(list)
+        self._saving: dict[Path, threading.Lock] = defaultdict(threading.Lock)
+        self._lock = threading.Lock()
+
+    def start(
+        self,
+        label: str,
+        workspaces: WorkspaceFolder,
+        opened: Workspace,
+        read: Callable[[Progress], ImportedPhotos],
+    ) -> ImportJob:
+        if workspaces.temporary and len(self.of(workspaces)) >= _MOST_FOR_A_VISITOR:
+            raise FacerecError("Add or cancel the photos that are waiting first.")
+        job = ImportJob(label, workspaces, opened, self)
+        with self._lock:
+            self._jobs[workspaces.folder].append(job)
+        job.read(read)
+        return job
+
+    def of(self, workspaces: WorkspaceFolder) -> list[ImportJob]:
+        """Those that are not over, oldest first."""
+        with self._lock:
+            jobs = list(self._jobs.get(workspaces.folder, ()))
+        return [job for job in jobs if job.stage is not Stage.OVER]
+
+    def take_finished(self, workspaces: WorkspaceFolder) -> list[ImportJob]:
+        """Each is handed out once, so its outcome is told even if its tab has closed."""
+        with self._lock:
+            jobs = self._jobs.get(workspaces.folder, [])
+            finished = [job for job in jobs if job.stage is Stage.OVER]
+            for job in finished:
+                jobs.remove(job)
+        return finished
+
+    def interrupted(self, workspaces: WorkspaceFolder) -> list[journal.Interrupted]:
+        running = {job.id for job in self.of(workspaces) if job.running}
+        return journal.interrupted(workspaces, running)
+
+    def cancel_all(self, folder: Path) -> None:
+        with self._lock:
+            jobs = self._jobs.pop(folder, [])
+        for job in jobs:
+            job.cancel(job.stage)
+
+    @contextmanager
+    def pausing(self, folder: Path) -> Iterator[None]:
+        """No other import saves into this folder meanwhile."""
+        with self._saving[folder]:
+            yield

@@ -1,0 +1,141 @@
+"""The editor on a stored photo."""
+
+from collections import abc
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from facerec._support.wording import count_of, sentence
+from facerec.alignment.cropper import Cropper
+from facerec.alignment.review import review_doubts
+from facerec.errors import FacerecError, OutOfDateError
+from facerec.photos.collection import Collection
+from facerec.photos.decoding import DecodedPhoto
+from facerec.photos.photo import Photo, Points
+from facerec.ui.components import Command
+from facerec.ui.photos.grid import NO_NAME
+from facerec.ui.state.context import Context
+from facerec.ui.widgets.actions import action_button
+from facerec.ui.widgets.editor import Subject, sent_points, show_editor
+from facerec.ui.widgets.pictures import picture_uri, with_boxes
+from facerec.ui.widgets.tiles import Tile, show_tiles
+from facerec.workspace import edits
+
+_QUICK_TEMPLATE = 1000  # photos; beyond, refitting it would slow every nudge
+
+
+def doubts_in(context: Context, collection: Collection) -> dict[int, str]:
+    """Photo id -> reason, for photos that still need a look."""
+    photos = collection.photos
+    reasons = context.workspace.memo.get("doubts", collection.key, lambda: review_doubts(photos))
+    aligned = collection.alignment(context.settings.align) != "none"
+    return {
+        photo.id: reason
+        for photo, reason in zip(photos, reasons, strict=True)
+        if reason and not photo.reviewed and (photo.points or aligned)
+    }
+
+
+def textbook_cropper(context: Context) -> Cropper:
+    """With the trained template where there is one, else with the anchors."""
+    try:
+        return context.lab.face_cropper if context.lab.dataset.aligned else Cropper("patch")
+    except FacerecError:
+        return Cropper("patch")
+
+
+def status_of(photo: Photo) -> str:
+    reviewed = ", accepted" if photo.points else ", skipped"
+    return f"{photo.points_source or 'no points'}{reviewed * photo.reviewed}"
+
+
+def edit(context: Context) -> None:
+    collection, workspace, held = context.collection, context.workspace, context.session.held
+    photos, doubts = collection.photos, doubts_in(context, collection)
+    if held.photo_id not in collection.by_id:
+        held.photo_id = next(iter(doubts), photos[0].id)
+    photo = collection.by_id[held.photo_id or 0]
+    image = workspace.memo.get("open photo", photo.digest, lambda: workspace.picture(photo.digest))
+
+    def save(photo_id: int, points: Points, changed: abc.Collection[int]) -> None:
+        edits.set_points(workspace, _shown(collection, photo_id), points, changed)
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        closing = held, "editing", False
+        st.button("Review all", icon=":material/grid_view:", on_click=setattr, args=closing)
+        st.text(
+            f"{photos.index(photo) + 1} of {len(photos)} · {photo.person or NO_NAME} · "
+            f"{photo.file_name} · {status_of(photo)}"
+        )
+    with st.container():
+        if len(photo.detected or ()) > 1:
+            _several_faces(context, photo, image)
+    subject = Subject(
+        photo.id, photo.digest, image, photo.points, next(iter(photo.detected or ()), None)
+    )
+    cropper = Cropper("patch") if len(photos) > _QUICK_TEMPLATE else textbook_cropper(context)
+    show_editor(context, context.key("editor"), subject, cropper, save, partial(_navigate, context))
+    if photo.given:
+        if photo.id in doubts:
+            st.caption(sentence(doubts[photo.id]))
+        label = "Use the detector's points" if photo.detected_points else "Remove the points"
+        action_button(context, label, partial(edits.remove_points, workspace), photo)
+
+
+def _shown(collection: Collection, photo_id: int) -> Photo:
+    if photo_id not in collection.by_id:
+        raise OutOfDateError("That photo has been deleted.")
+    return collection.by_id[photo_id]
+
+
+def _navigate(context: Context, command: Command) -> None:
+    held = context.session.held
+    collection = context.workspace.collection()  # with what the commands before this one did
+    photos = collection.photos
+    at = photos.index(_shown(collection, held.photo_id or 0))
+    if command["kind"] == "go":
+        held.photo_id = photos[(at + command["step"]) % len(photos)].id
+        return
+    photo = _shown(collection, command["subject"])
+    if photo.points != (sent_points(command) if command["points"] else None):
+        raise OutOfDateError("These points were changed meanwhile, so they were not accepted.")
+    edits.accept(context.workspace, [photo])
+    if photo is not photos[at]:  # a second press, made before the next photo had appeared
+        return
+    doubts = doubts_in(context, collection)
+    # Onwards first, so that a photo which was passed over does not keep coming back.
+    for stretch in (photos[at + 1 :], photos[:at]):
+        if waiting := [other.id for other in stretch if not other.reviewed]:
+            held.photo_id = next((i for i in waiting if i in doubts), waiting[0])
+            return
+    context.session.say("Every photo has been checked.")
+    held.editing = False
+
+
+def _several_faces(context: Context, photo: Photo, image: DecodedPhoto) -> None:
+    faces = [np.array(points) for points in photo.detected or ()]
+    holders = edits.photos_of_faces(photo, context.collection.photos)
+    names = {face: holders[face].person if face in holders else "" for face in range(len(faces))}
+    keys = {face: f"face {face} of {photo.id}: {name}" for face, name in names.items()}
+
+    def save_names(*shown: Photo) -> None:
+        typed = {face: st.session_state[key] for face, key in keys.items()}
+        edits.name_faces(context.workspace, photo, holders, typed)
+
+    label = f"{count_of(len(faces), 'face')} in this photo: pick one, or name each"
+    with st.expander(label, expanded=photo.points is None):
+        boxed = picture_uri(with_boxes(image.overview(640), faces), "JPEG")
+        show_tiles([Tile([boxed])], "several faces", size=640)
+        with st.container(horizontal=True):
+            use = partial(edits.use_face, context.workspace)
+            for face in range(len(faces)):
+                action_button(context, f"Use face {face + 1}", use, photo, face)
+        with st.form(f"name faces {photo.id}", border=False):
+            with st.grid(min_column_width=220):
+                for face, key in keys.items():
+                    st.text_input(
+                        f"Face {face + 1}", names[face], key=key, placeholder="Nobody yet"
+                    )
+            shown = photo, *holders.values()
+            action_button(context, "Name these faces", save_names, *shown, submits=True)

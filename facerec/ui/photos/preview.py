@@ -1,0 +1,183 @@
+"""Show what an import has found, and store it once the user agrees."""
+
+import dataclasses
+from collections import Counter
+from contextlib import suppress
+
+import streamlit as st
+
+from facerec._support.wording import count_of, photos_of_people
+from facerec.errors import FacerecError
+from facerec.hosting.imports import NEW_WORKSPACE, ImportJob, Stage
+from facerec.photos.importer import ImportedPhotos
+from facerec.photos.naming import clean_name
+from facerec.photos.photo import Photo, identical_groups
+from facerec.pipeline.dataset import two_name_notes
+from facerec.ui.photos.uploading import QUICK_SECONDS
+from facerec.ui.state.access import server
+from facerec.ui.state.context import Context
+from facerec.ui.widgets.actions import action_button
+from facerec.ui.widgets.basic import paged, plain, problems_shown
+from facerec.ui.widgets.pictures import thumbnail_uris
+from facerec.ui.widgets.tiles import Tile, show_tiles
+from facerec.workspace.adding import Changes, changes_from
+from facerec.workspace.folder import FIRST_NAME
+
+_NAME_SOURCES = {"auto": "Best guess", "folders": "Folder names", "files": "File names"}
+
+
+def waiting_import(context: Context) -> ImportJob | None:
+    jobs = server().imports.of(context.workspaces)
+    return next((job for job in jobs if job.stage is Stage.PREVIEW), None)
+
+
+def show_preview(context: Context, job: ImportJob) -> None:
+    st.subheader("Check before adding", anchor=False)
+    summary, choices = st.container(), st.container()
+    found = job.found
+    _show_skipped(found)
+    fields = _ask_for_names(context, job) if found.photos else {}
+
+    def add(job: ImportJob, destination: str) -> None:
+        for guess, key in fields.items():  # a name may arrive together with the click
+            _rename(job, guess, key)
+        context.open(job.save(destination))
+        job.resting.wait(QUICK_SECONDS)
+
+    with choices:
+        destination = _choose_destination(context, job)
+    target, changes = context.workspaces.open(destination or ""), Changes()
+    with summary, problems_shown():
+        if job.problem:
+            st.error(plain(job.problem), icon=":material/error:")
+        stored = target.collection().photos if target.exists else ()
+        found = dataclasses.replace(found, photos=job.named_photos())
+        changes = changes_from(found, stored, target.people() if target.exists else ())
+        _show_summary(found, changes, stored)
+    with choices.container(horizontal=True):
+        action_button(
+            context,
+            f"Add {count_of(len(changes.new), 'photo')}" if changes.new else "Add the points",
+            add,
+            job,
+            destination,
+            key="add",
+            type="primary",
+            disabled=destination is None or not (changes.new or changes.new_points),
+        )
+        action_button(context, "Cancel", ImportJob.cancel, job, Stage.PREVIEW)
+
+
+def _choose_destination(context: Context, job: ImportJob) -> str | None:
+    """None if the chosen workspace has gone: no other may take its place unasked."""
+    options = context.workspace_names | {NEW_WORKSPACE: "＋ A new workspace"}
+    if job.destination is None:
+        job.destination = _usual_destination(context, job)
+    chosen = job.destination if job.destination in options else None
+    if chosen is None:
+        st.warning(
+            "The workspace that these were meant for has been deleted.", icon=":material/info:"
+        )
+    if job.found.photos:
+        key = f"destination {job.id}"
+        st.session_state[key] = chosen
+        st.selectbox(
+            "Add to",
+            list(options),
+            index=None,
+            format_func=options.__getitem__,
+            key=key,
+            on_change=lambda: setattr(job, "destination", st.session_state[key]),
+            width=320,
+        )
+    return chosen
+
+
+def _usual_destination(context: Context, job: ImportJob) -> str:
+    """An export becomes its own workspace, and own photos stay out of samples."""
+    if job.found.manifest:
+        return NEW_WORKSPACE
+    with suppress(FacerecError):
+        if job.found.photos and job.opened.details().sample:
+            names = context.workspace_names.items()
+            return next((key for key, name in names if name == FIRST_NAME), NEW_WORKSPACE)
+    return job.opened.id
+
+
+def _show_summary(found: ImportedPhotos, changes: Changes, stored: tuple[Photo, ...]) -> None:
+    photos = found.photos
+    sources = Counter(photo.points_source for photo in photos if photo.points)
+    points = ", ".join(f"{count:,} {source}" for source, count in sources.items()) or "none"
+    if photos:
+        st.markdown(
+            f"**{photos_of_people([photo.person for photo in photos])}.** Landmarks: {points}."
+        )
+    elif not found.late_points:
+        st.warning("There is no photo in these files.", icon=":material/info:")
+    copies = sum(len(group) - 1 for group in identical_groups(changes.new))
+    facts = {
+        "Already in this workspace, so not added again": changes.already_stored,
+        "Stored photos that get these points": len(changes.new_points),
+        "Stored photos that keep the points you chose": changes.clicked_kept,
+        "Copies of another picture, which stay on its side of any split": copies,
+    }
+    for fact, count in facts.items():
+        if count:
+            st.caption(f"{fact}: {count:,}.")
+    for note in two_name_notes([*stored, *changes.new])[:5]:
+        st.warning(plain(note), icon=":material/content_copy:")
+    if unnamed := sum(not photo.person for photo in photos):
+        st.info(
+            f"Nothing says who is in {count_of(unnamed, 'photo')}. Type a name below, or add them "
+            "now and name them one by one in the gallery."
+        )
+
+
+def _show_skipped(found: ImportedPhotos) -> None:
+    if found.skipped:
+        label = f"Skipped: {count_of(len(found.skipped), 'file or line', 'files or lines')}"
+        with st.expander(label, expanded=True, icon=":material/warning:"):
+            st.text(
+                "\n".join(f"{path}: {why}" for path, why in paged(found.skipped, 15, "skipped"))
+            )
+
+
+def _rename(job: ImportJob, guess: str, key: str) -> None:
+    typed = st.session_state[key]
+    job.renamed[guess] = clean_name(typed) if typed.strip() else ""
+
+
+def _ask_for_names(context: Context, job: ImportJob) -> dict[str, str]:
+    """Returns the key of each guessed name's field."""
+    found, source_key = job.found, f"name source {job.id}"
+    st.session_state[source_key] = job.name_source
+    st.segmented_control(
+        "Take names from",
+        list(_NAME_SOURCES),
+        required=True,
+        format_func=_NAME_SOURCES.__getitem__,
+        disabled=bool(found.manifest),
+        key=source_key,
+        on_change=lambda: setattr(job, "name_source", st.session_state[source_key]),
+    )
+    groups: dict[str, list[Photo]] = {}
+    for photo, name in zip(found.photos, job.guesses(), strict=True):
+        groups.setdefault(name, []).append(photo)
+
+    st.caption("Correct a name for all its photos at once. Two groups with one name are merged.")
+    fields = {guess: f"name {job.id} {guess}" for guess in paged(list(groups), 12, "preview")}
+    grid = st.grid(min_column_width=230, border=True)
+    for guess, key in fields.items():
+        members = groups[guess]
+        with grid.cell():
+            tiles = [Tile([uri]) for uri in thumbnail_uris(found, members[:3])]
+            show_tiles(tiles, f"preview {members[0].id}", 56, square=True)
+            with_points = sum(bool(photo.points) for photo in members)
+            st.text_input(
+                f"{count_of(len(members), 'photo')}, {with_points:,} with points",
+                job.renamed.get(guess, guess),
+                key=key,
+                placeholder="Who is this?",
+                on_change=context.action(_rename, job, guess, key),
+            )
+    return fields

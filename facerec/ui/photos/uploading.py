@@ -1,0 +1,66 @@
+"""Take files in, and start reading them."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from facerec._support.threads import Progress
+from facerec._support.wording import count_of
+from facerec.assets import find_detector
+from facerec.limits import MB
+from facerec.photos.importer import ImportedPhotos, read_listing
+from facerec.photos.sources import Listing, list_path, list_uploads, typed_path
+from facerec.ui.state.access import server
+from facerec.ui.state.context import Context
+from facerec.ui.widgets.actions import action_button
+from facerec.ui.widgets.uploads import taking_uploads
+
+QUICK_SECONDS = 0.7  # work that ends sooner is waited for, and needs no progress bar
+_FILES, _FOLDER, _PATH = "Files or a zip", "A folder", "A path on this computer"
+
+
+def show_uploader(context: Context) -> None:
+    limits = context.workspaces.limits
+
+    def read_uploads(files: list[tuple[str, bytes]]) -> None:
+        label = files[0][0] if len(files) == 1 else count_of(len(files), "file")
+        _read(context, label, partial(list_uploads, files, limits))
+
+    def read_path() -> None:
+        if typed := st.session_state["typed path"].strip():
+            _read(context, typed, partial(list_path, typed_path(typed), limits))
+
+    ways = [_FILES, _FOLDER] + ([] if context.workspaces.temporary else [_PATH])
+    way = st.segmented_control(
+        "Add", ways, default=_FILES, required=True, wrap=True, label_visibility="collapsed"
+    )
+    if way == _PATH:
+        with st.form("path", border=False):
+            label = "A folder or a zip. Best for large collections: nothing is uploaded."
+            st.text_input(label, key="typed path")
+            action_button(context, "Read", read_path, submits=True)
+        return
+    st.file_uploader(
+        "Photos in any format, with or without landmark files. Name the files or their folders "
+        "after the people in them.",
+        accept_multiple_files=True if way == _FILES else "directory",
+        max_upload_size=max(1, limits.file_bytes // MB),
+        **taking_uploads(f"upload {way}", read_uploads),
+    )
+
+
+def _read(context: Context, label: str, listing: Callable[[], Listing]) -> None:
+    # Ready-made crops are recognised on their own; after that the workspace's setting applies.
+    align = "auto" if context.settings.align in ("auto", "both") else context.settings.align
+    stored = context.workspace.collection().photos
+
+    def read(progress: Progress) -> ImportedPhotos:
+        found = read_listing(listing(), align, find_detector(), stored, progress)
+        if found.awaiting_detection(align) and (detector := find_detector(download=True)):
+            found.find_faces(align, detector, progress)
+        return found
+
+    job = server().imports.start(label, context.workspaces, context.workspace, read)
+    context.session.held.imports.add(job)
+    job.resting.wait(QUICK_SECONDS)

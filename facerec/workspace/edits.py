@@ -1,0 +1,193 @@
+"""What users do to a workspace's photos and people.
+
+Each edit takes the photos as they were shown, and is refused if they have changed or gone since.
+"""
+
+import sqlite3
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from facerec.alignment.affine import on_one_line
+from facerec.errors import FacerecError, OutOfDateError
+from facerec.photos.naming import clean_name, one_spelling
+from facerec.photos.photo import Photo, Points
+from facerec.workspace import rows
+from facerec.workspace.store import Workspace
+
+_NOT_DONE = "meanwhile, perhaps in another tab, so nothing was done. Look again first."
+
+
+class Person(NamedTuple):
+    """Someone as they were shown."""
+
+    name: str
+    photos: tuple[Photo, ...]
+
+
+def people_in(workspace: Workspace) -> dict[str, Person]:
+    by_person = workspace.collection().by_person
+    return {name: Person(name, tuple(by_person.get(name, ()))) for name in workspace.people()}
+
+
+def add_person(workspace: Workspace, name: str) -> None:
+    with workspace.editing() as db:
+        if _spelt_as_stored(db, name) in rows.read_people(db):
+            raise FacerecError("Someone has that name already.")
+        rows.insert_people(db, [clean_name(name)])
+
+
+def rename_person(workspace: Workspace, person: Person, name: str) -> None:
+    name = clean_name(name)
+    with workspace.editing() as db:
+        _require_person(db, person)
+        if _spelt_as_stored(db, name) in set(rows.read_people(db)) - {person.name}:
+            raise FacerecError("Someone has that name already. To join the two, use Merge.")
+        rows.update_photos(db, person.photos, person=name)
+        db.execute("UPDATE people SET name = ? WHERE name = ?", (name, person.name))
+
+
+def merge_people(workspace: Workspace, person: Person, into: Person) -> None:
+    with workspace.editing() as db:
+        _require_person(db, person)
+        _require_person(db, into)
+        rows.update_photos(db, person.photos, person=into.name)
+        db.execute("DELETE FROM people WHERE name = ?", [person.name])
+
+
+def delete_person(workspace: Workspace, person: Person) -> None:
+    with workspace.editing() as db:
+        _require_person(db, person)
+        _delete(db, person.photos)
+        db.execute("DELETE FROM people WHERE name = ?", [person.name])
+    workspace.memo.forget()
+
+
+def name_photos(workspace: Workspace, photos: Sequence[Photo], name: str) -> None:
+    with workspace.editing() as db:
+        _as_shown(db, photos, "person")
+        rows.update_photos(db, photos, person=_spelt_as_stored(db, name))
+
+
+def delete_photos(workspace: Workspace, photos: Sequence[Photo]) -> None:
+    with workspace.editing() as db:
+        _as_shown(db, photos, "person")
+        _delete(db, photos)
+    workspace.memo.forget()
+
+
+def moved(earlier: Points | None, points: Points, changed: Collection[int]) -> Points:
+    """`earlier` with just the changed points replaced, so that moves made elsewhere stay."""
+    merged = tuple(
+        xy if at in changed or not earlier else earlier[at] for at, xy in enumerate(points)
+    )
+    if on_one_line(merged):
+        raise FacerecError("The points lie on one line, so they cannot align a face.")
+    return merged
+
+
+def set_points(
+    workspace: Workspace, photo: Photo, points: Points, changed: Collection[int] = range(5)
+) -> None:
+    with workspace.editing() as db:
+        (stored,) = _as_shown(db, [photo])
+        rows.write_points(db, stored, moved(stored.points, points, changed), "clicked")
+
+
+def remove_points(workspace: Workspace, photo: Photo) -> None:
+    """Its clicked or imported points. Detected ones then count again."""
+    with workspace.editing() as db:
+        _as_shown(db, [photo], "given")
+        rows.write_points(db, photo, None, None)
+
+
+def use_face(workspace: Workspace, photo: Photo, face: int) -> None:
+    """Take one detected face's points, in place of any given ones."""
+    with workspace.editing() as db:
+        _as_shown(db, [photo], "detected", "given")
+        for other in rows.read_photos(db, "digest = ? AND id != ?", photo.digest, photo.id):
+            if other.face_under_points == face and other.person != photo.person:
+                raise FacerecError(
+                    f"Face {face + 1} is in the workspace already, as another photo."
+                )
+        rows.write_points(db, photo, None, None)
+        rows.update_photos(db, [photo], face=face, reviewed=True)
+
+
+def photos_of_faces(photo: Photo, photos: Sequence[Photo]) -> dict[int, Photo]:
+    """For each detected face in a photo's file, the photo among `photos` that stands for it."""
+    sharing = [*(other for other in photos if other.digest == photo.digest), photo]
+    return {face: other for other in sharing if (face := other.face_under_points) is not None}
+
+
+def name_faces(
+    workspace: Workspace, photo: Photo, shown: Mapping[int, Photo], names: Mapping[int, str]
+) -> None:
+    """Give each named face of a group photo a photo of its own. No photo is ever deleted.
+
+    shown: from `photos_of_faces`.  names: an empty one takes a face's name away.
+    """
+    with workspace.editing() as db:
+        _as_shown(db, [photo, *shown.values()], "person", "face_under_points")
+        held = photos_of_faces(photo, rows.read_photos(db, "digest = ?", photo.digest))
+        if held.keys() != shown.keys():
+            raise OutOfDateError(f"These faces were named {_NOT_DONE}")
+        spelt = {face: name.strip() and _spelt_as_stored(db, name) for face, name in names.items()}
+        new = {face: name for face, name in spelt.items() if name and face not in held}
+        for face in held.keys() & spelt.keys():
+            rows.update_photos(db, [held[face]], person=spelt[face])
+        if new and not photo.points:  # still waiting for a face: its own person's, if that is here
+            none_left = len(held) + len(new) == len(photo.detected or ())
+            fitting = [face for face, name in new.items() if name == photo.person]
+            for face in (fitting or (list(new) if none_left or not photo.person else []))[:1]:
+                rows.update_photos(db, [photo], person=new.pop(face), face=face, reviewed=True)
+        blank = photo._replace(given=None, given_by=None, reviewed=True)
+        rows.insert_photos(
+            db, [blank._replace(person=name, face=face) for face, name in new.items()]
+        )
+
+
+def accept(workspace: Workspace, photos: Sequence[Photo]) -> None:
+    """Their points are right; or, for photos without any, there is no face to mark."""
+    with workspace.annotating() as db:
+        _as_shown(db, photos, "points")
+        rows.update_photos(db, photos, reviewed=True)
+
+
+def mark_split(workspace: Workspace, **sides: Sequence[Photo]) -> None:
+    """sides: `train` and `test`."""
+    with workspace.annotating() as db:
+        for side, photos in sides.items():
+            rows.update_photos(db, _as_shown(db, photos), split=side)
+
+
+def save_detections(workspace: Workspace, photos: Sequence[Photo]) -> None:
+    with workspace.annotating() as db:
+        for photo in photos:
+            waiting = rows.read_photos(db, "id = ? AND detected IS NULL", photo.id)
+            rows.update_photos(db, waiting, detected=photo.detected, face=photo.face)
+
+
+def _as_shown(db: sqlite3.Connection, shown: Sequence[Photo], *relied_on: str) -> list[Photo]:
+    """The photos as they are now, provided that the fields relied on are as they were."""
+    stored = []
+    for photo in shown:
+        now = rows.read_photos(db, "id = ? AND digest = ?", photo.id, photo.digest)
+        if not now or any(getattr(now[0], name) != getattr(photo, name) for name in relied_on):
+            raise OutOfDateError(f"{photo.path} was {'changed' if now else 'deleted'} {_NOT_DONE}")
+        stored += now
+    return stored
+
+
+def _require_person(db: sqlite3.Connection, person: Person) -> None:
+    now = {(photo.id, photo.digest) for photo in rows.read_photos(db, "person = ?", person.name)}
+    if person.name not in rows.read_people(db) or now != {(p.id, p.digest) for p in person.photos}:
+        raise OutOfDateError(f"{person.name} was changed {_NOT_DONE}")
+
+
+def _spelt_as_stored(db: sqlite3.Connection, name: str) -> str:
+    return one_spelling([clean_name(name)], preferred=rows.read_people(db))[0]
+
+
+def _delete(db: sqlite3.Connection, photos: Sequence[Photo]) -> None:
+    db.executemany("DELETE FROM photos WHERE id = ?", [[photo.id] for photo in photos])
+    db.execute("DELETE FROM files WHERE digest NOT IN (SELECT digest FROM photos)")

@@ -1,0 +1,68 @@
+"""A note of each running import, so that after a crash the app can say what is missing."""
+
+import json
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from facerec._support.files import appearing_whole
+from facerec.errors import FacerecError
+from facerec.photos.photo import Photo
+from facerec.workspace.folder import WorkspaceFolder
+from facerec.workspace.store import Workspace
+
+
+@dataclass(frozen=True)
+class Interrupted:
+    """missing: the paths that were not stored; None if it ended while the files were read."""
+
+    note: Path
+    label: str
+    missing: tuple[str, ...] | None
+
+    def dismiss(self) -> None:
+        self.note.unlink(missing_ok=True)
+
+
+@contextmanager
+def noted(
+    folder: Path, import_id: str, label: str, saving: tuple[Workspace, list[Photo]] | None
+) -> Iterator[None]:
+    """The note stays only if the work ends in a way that the user is not told of."""
+    note = folder / f"{import_id}.import"
+    entry: dict[str, object] = {"label": label}
+    if saving:
+        entry |= {"workspace": saving[0].id, "files": {p.digest: p.path for p in saving[1]}}
+    with appearing_whole(note) as partial:
+        partial.write_text(json.dumps(entry))
+    try:
+        yield
+    except FacerecError:
+        note.unlink(missing_ok=True)
+        raise
+    note.unlink(missing_ok=True)
+
+
+def interrupted(workspaces: WorkspaceFolder, running: Collection[str]) -> list[Interrupted]:
+    found = []
+    for note in sorted(workspaces.folder.glob("*.import")):
+        if note.stem in running:
+            continue
+        with suppress(OSError, ValueError, KeyError):  # damaged, or its workspace is
+            entry, missing = json.loads(note.read_bytes()), None
+            if "files" in entry:
+                workspace = workspaces.open(entry["workspace"])
+                stored = (
+                    {p.digest for p in workspace.collection().photos} if workspace.exists else None
+                )
+                missing = tuple(
+                    path
+                    for digest, path in entry["files"].items()
+                    if stored is not None and digest not in stored
+                )
+            if missing == ():
+                note.unlink()
+            else:
+                found.append(Interrupted(note, entry["label"], missing))
+    return found

@@ -1,0 +1,120 @@
+"""Photos, settings and patches as rows. Columns are named here, and never follow a class."""
+
+import dataclasses
+import json
+import secrets
+import sqlite3
+from collections.abc import Iterable
+from typing import Any
+
+from facerec.alignment.crops import Patch, points_key
+from facerec.errors import DamagedError
+from facerec.photos.photo import Photo, Points
+from facerec.settings import Settings
+
+_FACTS = ("path", "person", "width", "height", "digest", "pixel_digest", "size_bytes")
+_STATE = ("given", "given_by", "detected", "face", "split", "reviewed")
+_AS_JSON = ("given", "detected")
+_COLUMNS = ("id", *_FACTS, *_STATE)
+SELECT_PHOTOS = f"SELECT {', '.join(_COLUMNS)} FROM photos"
+
+
+def read_photos(db: sqlite3.Connection, where: str = "TRUE", *values: Any) -> list[Photo]:
+    found = db.execute(f"{SELECT_PHOTOS} WHERE {where} ORDER BY id", values)
+    return [photo_from(row) for row in found]
+
+
+def photo_from(row: tuple[Any, ...], with_points: bool = True) -> Photo:
+    fields = dict(zip(_COLUMNS, row, strict=True))
+    try:
+        if not all(isinstance(fields[name], str | int) for name in _FACTS):
+            raise ValueError
+        if not with_points:
+            return Photo(**{name: fields[name] for name in ("id", *_FACTS)})
+        given, detected = (fields[name] and json.loads(fields[name]) for name in _AS_JSON)
+        if fields["face"] not in (None, *range(len(detected or ()))):
+            raise ValueError
+        fields["given"] = given and _points(given)
+        fields["detected"] = None if detected is None else tuple(map(_points, detected))
+    except (ValueError, TypeError) as error:
+        raise DamagedError(f"its entry for {fields['path']} cannot be read") from error
+    return Photo(**fields)._replace(reviewed=bool(fields["reviewed"]))
+
+
+def insert_photos(db: sqlite3.Connection, photos: Iterable[Photo]) -> None:
+    columns = *_FACTS, *_STATE
+    db.executemany(
+        f"INSERT INTO photos ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})",
+        [[_cell(name, getattr(photo, name)) for name in columns] for photo in photos],
+    )
+
+
+def update_photos(db: sqlite3.Connection, photos: Iterable[Photo], **values: Any) -> None:
+    assignments = ", ".join(f"{column} = ?" for column in values)
+    cells = [_cell(name, value) for name, value in values.items()]
+    db.executemany(
+        f"UPDATE photos SET {assignments} WHERE id = ?", [(*cells, photo.id) for photo in photos]
+    )
+
+
+def write_points(
+    db: sqlite3.Connection, photo: Photo, points: Points | None, given_by: str | None
+) -> None:
+    if photo.given:  # what was cut by the earlier points
+        outdated = photo.digest, f"%:{points_key(photo.given)}"
+        db.execute("DELETE FROM cutouts WHERE digest = ? AND key LIKE ?", outdated)
+    update_photos(db, [photo], given=points, given_by=given_by, reviewed=False)
+
+
+def insert_patches(db: sqlite3.Connection, made: dict[Patch, bytes]) -> None:
+    db.executemany(
+        "INSERT OR IGNORE INTO cutouts (digest, key, content) "
+        "SELECT digest, ?, ? FROM files WHERE digest = ?",
+        [(patch.key, content, patch.digest) for patch, content in made.items()],
+    )
+
+
+def read_people(db: sqlite3.Connection) -> list[str]:
+    return [str(name) for (name,) in db.execute("SELECT name FROM people")]
+
+
+def insert_people(db: sqlite3.Connection, names: Iterable[str]) -> None:
+    db.executemany("INSERT OR IGNORE INTO people (name) VALUES (?)", zip(names))
+
+
+def read_meta(db: sqlite3.Connection, key: str) -> str:
+    row = db.execute("SELECT value FROM meta WHERE key = ?", [key]).fetchone()
+    if row is None or not isinstance(row[0], str):
+        raise DamagedError(f"its {key} cannot be read")
+    return row[0]
+
+
+def write_meta(db: sqlite3.Connection, **values: str) -> None:
+    db.executemany("INSERT OR REPLACE INTO meta (key, value) VALUES (?, ?)", values.items())
+
+
+def read_settings(db: sqlite3.Connection) -> Settings:
+    written = read_meta(db, "settings")
+    try:
+        return Settings(**json.loads(written))
+    except (ValueError, TypeError) as error:
+        raise DamagedError("its settings cannot be read") from error
+
+
+def write_settings(db: sqlite3.Connection, settings: Settings) -> None:
+    write_meta(db, settings=json.dumps(dataclasses.asdict(settings)))
+
+
+def note_revision(db: sqlite3.Connection) -> None:
+    db.execute("INSERT OR IGNORE INTO people (name) SELECT person FROM photos WHERE person != ''")
+    write_meta(db, revision=secrets.token_hex(16))
+
+
+def _cell(column: str, value: Any) -> Any:
+    return json.dumps(value) if column in _AS_JSON and value is not None else value
+
+
+def _points(points: list[list[float]]) -> Points:
+    if len(points) != 5:
+        raise ValueError
+    return tuple((float(x), float(y)) for x, y in points)

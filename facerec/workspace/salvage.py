@@ -1,0 +1,73 @@
+"""Read all that is intact in a workspace, passing over what is damaged."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from facerec.errors import DamagedError
+from facerec.photos.collection import Collection
+from facerec.photos.naming import MAX_NAME_LENGTH
+from facerec.photos.photo import Photo, natural_key
+from facerec.settings import Settings
+from facerec.workspace import database, rows
+from facerec.workspace.store import Workspace
+
+Value = TypeVar("Value")
+_LONGEST_DAMAGED_RUN = 2000  # of photos' ids
+
+
+@dataclass
+class Contents:
+    """lost: what could not be read, in words."""
+
+    name: str = "Recovered"
+    settings: Settings = field(default_factory=Settings)
+    people: list[str] = field(default_factory=list)
+    photos: tuple[Photo, ...] = ()
+    lost: list[str] = field(default_factory=list)
+
+
+def intact_contents(workspace: Workspace) -> Contents:
+    """Without migrating the file, which the damage may prevent."""
+    contents = Contents()
+
+    def attempt(what: str, read: Callable[[], Value], otherwise: Value) -> Value:
+        try:
+            with database.storage_errors():
+                return read()
+        except DamagedError:
+            contents.lost.append(what)
+            return otherwise
+
+    def photo_in(row: tuple[Any, ...]) -> Photo | None:
+        return attempt(f"the points of {row[1]}", lambda: rows.photo_from(row), None) or attempt(
+            f"the entry of {row[1]}", lambda: rows.photo_from(row, with_points=False), None
+        )
+
+    with database.connected(workspace.file) as db:
+        name = attempt("its name", lambda: rows.read_meta(db, "name"), "")
+        contents.name = name.strip()[:MAX_NAME_LENGTH] or contents.name
+        contents.settings = attempt("its settings", lambda: rows.read_settings(db), Settings())
+        people: list[str] = attempt("its list of people", lambda: rows.read_people(db), [])
+        contents.people = sorted(people, key=natural_key)
+        contents.photos = Collection(filter(None, map(photo_in, _rows(db, contents.lost)))).photos
+    return contents
+
+
+def _rows(db: sqlite3.Connection, lost: list[str]) -> Iterator[tuple[Any, ...]]:
+    """One at a time, as a damaged page ends any query that comes to it."""
+    after, failures = 0, 0
+    while failures < _LONGEST_DAMAGED_RUN:
+        try:
+            with database.storage_errors():
+                query = f"{rows.SELECT_PHOTOS} WHERE id > ? ORDER BY id LIMIT 1"
+                row = db.execute(query, [after]).fetchone()
+        except DamagedError:
+            lost += ["part of its list of photos"] * (not failures)
+            after, failures = after + 1, failures + 1
+            continue
+        if row is None:
+            return
+        yield row
+        after, failures = max(row[0], after + 1), 0

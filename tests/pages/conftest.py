@@ -1,0 +1,36 @@
+import pytest
+
+from facerec.ui.state.access import server
+from facerec.workspace.starters import Starters
+from tests.pages.driver import LOCAL, Tab
+
+
+@pytest.fixture(scope="session")
+def starters(tmp_path_factory):
+    return Starters(tmp_path_factory.mktemp("starters"))
+
+
+@pytest.fixture
+def new_tab(tmp_path, monkeypatch, starters, no_detector):
+    """Opens tabs of the owner's browser, on a fresh server."""
+    monkeypatch.setenv("FACEREC_HOME", str(tmp_path / "home"))
+    server.clear()
+    server().starters = starters  # drawing the sample once is enough
+    secret = server().owner_secret(LOCAL, None)
+    yield lambda: Tab(secret=secret)
+    server().scratch.close()
+
+
+@pytest.fixture
+def tab(new_tab):
+    return new_tab()
+
+
+@pytest.fixture
+def sample(tab):
+    return tab.press("Load the sample")
+
+
+@pytest.fixture
+def with_models(new_tab, monkeypatch, asset_folders, detector):
+    monkeypatch.setenv("FACEREC_ASSETS", asset_folders)
