@@ -1,7 +1,7 @@
 PYTHON ?= python3
 SOURCES := requirements.txt pyproject.toml
 
-.PHONY: run test lint bench screenshots
+.PHONY: run test test-oldest lint bench screenshots
 
 run: .venv/ready
 	.venv/bin/python -m streamlit run app.py $(OPTIONS)
@@ -9,6 +9,9 @@ run: .venv/ready
 test: .venv/ready-for-tests
 	.venv/bin/python -m tests.browser.install
 	.venv/bin/python -m pytest $(OPTIONS)
+
+test-oldest: .venv-oldest/ready
+	.venv-oldest/bin/python -m pytest --ignore tests/browser $(OPTIONS)
 
 lint: .venv/ready-for-tests
 	.venv/bin/ruff check .
@@ -31,6 +34,13 @@ screenshots: .venv/ready-for-tests
 
 .venv/ready-for-tests: .venv/ready
 	.venv/bin/python -m pip install --quiet --group test
+	touch $@
+
+.venv-oldest/ready: $(SOURCES)
+	$(PYTHON) -m venv .venv-oldest
+	.venv-oldest/bin/python -m pip install --quiet --upgrade pip
+	sed 's/>=/==/' requirements.txt > .venv-oldest/requirements.txt
+	.venv-oldest/bin/python -m pip install --quiet -r .venv-oldest/requirements.txt --group test
 	touch $@
 
 # OpenCV's recognisers are in its contrib wheel, which overwrites the plain one: keep them apart.

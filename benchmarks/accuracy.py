@@ -51,7 +51,7 @@ def score(label, trials, dlib=None, expected_tests=None):
                 predicted = peers.opencv(method, faces[train], codes[train], faces[test])
                 scores[method].append((predicted == codes[test]).sum() / tests)
         if dlib:
-            vectors = np.array([dlib(lab.pixels, photo.digest) for photo in lab.dataset.photos])
+            vectors = np.array([dlib(lab.store, photo.digest) for photo in lab.dataset.photos])
             predicted = peers.nearest_neighbour(vectors[train], codes[train], vectors[test])
             scores["dlib"].append((predicted == codes[test]).sum() / tests)
     row(label, *(f"{100 * np.mean(values):.1f}" if values else "–" for values in scores.values()))
@@ -119,7 +119,7 @@ def main():
 
     def embed(pixels, digest):
         if digest not in vectors:
-            vectors[digest] = network.embed(pixels.picture(digest).at(1).pixels)
+            vectors[digest] = network.embed(pixels.decoded(digest).at(1).pixels)
         return vectors[digest]
 
     dlib = embed if network else None

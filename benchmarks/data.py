@@ -95,7 +95,7 @@ def write_portraits(folder, count):
     for at in range(count):
         photo = lab.collection.photos[at % 24]
         if photo.id not in made:
-            source = lab.pixels.picture(photo.digest).at(1).pixels
+            source = lab.store.decoded(photo.digest).at(1).pixels
             large = cv2.resize(source, (4000, 4000), interpolation=cv2.INTER_CUBIC)[:, 500:3500]
             made[photo.id] = (large + grain).clip(0, 255).astype(np.uint8)
         path = folder / photo.person / f"{at}.jpg"

@@ -51,7 +51,7 @@ def python_steps(folder, scratch):
     steps["Eigenfaces, every k"] = timed(lambda: lab().accuracy_by_k)
     steps["Calibrate"] = timed(lambda: threshold_for(lab()))
     ready = lab()
-    picture = workspace.picture(ready.collection.photos[0].digest)
+    picture = workspace.decoded(ready.collection.photos[0].digest)
     queries = [timed(lambda: identify(ready, find_queries(ready, picture)[0])) for _ in range(9)]
     steps["One query, after decoding"] = np.median(queries)
     steps["Export aligned faces"] = timed(lambda: written_by(partial(export_faces, lab())))

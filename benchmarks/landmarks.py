@@ -44,7 +44,7 @@ def detection():
     for title, change in changes.items():
         shifts = []
         for photo in lab.collection.photos:
-            image = Image.fromarray(lab.pixels.picture(photo.digest).at(1).pixels)
+            image = Image.fromarray(lab.store.decoded(photo.digest).at(1).pixels)
             changed, expected = change(image, np.array(photo.points))
             faces = find_detector().detect(DecodedPhoto(encode(np.asarray(changed), "JPEG")))
             if len(faces) == 1:
@@ -155,9 +155,7 @@ def main():
     given = {}
     for name in ("orl", "london"):
         lab = data.detected_lab(name)
-        pictures = (
-            lab.pixels.picture(photo.digest).at(1).pixels for photo in lab.collection.photos
-        )
+        pictures = (lab.store.decoded(photo.digest).at(1).pixels for photo in lab.collection.photos)
         given[name] = np.array([dlib.five_points(pixels) for pixels in pictures])
     review(given)
     mixing(given)

@@ -91,7 +91,7 @@ def aligned_london():
     train, test = lab.dataset.train, lab.dataset.test
     codes = np.unique(lab.dataset.people, return_inverse=True)[1]
     heads, faces = (
-        lab.faces(range(len(codes)), cropper) for cropper in (lab.cropper, lab.face_cropper)
+        lab.faces(range(len(codes)), cropper) for cropper in (lab.cropper, lab.crops.cropper())
     )
     report(
         "Gabor faces, London aligned",

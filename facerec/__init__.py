@@ -12,8 +12,10 @@ if TYPE_CHECKING:
     from facerec.methods.gabor import GaborFaces
     from facerec.methods.lbph import LBPH
     from facerec.photos.importer import read_photos
+    from facerec.pipeline.identifier import Identifier
     from facerec.pipeline.lab import Lab
     from facerec.settings import Settings
+    from facerec.workspace.opening import open_workspace
 
 # Loaded on first use, so that `facerec --help` does not wait for NumPy.
 _MODULES = {
@@ -25,6 +27,8 @@ _MODULES = {
     "fit_template": "alignment.template",
     "read_photos": "photos.importer",
     "Lab": "pipeline.lab",
+    "Identifier": "pipeline.identifier",
+    "open_workspace": "workspace.opening",
     "Settings": "settings",
     "FacerecError": "errors",
 }
@@ -34,10 +38,12 @@ __all__ = [
     "FacerecError",
     "Fisherfaces",
     "GaborFaces",
+    "Identifier",
     "Lab",
     "Settings",
     "fit_affine",
     "fit_template",
+    "open_workspace",
     "read_photos",
 ]
 

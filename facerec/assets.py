@@ -4,6 +4,7 @@ import hashlib
 import io
 import os
 import re
+import threading
 import time
 import zipfile
 from collections.abc import Callable
@@ -20,6 +21,7 @@ from facerec.limits import MB
 _MAX_BYTES = 20 * MB
 _TIMEOUT_SECONDS = 10
 _RETRY_SECONDS = 600
+_downloading = threading.Lock()
 _failures: dict["Asset", tuple[float, str]] = {}
 
 
@@ -51,13 +53,19 @@ class Asset:
 
     def obtain(self, download: bool) -> Path | None:
         """A failed download is not tried again for a while, so nobody waits for it twice."""
-        if not download or self.download_problem:
-            return self.find()
-        try:
-            return self.fetch()
-        except FacerecError as problem:
-            _failures[self] = time.monotonic(), str(problem)
-            return None
+        if (found := self.find()) or not download:
+            return found
+        with _downloading:
+            try:
+                return None if self.download_problem else self.fetch()
+            except FacerecError as problem:
+                _failures[self] = time.monotonic(), str(problem)
+                return None
+
+    @property
+    def advice(self) -> str:
+        problem = self.download_problem or f"It is published at {self.url}"
+        return f"{problem} Put it in a folder named in FACEREC_ASSETS"
 
     @property
     def download_problem(self) -> str | None:

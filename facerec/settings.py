@@ -1,59 +1,96 @@
-"""Everything the user chooses about a model. Imports nothing heavy: `--help` reads it."""
+"""Everything the user chooses about a model."""
 
+import dataclasses
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
 
 from facerec.errors import FacerecError
-
-# The registry of recognisers, most accurate first: name -> "module:class".
-METHODS = {
-    "gabor": "facerec.methods.gabor:GaborFaces",
-    "eigenfaces": "facerec.methods.eigenfaces:Eigenfaces",
-    "fisherfaces": "facerec.methods.fisherfaces:Fisherfaces",
-    "lbph": "facerec.methods.lbph:LBPH",
-}
-ALIGNMENTS = ("auto", "given", "detect", "both", "none")
-SPLITS = ("auto", "first", "random", "marked", "all")
-DISTANCES = ("euclidean", "whitened", "cosine")
+from facerec.methods import METHODS, method_options
+from facerec.options import Choice, Option, Share, Whole, option, options_of
 
 
-@dataclass(frozen=True)
+class Align(StrEnum):
+    """Which points align the faces."""
+
+    AUTO = "auto"
+    GIVEN = "given"
+    DETECT = "detect"
+    BOTH = "both"
+    NONE = "none"
+
+
+class Split(StrEnum):
+    """Which photos train. AUTO is MARKED if any photo has a mark, and FIRST otherwise."""
+
+    AUTO = "auto"
+    FIRST = "first"
+    RANDOM = "random"
+    MARKED = "marked"
+    ALL = "all"
+
+
+@dataclass(frozen=True, init=False)
 class Settings:
-    """split: "marked" follows each photo's own mark, "all" trains on every photo, and "auto" is
-        "marked" if any photo has a mark and "first" otherwise.
-    train_per_person: for "first" and "random"; None means 70% of a typical person's photos.
-    components, variance, equalise, drop_first, distance: the options of `Eigenfaces`.
-    false_accept_rate: the share of strangers that may be taken for someone known.
-    """
+    """Besides these fields, it takes and gives every method's options by name, such as `radius`."""
 
     method: str = "gabor"
-    align: str = "auto"
-    split: str = "auto"
-    train_per_person: int | None = None
-    seed: int = 0
-    components: int | None = None
-    variance: float = 0.95
-    equalise: bool = False
-    drop_first: int = 0
-    distance: str = "euclidean"
-    false_accept_rate: float = 0.05
+    align: Align = option(
+        Align.AUTO,
+        Choice(tuple(Align)),
+        "Alignment",
+        "Automatic leaves ready-made crops as they are, and aligns all other photos.",
+    )
+    split: Split = option(Split.AUTO, Choice(tuple(Split)), "Training and test photos", "")
+    train_per_person: int | None = option(
+        None,
+        Whole(1),
+        "Training photos per person",
+        "Unless it is set: Train/ and Test/ folders, or else 70% of a typical person's photos.",
+    )
+    seed: int = option(0, Whole(0), "Seed", "Another seed gives another random split.")
+    false_accept_rate: float = option(
+        0.05,
+        Share(may_be_all=False),
+        "Strangers accepted",
+        "The share of strangers that may be taken for someone known. Lower is stricter.",
+    )
+    options: tuple[tuple[str, Any], ...] = ()  # the methods', where they differ from the default
 
-    def __post_init__(self) -> None:
-        choices = {"method": METHODS, "align": ALIGNMENTS, "split": SPLITS, "distance": DISTANCES}
-        for name, allowed in choices.items():
-            self._require(
-                name, getattr(self, name) in tuple(allowed), f"one of {', '.join(allowed)}"
-            )
-        least = {"train_per_person": 1, "components": 1, "seed": 0, "drop_first": 0}
-        for name, lowest in least.items():
-            value = getattr(self, name)
-            fine = isinstance(value, int) and lowest <= value < 2**32
-            self._require(
-                name, fine or (value is None and lowest == 1), f"a whole number from {lowest}"
-            )
-        self._require("variance", 0 < self.variance <= 1, "above 0 and at most 1")
-        self._require("false_accept_rate", 0 < self.false_accept_rate < 1, "between 0 and 1")
+    def __init__(
+        self, *in_order: Any, options: Iterable[tuple[str, Any]] = (), **values: Any
+    ) -> None:
+        values = dict(options) | dict(zip(general_options(), in_order, strict=False)) | values
+        for name, general in general_options().items():
+            object.__setattr__(self, name, general.checked(values.pop(name, general.default)))
+        known = {name: own for name, (_, own) in method_options().items()} if values else {}
+        if unknown := values.keys() - known.keys():
+            raise FacerecError(f"There is no setting called {min(unknown)!r}.")
+        checked = {name: known[name].checked(value) for name, value in values.items()}
+        changed = [(name, value) for name, value in checked.items() if value != known[name].default]
+        object.__setattr__(self, "options", tuple(sorted(changed)))
 
-    def _require(self, name: str, holds: bool, allowed: str) -> None:
-        if not holds:
-            label = name.replace("_", " ").capitalize()
-            raise FacerecError(f"{label} must be {allowed}, got {getattr(self, name)!r}.")
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in method_options():
+            raise AttributeError(f"There is no setting called {name!r}.")
+        return dict(self.options).get(name, method_options()[name][1].default)
+
+    def changed(self, **changes: Any) -> "Settings":
+        return dataclasses.replace(self, **changes)
+
+    def filled_from(self, other: "Settings") -> "Settings":
+        """With the alignment and the split of `other`, where these leave them open."""
+        names = ["align"] * (self.align is Align.AUTO)
+        if self.split is Split.AUTO and self.train_per_person is None:
+            names += ["split", "train_per_person"] + ["seed"] * (other.split is Split.RANDOM)
+        return self.changed(**{name: getattr(other, name) for name in names})
+
+    def as_dict(self) -> Mapping[str, Any]:
+        """What `Settings(**…)` makes the same settings from."""
+        return {name: getattr(self, name) for name in general_options()} | dict(self.options)
+
+
+def general_options() -> dict[str, Option]:
+    method = Option(Settings.method, Choice(tuple(METHODS)), "Method", "", name="method")
+    return {own.name: own for own in (method, *options_of(Settings))}

@@ -1,7 +1,8 @@
 from facerec.ui.evaluate import tabs
 from facerec.ui.frame import page
-from facerec.ui.train.settings import choose_method, show_left_out
+from facerec.ui.train.parts import show_left_out
 from facerec.ui.widgets.basic import open_tab
+from facerec.ui.widgets.settings import choose_method
 
 TABS = {
     "Accuracy against k": tabs.by_k,

@@ -1,14 +1,15 @@
 import streamlit as st
 
+from facerec.settings import general_options
 from facerec.ui.frame import page
 from facerec.ui.identify.tabs import compare_two, who_is_this
-from facerec.ui.train.settings import choose_false_accept_rate, choose_method
 from facerec.ui.widgets.basic import open_tab
+from facerec.ui.widgets.settings import choose_method, choose_option
 
 TABS = {"Who is this?": who_is_this, "Compare two photos": compare_two}
 
 with page("Identify", "Name a face, or find that it is nobody in the gallery.") as context:
     with st.container(horizontal=True, gap="medium"):
         choose_method(context)
-        choose_false_accept_rate(context)
+        choose_option(context, general_options()["false_accept_rate"])
     open_tab(TABS, context, "identify tabs")

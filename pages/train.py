@@ -1,22 +1,25 @@
 import streamlit as st
 
-from facerec.pipeline.lab import method_class
+from facerec.methods import method_class
 from facerec.ui.frame import page
 from facerec.ui.navigation import next_steps
-from facerec.ui.train import settings
+from facerec.ui.train import parts
+from facerec.ui.widgets.settings import choose_method, choose_options
 
-with page(
-    "Train", "The model retrains by itself whenever photos, points or settings change."
-) as context:
+PURPOSE = "The model retrains by itself whenever photos, points or settings change."
+
+with page("Train", PURPOSE) as context:
     choices, outcome = st.columns(2, gap="large")
     with choices:
-        settings.choose_method(context)
+        choose_method(context)
         st.caption(method_class(context.settings.method).summary)
-        settings.choose_split(context)
-        settings.show_marks(context)
-        settings.choose_eigenfaces(context)
-        settings.choose_advanced(context)
+        choose_options(context, context.settings.method)
+        parts.choose_split(context)
+        parts.show_marks(context)
+        with st.expander("Advanced settings"):
+            parts.choose_alignment(context)
     with outcome:
-        settings.show_trained(context)
-        settings.show_left_out(context)
+        parts.show_trained(context)
+        parts.show_left_out(context)
+        parts.offer_model(context)
     next_steps("Train", Explore="Explore the eigenfaces", Evaluate="See the accuracy")

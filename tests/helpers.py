@@ -10,6 +10,7 @@ from facerec.limits import OWNER_LIMITS
 from facerec.photos.collection import Collection
 from facerec.photos.importer import read_listing
 from facerec.photos.sources import list_uploads
+from facerec.pipeline.loading import load_photos
 from facerec.samples.drawn import drawn_photos
 from facerec.workspace import edits
 from facerec.workspace.adding import add_import
@@ -72,23 +73,23 @@ def noise(seed, shape=(150, 120)):
     return saved(np.random.default_rng(seed).integers(0, 256, shape, np.uint8))
 
 
-def read(files, limits=OWNER_LIMITS, **options):
-    return read_listing(list_uploads(files.items(), limits), **options)
+def read(files, limits=OWNER_LIMITS):
+    return read_listing(list_uploads(files.items(), limits))
+
+
+def load(files, **options):
+    return load_photos(list_uploads(files.items(), OWNER_LIMITS), **options)
 
 
 def lab_of(files, **settings):
-    found = read(files)
-    return Lab(Collection(found.photos), found, Settings(**settings))
+    loaded = load(files, align=Settings(**settings).align)
+    return Lab(Collection(loaded.found.photos), loaded, Settings(**settings))
 
 
 def workspace_of(path, files):
     workspace = Workspace.create(path, "Test")
-    add_import(workspace, read(files))
+    add_import(workspace, load(files))
     return workspace
-
-
-def workspace_lab(workspace):
-    return Lab(workspace.collection(), workspace, workspace.details().settings, memo=workspace.memo)
 
 
 def large_scene(seed=0, zoom=10):

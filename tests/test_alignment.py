@@ -7,7 +7,7 @@ from PIL import Image
 from facerec import FacerecError, fit_affine, fit_template
 from facerec.alignment.affine import apply_affine, fit_similarity
 from facerec.alignment.cropper import Cropper
-from facerec.alignment.crops import cut_patches
+from facerec.alignment.crops import Crop, CropKind
 from facerec.alignment.detector import main_face
 from facerec.alignment.landmarks import ANCHORS_XY
 from facerec.alignment.review import geometry_doubts, review_doubts
@@ -20,10 +20,9 @@ seeds = st.integers(0, 10_000)
 _, PIXELS, POINTS_XY = next(drawn_photos(1, 1))
 
 
-def aligned(content, points_xy, kind="patch"):
-    cropper = Cropper(kind)
-    patches = cut_patches(DecodedPhoto(content), [cropper.patch("", as_points(points_xy))])
-    return cropper.faces(list(patches), list(patches.values()))[0].astype(float)
+def aligned(content, points_xy, kind="template"):
+    cropper = Cropper(Crop(CropKind(kind), (104, 104) if kind == "head" else (64, 64)))
+    return cropper.face(DecodedPhoto(content), as_points(points_xy)).astype(float)
 
 
 @given(seeds)
@@ -72,7 +71,7 @@ def test_the_template_is_the_common_shape_pinned_to_the_anchors(seed):
 
 
 @pytest.mark.parametrize("order", [[1, 0, 2, 3, 4], [0, 1, 2, 4, 3], [1, 0, 2, 4, 3]])
-@pytest.mark.parametrize("kind", ["patch", "head"])
+@pytest.mark.parametrize("kind", ["template", "head"])
 def test_the_other_left_right_order_gives_the_same_face(order, kind):
     assert (
         aligned(saved(PIXELS), POINTS_XY[order], kind) == aligned(saved(PIXELS), POINTS_XY, kind)
@@ -88,7 +87,7 @@ def test_points_land_on_the_anchors_to_a_fraction_of_a_pixel():
     assert centre == pytest.approx(ANCHORS_XY[2], abs=0.1)
 
 
-@pytest.mark.parametrize("kind", ["patch", "head"])
+@pytest.mark.parametrize("kind", ["template", "head"])
 def test_twelve_megapixels_and_a_small_copy_give_the_same_face(kind):
     scene, points_xy = large_scene()
     stripes = 30 * (np.arange(4000) % 7 < 3.5)[:, None]  # these would alias

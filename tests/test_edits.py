@@ -6,7 +6,7 @@ from facerec.errors import OutOfDateError
 from facerec.photos.photo import as_points
 from facerec.samples.drawn import sample_files
 from facerec.workspace import edits
-from tests.helpers import POINTS, noise, rename, workspace_lab, workspace_of
+from tests.helpers import POINTS, noise, rename, workspace_of
 
 FACES = tuple(as_points(np.add(POINTS, (200 * at, 0))) for at in range(3))
 
@@ -82,7 +82,7 @@ def test_moves_of_different_points_from_two_tabs_all_stay(workspace):
 
 
 @pytest.fixture
-def group(tmp_path):
+def group(tmp_path, no_detector):
     """Ada's photo of three faces, none of them chosen yet."""
     workspace = workspace_of(tmp_path / "g.sqlite", {"Ada_1.png": noise(0, (150, 600))})
     edits.save_detections(workspace, [workspace.collection().photos[0]._replace(detected=FACES)])
@@ -126,6 +126,6 @@ def test_points_on_one_ready_made_crop_leave_out_no_other_and_can_be_removed(tmp
     files = {f"p{at // 3}/{at}.png": noise(at) for at in range(9)}
     workspace = workspace_of(tmp_path / "w.sqlite", files)
     edits.set_points(workspace, workspace.collection().photos[0], as_points(POINTS))
-    assert len(workspace_lab(workspace).dataset.photos) == 9
+    assert len(workspace.lab().dataset.photos) == 9
     edits.remove_points(workspace, workspace.collection().photos[0])
     assert workspace.collection().photos[0].points is None

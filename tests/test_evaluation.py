@@ -93,7 +93,11 @@ def test_distance_shares_split_the_squared_distance():
 
 def test_the_npz_rebuilds_the_training_faces():
     saved = np.load(
-        io.BytesIO(insights.eigenfaces_npz(Eigenfaces(15).fit(FACES, PEOPLE.astype(str))))
+        io.BytesIO(
+            insights.eigenfaces_npz(
+                Eigenfaces(15).fit(FACES, PEOPLE.astype(str)), fit_pca(FACES.reshape(16, -1), 15)
+            )
+        )
     )
     assert saved["mean_face"] + np.tensordot(
         saved["weights"], saved["eigenfaces"], 1

@@ -11,22 +11,22 @@ from facerec.ui.widgets import figures
 
 @pytest.fixture(scope="module")
 def lab(sample_folder):
-    return Lab.from_path(sample_folder).eigen
+    return Lab.from_path(sample_folder).using(method="eigenfaces")
 
 
 def test_every_figure_is_valid_plotly(lab):
     """The app skips this check for speed."""
-    pca, face, people = lab.spectrum, lab.faces([0])[0], lab.model.people_
+    pca, face, people = lab.eigenspace.spectrum, lab.faces([0])[0], lab.model.people_
     errors, rebuilt = insights.rebuild_errors(pca, face), insights.rebuilt_faces(pca, face, [0, 5])
     drawn = [
-        figures.template_history(lab.template),
+        figures.template_history(lab.crops.template),
         figures.variance_curve(pca.explained, 5),
         figures.accuracy_curve(lab.accuracy_by_k, 32, 5),
         figures.cmc_curve(lab.evaluation, 96),
         figures.roc_curve(lab.evaluation.roc, 480),
         figures.confusion(lab.evaluation),
         figures.method_comparison(compare_methods(lab, 2)),
-        figures.distance_scale(lab.calibration.matches, 500, 600, "Stranger"),
+        figures.distance_trials(lab.identifier.threshold.trials, 500, 600, "Stranger"),
         explore.rebuild(face, [0, 5], rebuilt, errors, {"Other": errors}, 5),
         explore.film(rebuilt, ["a", "b"], "At ", 0),
         explore.face_map(pca.weights[:, :2], [1, 2], people, np.zeros(2), []),

@@ -21,8 +21,9 @@ from facerec.samples.drawn import sample_files
 from facerec.workspace import adding, edits
 from facerec.workspace.adding import add_import
 from tests.browser.driver import wait_until
-from tests.helpers import read, rename, workspace_lab
+from tests.helpers import load, rename
 
+RUNNING = []
 HEADERS = {"host": "localhost:8501", "origin": "http://localhost:8501"}
 LOCAL = Connection("127.0.0.1", 8501, None, HEADERS, "http://localhost:8501/train")
 
@@ -35,7 +36,15 @@ class Held:
 
 
 def server_with(home, **changes):
-    return Server(home, dataclasses.replace(HostConfig.from_environment(), **changes))
+    RUNNING.append(Server(home, dataclasses.replace(HostConfig.from_environment(), **changes)))
+    return RUNNING[-1]
+
+
+@pytest.fixture(autouse=True)
+def stop_servers():
+    yield
+    while RUNNING:
+        RUNNING.pop().scratch.close()
 
 
 def first_workspace(server, token, held=None):
@@ -87,11 +96,11 @@ def test_hosted_switches_stored_workspaces_off(tmp_path, monkeypatch):
 def test_visitors_share_the_starting_gallerys_model_but_not_their_changes(tmp_path):
     server = server_with(tmp_path, gallery="sample")
     one, two = first_workspace(server, "one"), first_workspace(server, "two")
-    assert workspace_lab(one).model is workspace_lab(two).model
+    assert one.lab().model is two.lab().model
     rename(one, "Alder", "Private")
-    assert "Private" in workspace_lab(one).model.classes_
+    assert "Private" in one.lab().model.classes_
     assert "Private" not in [
-        *workspace_lab(two).model.classes_,
+        *two.lab().model.classes_,
         *first_workspace(server, "three").people(),
     ]
 
@@ -99,8 +108,8 @@ def test_visitors_share_the_starting_gallerys_model_but_not_their_changes(tmp_pa
 def test_an_idle_visitor_is_erased_from_disk_and_memory(tmp_path):
     server, held = server_with(tmp_path, idle_minutes=10), Held()
     workspace = first_workspace(server, "one", held)
-    add_import(workspace, read(sample_files(3, 3)))
-    assert workspace_lab(workspace).evaluation.correct
+    add_import(workspace, load(sample_files(3, 3)))
+    assert workspace.lab().evaluation.correct
     server.visitors.sweep(time.time() + 9 * 60)
     assert workspace.path.exists()
     assert server.cache.size > 0
@@ -135,7 +144,7 @@ def test_visitors_data_ends_with_the_server(tmp_path, ending):
             os.kill(janitor, signal.SIGKILL)
         os.killpg(process.pid, signal.SIGHUP if ending == "closed terminal" else signal.SIGKILL)
     if ending != "power cut":
-        wait_until(lambda: not list(tmp_path.rglob("*.sqlite")))
+        wait_until(lambda: len(list(tmp_path.glob("visitors/*"))) == 1)
     later = server_with(tmp_path)
     assert not list(tmp_path.rglob("*.sqlite"))
     assert "server stopped" in later.visitors.take_notice(visitor_id("one"))
@@ -144,7 +153,7 @@ def test_visitors_data_ends_with_the_server(tmp_path, ending):
 def test_a_guests_work_moves_into_the_stored_workspaces(tmp_path):
     server = server_with(tmp_path)
     secret = server.owner_secret(LOCAL, None)
-    add_import(temporary := first_workspace(server, "guest"), read(sample_files(2, 2)))
+    add_import(temporary := first_workspace(server, "guest"), load(sample_files(2, 2)))
     assert server.store_work_of("../workspaces") == []
     assert server.store_work_of(visitor_id("guest")) == ["My photos (2)"]
     assert server.workspaces(LOCAL, secret, "t", Held()).last_opened().usage()[0] == 4
@@ -154,7 +163,7 @@ def test_a_guests_work_moves_into_the_stored_workspaces(tmp_path):
 def previewed_import(server, files):
     workspaces = server.workspaces(LOCAL, server.owner_secret(LOCAL, None), "t", Held())
     job = server.imports.start(
-        "class.zip", workspaces, workspaces.last_opened(), lambda _: read(files)
+        "class.zip", workspaces, workspaces.last_opened(), lambda _: load(files)
     )
     assert job.resting.wait(30)
     return job
@@ -243,16 +252,16 @@ def test_one_visitors_training_does_not_hold_up_anothers(tmp_path, monkeypatch):
     rename(slow, "Alder", "Slow")
     started, other_finished, overtaken = threading.Event(), threading.Event(), []
 
-    def stalling(model, features, people):
+    def stalling(model, features, people, shape):
         if "Slow" in people:
             started.set()
             overtaken.append(other_finished.wait(10))
-        return fit(model, features, people)
+        return fit(model, features, people, shape)
 
     monkeypatch.setattr(GaborFaces, "fit_features", stalling)
-    (thread := threading.Thread(target=lambda: workspace_lab(slow).evaluation)).start()
+    (thread := threading.Thread(target=lambda: slow.lab().evaluation)).start()
     assert started.wait(10)
-    assert workspace_lab(quick).evaluation.correct
+    assert quick.lab().evaluation.correct
     other_finished.set()
     thread.join()
     assert overtaken == [True]

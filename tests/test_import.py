@@ -99,7 +99,9 @@ def test_every_colour_mode_gives_the_same_grey():
         saved(rgb.quantize(), "GIF"),
     ]
     for content in versions:
-        assert abs(DecodedPhoto(content).at(1).grey().pixels.astype(int) - grey).mean() < 2
+        assert (
+            abs(DecodedPhoto(content).at(1).in_colour(False).pixels.astype(int) - grey).mean() < 2
+        )
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.ndimage import map_coordinates
 from scipy.signal import correlate2d
 from sklearn.base import clone
 from sklearn.decomposition import PCA
@@ -16,6 +17,7 @@ from facerec import LBPH, Eigenfaces, FacerecError, Fisherfaces, GaborFaces
 from facerec.methods import gabor_features
 from facerec.methods.eigenfaces import equalise_histograms
 from facerec.methods.pca import fit_pca
+from facerec.methods.ranking import nearest
 from tests.helpers import clustered_faces
 
 ALL = [Eigenfaces, Fisherfaces, LBPH, GaborFaces]
@@ -106,7 +108,7 @@ FACES, PEOPLE = clustered_faces(4, [2] * 3)
     ("attempt", "message"),
     [
         (lambda: Eigenfaces(6).fit(FACES, PEOPLE), "from 1 to 5"),
-        (lambda: Eigenfaces(0).fit(FACES, PEOPLE), "1 or more"),
+        (lambda: Eigenfaces(0).fit(FACES, PEOPLE), "from 1"),
         (lambda: Eigenfaces(variance=95).fit(FACES, PEOPLE), "at most 1"),
         (lambda: Eigenfaces(2, drop_first=2).fit(FACES, PEOPLE), "leaves none"),
         (lambda: Eigenfaces().fit(FACES[[0] * 6], PEOPLE), "identical"),
@@ -115,6 +117,9 @@ FACES, PEOPLE = clustered_faces(4, [2] * 3)
         (lambda: Eigenfaces().predict(FACES), "not trained"),
         (lambda: LBPH().fit(FACES, PEOPLE).predict(FACES[:, 1:]), "trained on"),
         (lambda: LBPH().fit(FACES, PEOPLE[1:]), "6 faces"),
+        (lambda: LBPH().fit(FACES, PEOPLE[:, None]), "shape"),
+        (lambda: LBPH().fit(FACES, PEOPLE).score(FACES, PEOPLE[:, None]), "shape"),
+        (lambda: LBPH(radius=0).fit(FACES, PEOPLE), "from 1"),
         (lambda: LBPH().fit(FACES[0], PEOPLE), "height, width"),
         (lambda: GaborFaces().fit(FACES * np.nan, PEOPLE), "NaN"),
         (lambda: Fisherfaces().fit(FACES[::2], PEOPLE[::2]), "two training photos"),
@@ -160,10 +165,37 @@ def test_unshrunk_fisherfaces_are_lda():
     assert abs(cosines) == pytest.approx(1, abs=1e-6)
 
 
-def test_lbp_codes_read_the_ring_clockwise_and_ignore_brightness():
-    face = np.array([[[9, 1, 9], [1, 5, 1], [1, 5, 1]]])
-    assert LBPH(radius=1, grid=1).codes(face).item() == 0b10100100
-    assert (LBPH().features(FACES) == LBPH().features(np.sqrt(FACES.astype(float)))).all()
+@pytest.mark.parametrize("radius", [1, 2, 3])
+def test_lbp_codes_read_a_circle_clockwise_and_ignore_brightness(radius):
+    face = np.random.default_rng(0).uniform(0, 255, (12, 14))
+    y, x = np.mgrid[radius : 12 - radius, radius : 14 - radius]
+    expected = 0
+    for angle in np.radians(np.arange(-135, 225, 45)):
+        at = y + radius * np.sin(angle), x + radius * np.cos(angle)
+        expected = 2 * expected + (map_coordinates(face, at, order=1, mode="nearest") >= face[y, x])
+    codes = LBPH(radius, grid=1).codes
+    assert (codes(face[None])[0] == expected).all()
+    assert (codes(FACES) == codes(FACES / 255 + 0.5)).mean() > 0.999
+    assert (codes(np.full((1, 9, 9), 77)) == 255).all()
+
+
+@given(seeds, st.integers(1, 12))
+def test_ties_go_to_the_earlier_photo(seed, top):
+    distances = np.random.default_rng(seed).integers(0, 3, (5, 40)).astype(float)
+    assert (nearest(distances, top) == np.argsort(distances, kind="stable")[:, :top]).all()
+
+
+@pytest.mark.parametrize("method", ALL)
+@pytest.mark.parametrize(
+    "rescale", [lambda f: f / 255, lambda f: f.astype(np.uint16) * 257, lambda f: f - 128.0]
+)
+def test_faces_on_another_scale_are_refused_or_got_right(method, rescale):
+    faces, people = clustered_faces(7, [3] * 6)
+    for known, asked in ((faces, rescale(faces)), (faces / 255, faces)):
+        try:
+            assert method().fit(known, people).score(asked, people) == 1
+        except FacerecError as problem:
+            assert "on one scale" in str(problem)
 
 
 def test_gabor_matrices_equal_plain_filtering():

@@ -1,26 +1,25 @@
 import dataclasses
+import json
 
 import numpy as np
 import pytest
 
 from facerec import Eigenfaces, FacerecError, GaborFaces, Lab, Settings, fit_template
+from facerec.methods import METHODS
 from facerec.photos.collection import Collection
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import as_points
 from facerec.pipeline.comparison import compare_methods
-from facerec.pipeline.queries import find_queries, query_from_gallery, query_from_points
-from facerec.pipeline.verdicts import Verdict, compare, identify, threshold_for
 from facerec.samples.drawn import drawn_photos, sample_files
 from facerec.workspace import edits
 from facerec.workspace.adding import add_import
 from tests.helpers import (
     lab_of,
     large_scene,
+    load,
     noise,
-    read,
     rename,
     saved,
-    workspace_lab,
     workspace_of,
 )
 
@@ -36,8 +35,8 @@ def paths_tested(lab):
 
 def test_the_sample_is_seeded_and_neither_chance_nor_perfect(sample):
     assert sample_files(2, 2) == sample_files(2, 2) != sample_files(2, 2, seed=1)
-    assert 0.5 < sample.eigen.evaluation.top(1) < 0.97
-    assert sample.evaluation.top(1) > sample.eigen.evaluation.top(1)
+    assert 0.5 < sample.using(method="eigenfaces").evaluation.top(1) < 0.97
+    assert sample.evaluation.top(1) > sample.using(method="eigenfaces").evaluation.top(1)
 
 
 def test_first_means_natural_order_and_few_photos_only_train():
@@ -54,7 +53,7 @@ def test_random_splits_follow_their_seed(sample):
 
 def test_a_persons_random_split_depends_on_their_own_photos_alone(sample):
     def tested(photos):
-        lab = Lab(Collection(photos), sample.pixels).using(split="random", train_per_person=4)
+        lab = Lab(Collection(photos), sample.store).using(split="random", train_per_person=4)
         return {path for path in paths_tested(lab) if not path.startswith("Birch")}
 
     photos = sample.collection.photos
@@ -87,14 +86,14 @@ def test_nothing_is_fitted_on_test_photos(sample):
         else p
         for p in sample.collection.photos
     ]
-    changed = Lab(Collection(photos), sample.pixels)
+    changed = Lab(Collection(photos), sample.store)
     expected = fit_template([photo.given for photo in photos if photo.id not in tests])
-    assert (changed.template.points_xy == expected.points_xy).all()
-    assert (changed.spectrum.eigenvalues == sample.spectrum.eigenvalues).all()
-    assert threshold_for(changed).threshold == threshold_for(sample).threshold
+    assert (changed.crops.template.points_xy == expected.points_xy).all()
+    assert (changed.eigenspace.spectrum.eigenvalues == sample.eigenspace.spectrum.eigenvalues).all()
+    assert changed.identifier.threshold.distance == sample.identifier.threshold.distance
 
 
-def test_photos_without_points_are_left_out_not_mixed_in():
+def test_photos_without_points_are_left_out_not_mixed_in(no_detector):
     files = sample_files(3, 2)
     files["Alder/1.txt"] = b"10 10\n20 20\n30 30\n40 40\n50 50"
     del files["Birch/2.txt"]
@@ -121,9 +120,9 @@ def test_unaligned_photos_keep_their_size_only_if_all_share_it():
 )
 def test_the_curve_equals_a_separate_model_for_each_k(sample, options):
     lab = sample.using(**options)
-    dataset, faces = lab.dataset, lab.faces(range(128))
+    dataset, faces = lab.dataset, lab.crops.of(range(128))
     assert max(lab.accuracy_by_k) == 95
-    for k in (4, 9, 30, 95):
+    for k in (3, 4, 9, 30, 95):
         model = Eigenfaces(k, **options).fit(faces[dataset.train], dataset.people[dataset.train])
         assert lab.accuracy_by_k[k] == model.score(
             faces[dataset.test], dataset.people[dataset.test]
@@ -143,7 +142,7 @@ def test_every_change_is_reflected_and_costs_only_its_own_photos(tmp_path, monke
         decoded.clear()
         filtered.clear()
         change()
-        lab = workspace_lab(workspace)
+        lab = workspace.lab()
         distances, cost = lab.evaluation.distance, (len(decoded), sum(filtered))
         uncached = Lab(lab.collection, workspace, lab.settings)
         assert distances == pytest.approx(uncached.evaluation.distance, abs=1e-4)
@@ -158,49 +157,43 @@ def test_every_change_is_reflected_and_costs_only_its_own_photos(tmp_path, monke
         1,
         1,
     )
-    assert cost_of(lambda: add_import(workspace, read(newcomer))) == (4, 4)
+    assert cost_of(lambda: add_import(workspace, load(newcomer))) == (4, 4)
     assert cost_of(lambda: workspace.change_settings(train_per_person=2)) == (0, 0)
     assert cost_of(lambda: rename(workspace, "Alder", "Zed")) == (0, 0)
-    assert cost_of(lambda: workspace.change_settings(method="eigenfaces")) == (0, 0)
+    assert cost_of(lambda: workspace.change_settings(method="eigenfaces")) == (
+        1,
+        0,
+    )  # the moved one
 
 
-def test_known_people_are_named_and_strangers_are_not():
-    named, turned_away = [], []
-    for seed in range(3):  # one small gallery alone is too much a matter of luck
-        lab = lab_of(sample_files(seed=seed))
-        for at in lab.dataset.test:
-            named.append(
-                identify(lab, query_from_gallery(lab, at)).person == lab.dataset.people[at]
-            )
-        for _, pixels, points_xy in drawn_photos(40, 1, seed=seed + 10):
-            query = query_from_points(
-                lab, DecodedPhoto(saved(pixels, "JPEG")), as_points(points_xy)
-            )
-            answer = identify(lab, query)
-            turned_away.append(answer.verdict == Verdict.STRANGER)
-            assert len(answer.matches) == 5
-    assert np.mean(named) > 0.9
-    assert np.mean(turned_away) > 0.85
+@pytest.mark.parametrize("k", [1, 2])
+def test_the_score_and_the_curve_agree_with_cosine_distance(sample, k):
+    lab = sample.using(method="eigenfaces", distance="cosine", components=k)
+    assert lab.evaluation.top(1) == lab.accuracy_by_k[k]
 
 
-def test_the_score_passes_95_exactly_where_the_verdict_turns(sample):
-    rule = threshold_for(sample)
-    assert rule.score(rule.threshold - 1e-6) >= 0.95 > rule.score(rule.threshold + 1e-6)
-    assert threshold_for(sample.using(false_accept_rate=0.2)).threshold > rule.threshold
+@pytest.mark.parametrize("method", METHODS)
+def test_the_model_gets_the_evaluations_result_from_the_labs_faces(sample, method):
+    lab = sample.using(method=method)
+    assert (lab.model.predict(lab.faces(lab.dataset.test)) == lab.evaluation.predicted).all()
 
 
-def test_a_small_gallery_says_that_it_cannot_judge_strangers(sample):
-    small = lab_of(sample_files(3, 3))
-    answer = identify(small, query_from_gallery(small, 2))
-    assert (answer.verdict, answer.matches[0].score) == (Verdict.UNCALIBRATED, None)
-    assert "at least 6 people" in answer.rule.problem
-    assert "trials with strangers" in threshold_for(sample.using(false_accept_rate=0.001)).problem
-
-
-def test_two_photos_are_compared(sample):
-    first, same, other = (query_from_gallery(sample, at) for at in sample.dataset.test[:3])
-    verdicts = [compare(sample, first, second) for second in (same, other)]
-    assert [rule.accepts(distance) for distance, rule in verdicts] == [True, False]
+def test_each_original_is_decoded_once_unless_it_is_small_and_needs_the_detector(
+    detector, monkeypatch
+):
+    large = {
+        path: saved(pixels.repeat(2, 0).repeat(2, 1)) for path, pixels, _ in drawn_photos(4, 4)
+    }
+    small = {
+        path: saved(pixels[: 250 - at]) for at, (path, pixels, _) in enumerate(drawn_photos(4, 4))
+    }
+    decoded, decode = [], DecodedPhoto._decode
+    monkeypatch.setattr(DecodedPhoto, "_decode", lambda *a: decoded.append(1) or decode(*a))
+    for files, expected in ((large, 16), (sample_files(4, 4), 16), (small, 32)):
+        decoded.clear()
+        lab = lab_of(files)
+        assert all(lab.using(method=method).evaluation.correct for method in METHODS)
+        assert len(decoded) == expected
 
 
 def test_methods_are_compared_on_the_same_splits(sample):
@@ -215,50 +208,18 @@ def test_methods_are_compared_on_the_same_splits(sample):
     assert low < results["LBPH"].mean < high
 
 
-def test_strangers_on_orl(orl_zip):
-    orl = Lab.from_path(orl_zip, Settings(train_per_person=5))
-    accepted, named = [], []
-    for start in range(0, 400, 100):
-        unknown = np.arange(start, start + 100)
-        lab = dataclasses.replace(
-            orl,
-            collection=Collection(
-                orl.collection.photos[:start] + orl.collection.photos[start + 100 :]
-            ),
-        )
-        threshold = threshold_for(lab).threshold
-        accepted += list(lab.model.rank(orl.faces(unknown), 1).distances[:, 0] < threshold)
-        named += list(lab.evaluation.right & (lab.evaluation.distance < threshold))
-    assert np.mean(accepted) < 0.1
-    assert np.mean(named) > 0.93
-
-
-@pytest.mark.parametrize("with_detector", [False, True])
-def test_a_picture_that_is_no_face_is_called_so(orl_zip, request, with_detector):
-    lab = dataclasses.replace(
-        Lab.from_path(orl_zip),
-        detector=request.getfixturevalue("detector") if with_detector else None,
-    )
-    for content in (noise(0, (112, 92)), saved(np.full((300, 400), 90, np.uint8))):
-        (query,) = find_queries(lab, DecodedPhoto(content))
-        assert identify(lab, query).verdict == Verdict.NO_FACE
-
-
-def test_a_face_in_a_scene_is_cropped_like_the_gallery(orl_zip, detector):
-    lab = Lab.from_path(orl_zip)
-    scene = np.full((500, 700), 40, np.uint8)
-    scene[100:324, 300:484] = lab.faces([38])[0].repeat(2, axis=0).repeat(2, axis=1)
-    (query,) = find_queries(lab, DecodedPhoto(saved(scene)))
-    assert identify(lab, query).person == "s4"
-
-
 def test_several_faces_wait_for_a_choice(detector):
     scene = large_scene(zoom=4)[0]
     scene.paste(large_scene(1, zoom=4)[0].crop((1300, 200, 2100, 1200)), (2600, 900))
-    (photo,) = read({"ada_1.jpg": saved(scene, "JPEG")}, detector=detector).photos
+    (photo,) = load({"ada_1.jpg": saved(scene, "JPEG")}).found.photos
     assert (len(photo.detected), photo.points) == (2, None)
 
 
-def test_settings_are_checked():
-    with pytest.raises(FacerecError, match="Method must be one of"):
-        Settings(method="pca")
+def test_settings_are_checked_and_take_numpy_numbers():
+    for wrong in ({"method": "pca"}, {"seed": 1.5}, {"radius": 0}, {"variance": "all"}, {"k": 3}):
+        with pytest.raises(FacerecError, match=f"(?i){next(iter(wrong))}"):
+            Settings(**wrong)
+    settings = Settings("lbph", seed=np.int64(3), components=np.uint8(9), variance=np.float32(0.5))
+    assert Settings(**json.loads(json.dumps(settings.as_dict()))) == settings
+    changed = dataclasses.replace(settings, radius=3)
+    assert (changed.method, changed.components, changed.radius, changed.grid) == ("lbph", 9, 3, 6)

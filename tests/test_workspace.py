@@ -19,7 +19,7 @@ from PIL import Image
 
 from facerec import FacerecError, Settings, read_photos
 from facerec._support.tables import csv_bytes
-from facerec.alignment.crops import Patch
+from facerec.alignment.crops import THUMBNAIL, Patch
 from facerec.errors import DamagedError, OutOfDateError
 from facerec.limits import Limits
 from facerec.photos.photo import as_points
@@ -34,10 +34,10 @@ from facerec.workspace.store import Workspace
 from tests.helpers import (
     AWKWARD_NAMES,
     POINTS,
+    load,
     noise,
     read,
     rename,
-    workspace_lab,
     workspace_of,
     write_files,
 )
@@ -66,7 +66,7 @@ def test_importing_again_changes_nothing_even_after_edits(workspace):
     rename(workspace, "Alder", "Al")
     edits.set_points(workspace, workspace.collection().photos[0], CLICKED)
     before = contents(workspace)
-    changes = add_import(workspace, read(FILES))
+    changes = add_import(workspace, load(FILES))
     assert (changes.new, changes.already_stored, changes.clicked_kept) == ([], 9, 1)
     assert contents(workspace) == before
 
@@ -76,12 +76,12 @@ def test_landmark_files_can_follow_their_photos(tmp_path):
         tmp_path / "w.sqlite", {p: c for p, c in FILES.items() if p.endswith("jpg")}
     )
     late = {path: content for path, content in FILES.items() if path.endswith("txt")}
-    add_import(workspace, read(late, stored=workspace.collection().photos))
+    add_import(workspace, load(late, stored=workspace.collection().photos))
     assert [p.given for p in workspace.collection().photos] == [p.given for p in read(FILES).photos]
 
 
 def test_a_known_person_keeps_their_spelling(workspace):
-    add_import(workspace, read({"ALDER_9.png": noise(0)}))
+    add_import(workspace, load({"ALDER_9.png": noise(0)}))
     assert len(workspace.collection().by_person["Alder"]) == 4
 
 
@@ -89,7 +89,7 @@ def test_deleting_removes_every_trace_of_the_picture(workspace):
     photo = workspace.collection().photos[4]
     pieces = [
         workspace.original(photo.digest),
-        *workspace.patches([Patch(photo.digest, "thumbnail")]),
+        *workspace.patches([Patch(photo.digest, THUMBNAIL)]),
     ]
     traces = [piece[at : at + 24] for piece in pieces for at in (900, 1500)]
     assert any(trace in workspace.path.read_bytes() for trace in traces)
@@ -137,9 +137,9 @@ def test_an_export_imports_as_the_same_workspace(tmp_path):
     first.change_settings(method="lbph", split="random", seed=7, components=3)
 
     second = Workspace.create(tmp_path / "second.sqlite", "Second")
-    found = read({"export.zip": exported(first)})
+    found = load({"export.zip": exported(first)})
     add_import(second, found)
-    assert found.skipped == []
+    assert found.found.skipped == []
     assert contents(second) == contents(first)
     assert set(names) < set(second.people())
     assert add_import(first, found).new == []
@@ -155,7 +155,7 @@ def test_an_edited_landmarks_csv_wins_over_the_manifest(workspace):
 
 def test_aligned_faces_export_as_png(workspace):
     with zipfile.ZipFile(
-        io.BytesIO(written_by(lambda f: export_faces(workspace_lab(workspace), f)))
+        io.BytesIO(written_by(lambda f: export_faces(workspace.lab(), f)))
     ) as archive:
         assert [Image.open(archive.open(name)).size for name in archive.namelist()] == [
             (64, 64)
@@ -173,7 +173,9 @@ def test_a_spreadsheet_runs_no_name():
 KILLED_MID_IMPORT = """
 import os, signal, sys
 from pathlib import Path
-from facerec import read_photos
+from facerec.limits import OWNER_LIMITS
+from facerec.photos.sources import list_path
+from facerec.pipeline.loading import load_photos
 from facerec.workspace.adding import add_import
 from facerec.workspace.store import Workspace
 
@@ -181,7 +183,8 @@ def progress(task, done, total):
     if done == 480:
         os.kill(os.getpid(), signal.SIGKILL)
 
-add_import(Workspace(Path(sys.argv[1])), read_photos(sys.argv[2]), progress=progress)
+loaded = load_photos(list_path(Path(sys.argv[2]), OWNER_LIMITS))
+add_import(Workspace(Path(sys.argv[1])), loaded, progress=progress)
 """
 
 
@@ -200,7 +203,7 @@ def test_a_kill_in_mid_import_leaves_whole_photos_and_a_retry_finishes(workspace
     photos = workspace.collection().photos
     assert len(photos) == 9 + 250
     assert all(workspace.original(photo.digest) == (files | FILES)[photo.path] for photo in photos)
-    assert len(add_import(workspace, read(files)).new) == 250
+    assert len(add_import(workspace, load(files)).new) == 250
 
 
 def test_a_full_disk_is_explained_and_loses_nothing(workspace, monkeypatch):
@@ -213,7 +216,7 @@ def test_a_full_disk_is_explained_and_loses_nothing(workspace, monkeypatch):
 
     monkeypatch.setattr(sqlite3, "connect", cramped)
     with pytest.raises(FacerecError, match="disk is full"):
-        add_import(workspace, read({"new_1.png": noise(0)}))
+        add_import(workspace, load({"new_1.png": noise(0)}))
     assert contents(workspace) == before
 
 
@@ -271,8 +274,8 @@ def test_format_1_still_opens_whole(tmp_path, stored):
         (85, 160),
         (115, 160),
     )
-    assert all(workspace.picture(p.digest).width == 200 for p in workspace.collection().photos)
-    assert workspace_lab(workspace).evaluation.people.tolist() == ["=1+1"]
+    assert all(workspace.decoded(p.digest).width == 200 for p in workspace.collection().photos)
+    assert workspace.lab().evaluation.people.tolist() == ["=1+1"]
 
 
 def test_a_windows_share_makes_an_address_that_sqlite_takes(workspace):
@@ -285,7 +288,7 @@ def test_a_windows_share_makes_an_address_that_sqlite_takes(workspace):
 
 def test_two_imports_of_the_same_files_at_once_store_them_once(tmp_path):
     workspace = Workspace.create(tmp_path / "w.sqlite", "Test")
-    found = read({f"p{at // 10}/{at}.png": noise(at, (8, 8)) for at in range(600)})
+    found = load({f"p{at // 10}/{at}.png": noise(at, (8, 8)) for at in range(600)})
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(lambda _: add_import(workspace, found), range(3)))
     assert workspace.usage()[0] == 600
@@ -302,7 +305,7 @@ def folder(tmp_path, starters):
 
 
 def test_a_sample_gets_its_own_workspace_and_is_the_sample_until_changed(folder, starters):
-    add_import(own := folder.last_opened(), read(FILES))
+    add_import(own := folder.last_opened(), load(FILES))
     sample = folder.open_sample("sample", starters.get("sample"))
     edits.accept(sample, sample.collection().photos)
     sample.change_settings(method="lbph")
@@ -327,16 +330,16 @@ def test_a_deleted_workspace_takes_no_change_and_does_not_come_back(folder):
     first = folder.last_opened()
     first.delete()
     with pytest.raises(OutOfDateError, match="deleted"):
-        add_import(first, read(FILES))
+        add_import(first, load(FILES))
     assert folder.last_opened() != first
     assert list(folder.names().values()) == ["My photos"]
 
 
 def test_a_visitors_limit_covers_all_their_workspaces(folder):
     limited = dataclasses.replace(folder, limits=Limits(photos=10), temporary=True)
-    add_import(limited.create("One"), read(FILES), limited.room(None))
+    add_import(limited.create("One"), load(FILES), limited.room(None))
     with pytest.raises(FacerecError, match="room for 1 more"):
-        add_import(limited.create("Two"), read(FILES), limited.room(None))
+        add_import(limited.create("Two"), load(FILES), limited.room(None))
 
 
 def damage(workspace, piece):
@@ -347,7 +350,7 @@ def damage(workspace, piece):
 
 def test_what_is_intact_in_a_damaged_workspace_can_be_exported(folder):
     workspace = folder.create("Hurt")
-    add_import(workspace, read(FILES))
+    add_import(workspace, load(FILES))
     workspace.change_settings(seed=7)
     photos = workspace.collection().photos
     for piece in (
@@ -377,3 +380,33 @@ def test_no_damaged_byte_gives_a_traceback(workspace, tmp_path):
         with suppress(FacerecError):
             exports.append(len(read({"export.zip": exported(hurt)}).photos))
     assert sum(count >= 8 for count in exports) > 100
+
+
+KILLED_MID_MIGRATION = """
+import os, signal, sys
+from pathlib import Path
+from facerec.workspace import database
+from facerec.workspace.store import Workspace
+
+def killed_at_the_end(step):
+    yield "PRAGMA cache_size = 1"  # so that the changes reach the file
+    yield from step
+    os.kill(os.getpid(), signal.SIGKILL)
+
+database.STEPS = *database.STEPS[:-1], killed_at_the_end(database.STEPS[-1])
+Workspace(Path(sys.argv[1])).details()
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
+def test_a_kill_in_mid_migration_leaves_the_old_file_good(tmp_path, monkeypatch):
+    fixture = Path(__file__).parent / "stored" / "format-1.sqlite"
+    path = Path(shutil.copy(fixture, tmp_path))
+    killed = subprocess.run([sys.executable, "-c", KILLED_MID_MIGRATION, path])
+    assert (killed.returncode, path.read_bytes() != fixture.read_bytes()) == (-signal.SIGKILL, True)
+    with closing(sqlite3.connect(path)) as after, closing(sqlite3.connect(fixture)) as before:
+        assert list(after.iterdump()) == list(before.iterdump())
+        assert after.execute("PRAGMA user_version").fetchone() == (1,)
+    workspace = Workspace(path)
+    thumbnails = [Patch(photo.digest, THUMBNAIL) for photo in workspace.collection().photos]
+    assert len(workspace.saved_patches(thumbnails)) == 4

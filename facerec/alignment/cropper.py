@@ -6,36 +6,32 @@ from dataclasses import dataclass
 import numpy as np
 
 from facerec._support.arrays import Array
-from facerec.alignment.crops import Patch, aligned_faces, cut_patches, unpack
-from facerec.alignment.landmarks import ANCHORS_XY, FACE_SIDE
+from facerec.alignment.crops import TEXTBOOK_FACE, Crop, CropKind, Patch, cut_patch, unpack
+from facerec.alignment.landmarks import ANCHORS_XY
+from facerec.alignment.warp import warp
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import Points, as_points
-from facerec.photos.region import fit_within
-
-_ANCHORS = as_points(ANCHORS_XY)
 
 
 @dataclass(frozen=True)
 class Cropper:
-    """kind: the cutout it starts from.  shape: for "plain".  template: for "patch"."""
+    """template: in a 64×64 window; only template crops use it."""
 
-    kind: str
-    shape: tuple[int, int] = (FACE_SIDE, FACE_SIDE)
-    template: Points = _ANCHORS
+    crop: Crop = TEXTBOOK_FACE
+    template: Points = as_points(ANCHORS_XY)
 
     def patch(self, digest: str, points: Points | None) -> Patch:
-        return Patch(digest, self.kind, None if self.kind == "plain" else points)
+        return Patch(digest, self.crop, points if self.crop.uses_points else None)
 
     def faces(self, patches: Sequence[Patch], contents: Sequence[bytes]) -> Array:
-        """(n, height, width) uint8."""
-        regions = [unpack(content) for content in contents]
-        if self.kind == "patch":
-            points_xy = np.array([patch.points for patch in patches])
-            return aligned_faces(regions, points_xy, np.array(self.template))
-        if self.kind == "plain":
-            return np.array([fit_within(region.pixels, self.shape) for region in regions])
-        return np.array([region.pixels for region in regions])
+        """uint8 (n, height, width), with a last axis of 3 for colour."""
+        regions = [unpack(content, self.crop.colour) for content in contents]
+        if self.crop.kind is not CropKind.TEMPLATE:
+            return np.array([region.pixels for region in regions])
+        matrices = self.crop.matrix(np.array([p.points for p in patches]), np.array(self.template))
+        side = self.crop.shape[0]
+        return np.array([warp(*pair, side) for pair in zip(regions, matrices, strict=True)])
 
     def face(self, image: DecodedPhoto, points: Points | None) -> Array:
-        patches = cut_patches(image, [self.patch("", points)])
-        return self.faces(list(patches), list(patches.values()))[0]
+        patch = self.patch("", points)
+        return self.faces([patch], [cut_patch(image, patch)])[0]

@@ -1,7 +1,9 @@
-"""The small pictures cut from a photo once, so that the original is seldom decoded again."""
+"""The kinds of crop, and the patches that are cut from a photo once and kept."""
 
 import hashlib
 import struct
+from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -9,90 +11,122 @@ import numpy as np
 from facerec._support.arrays import Array
 from facerec.alignment.affine import apply_affine, fit_affine, fit_similarity, on_one_line
 from facerec.alignment.landmarks import ANCHORS_XY, FACE_SIDE, down_axis, left_to_right
-from facerec.alignment.warp import shrink, warp, window, window_scale
+from facerec.alignment.warp import shrink, window, window_scale
+from facerec.errors import DamagedError
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import MAX_CROP_SIDE, Points
 from facerec.photos.region import Region, encode, fit_within
 
-RECIPE = 1  # part of every key: raise it when a cutout's pixels change
-THUMBNAIL_SIDE = 160
-PATCH_MARGIN = 10  # room for any template near the anchors
+RECIPE = 1  # part of every key: raise it when a patch's pixels change
+_TEMPLATE_MARGIN = 10 / FACE_SIDE  # room for any template near the anchors
 
 HEAD_SIDE = 104
 HEAD_CLOSE_UP = 0.52  # the middle of the head window that the face alone fills
-HEAD_XY = np.array([[35.5, 43], [67.5, 43], [51.5, 60], [37.7, 75], [65.3, 75]])
+_HEAD_XY = np.array([[35.5, 43], [67.5, 43], [51.5, 60], [37.7, 75], [65.3, 75]])
 # The nose swings most when the head turns, and people and the detector disagree most about it.
 _WITHOUT_NOSE = np.array([1.0, 1, 0, 1, 1])
 _HEADER = struct.Struct("<2I4d")
 
 
-class Patch(NamedTuple):
-    """kind: "thumbnail" (a JPEG), or a packed grey `Region`:
+class CropKind(StrEnum):
+    TEMPLATE = "template"  # the textbook's: the points are mapped onto the trained template
+    HEAD = "head"  # the whole head, turned upright and scaled
+    PLAIN = "plain"  # the middle of the photo, unaligned
+    THUMBNAIL = "thumbnail"  # the whole photo as a JPEG, to look at
 
-    "plain": the whole photo, at its own size if it is a small crop and 64×64 otherwise.
-    "patch": the area that `aligned_face` needs.  "head": the whole head, upright, at one size.
+
+@dataclass(frozen=True)
+class Crop:
+    """What a method wants to see of a photo. shape: (height, width); square where it is aligned."""
+
+    kind: CropKind = CropKind.TEMPLATE
+    shape: tuple[int, int] = (FACE_SIDE, FACE_SIDE)
+    colour: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.shape[1]}x{self.shape[0]} {'rgb' if self.colour else 'grey'}"
+
+    @property
+    def uses_points(self) -> bool:
+        return self.kind not in (CropKind.PLAIN, CropKind.THUMBNAIL)
+
+    def matrix(self, points_xy: Array, template_xy: Array = ANCHORS_XY) -> Array:
+        """From the photo to the crop, for points (5, 2); for a template, also (n, 5, 2)."""
+        ordered_xy = left_to_right(points_xy)
+        if self.kind is CropKind.TEMPLATE:
+            return _resized(fit_affine(ordered_xy, template_xy), self.shape[0] / FACE_SIDE)
+        return _resized(_head_matrix(ordered_xy), self.shape[0] / HEAD_SIDE)
+
+
+TEXTBOOK_FACE = Crop()
+THUMBNAIL = Crop(CropKind.THUMBNAIL, (160, 160), colour=True)
+
+
+class Patch(NamedTuple):
+    """Names the piece of a photo that a crop is made from, so that the original can stay closed.
+
+    For a template crop it is the area round the face at the crop's resolution, as the template
+    is not known yet. For the other kinds it is the crop itself.
     """
 
     digest: str
-    kind: str
+    crop: Crop
     points: Points | None = None
 
     @property
     def key(self) -> str:
-        return f"{RECIPE}:{self.kind}:{points_key(self.points)}"
+        return f"{RECIPE}:{self.crop}:{points_key(self.points)}"
 
 
 def points_key(points: Points | None) -> str:
     return hashlib.sha256(np.array(points or (), dtype="<f8").tobytes()).hexdigest()[:16]
 
 
-def cut_patches(picture: DecodedPhoto, wanted: list[Patch]) -> dict[Patch, bytes]:
-    return {patch: _make(picture, patch) for patch in wanted}
+def cut_patch(image: DecodedPhoto, patch: Patch) -> bytes:
+    crop, side = patch.crop, max(patch.crop.shape)
+    if crop.kind is CropKind.THUMBNAIL:
+        return encode(image.overview(side).pixels, "JPEG")
+    if crop.kind is CropKind.PLAIN:
+        scale = max(MAX_CROP_SIDE / image.long_side, side / min(image.width, image.height))
+        whole = image.at(scale).in_colour(crop.colour).reduced(scale)
+        return _pack(Region(fit_within(whole.pixels, crop.shape)))
+    matrix = crop.matrix(np.array(patch.points))
+    if crop.kind is CropKind.TEMPLATE:
+        margin = round(_TEMPLATE_MARGIN * side)
+        return _pack(shrink(image.at(window_scale(matrix)), matrix, side, margin, crop.colour))
+    return _pack(Region(window(image, matrix, side, crop.colour)))
 
 
-def _make(picture: DecodedPhoto, patch: Patch) -> bytes:
-    if patch.kind == "thumbnail":
-        return encode(picture.overview(THUMBNAIL_SIDE).pixels, "JPEG")
-    if patch.kind == "plain":
-        grey = picture.first_look.grey().reduced(MAX_CROP_SIDE / picture.long_side).pixels
-        is_crop = picture.long_side <= MAX_CROP_SIDE
-        return pack(Region(grey if is_crop else fit_within(grey, (FACE_SIDE, FACE_SIDE))))
-    points_xy = left_to_right(patch.points or ())
-    if patch.kind == "patch":
-        matrix = fit_affine(points_xy, ANCHORS_XY)
-        return pack(shrink(picture.at(window_scale(matrix)), matrix, FACE_SIDE, PATCH_MARGIN))
-    return pack(Region(window(picture, head_matrix(points_xy), HEAD_SIDE)))
-
-
-def detail_needed(points_xy: Array) -> float | None:
-    """Pixels per photo pixel that a face's cutouts take; None if the points cannot align it."""
+def detail_needed(points_xy: Array, crops: list[Crop]) -> float | None:
+    """Pixels per photo pixel that these crops take; None if the points cannot align a face."""
     if on_one_line(points_xy):
         return None
-    ordered_xy = left_to_right(points_xy)
-    return max(map(window_scale, (fit_affine(ordered_xy, ANCHORS_XY), head_matrix(ordered_xy))))
+    return max((window_scale(c.matrix(points_xy)) for c in crops if c.uses_points), default=None)
 
 
-def aligned_faces(patches: list[Region], points_xy: Array, template_xy: Array) -> Array:
-    """(n, 64, 64) from each photo's patch and its points (n, 5, 2)."""
-    matrices = fit_affine(left_to_right(points_xy), template_xy)
-    return np.array([warp(*pair, FACE_SIDE) for pair in zip(patches, matrices, strict=True)])
+def unpack(content: bytes, colour: bool) -> Region:
+    try:
+        height, width, left, top, scale_x, scale_y = _HEADER.unpack_from(content)
+        pixels = np.frombuffer(content, np.uint8, offset=_HEADER.size)
+        return Region(pixels.reshape(height, width, *[3] * colour), (left, top), (scale_x, scale_y))
+    except (struct.error, ValueError, TypeError) as error:
+        raise DamagedError("a face that it keeps cannot be read") from error
 
 
-def head_matrix(points_xy: Array) -> Array:
-    """Sized by the eye-to-mouth distance: unlike the eye distance, a head turn leaves it alone."""
-    matrix = fit_similarity(points_xy, HEAD_XY, _WITHOUT_NOSE)
-    height = np.linalg.norm(down_axis(apply_affine(matrix, points_xy)))
-    linear = matrix[:, :2] * np.clip(down_axis(HEAD_XY)[1] / max(height, 1e-9), 0.5, 2)
-    share = _WITHOUT_NOSE / _WITHOUT_NOSE.sum()
-    return np.column_stack([linear, share @ HEAD_XY - linear @ (share @ points_xy)])
-
-
-def pack(region: Region) -> bytes:
-    header = _HEADER.pack(*region.pixels.shape, *region.origin_xy, *region.scale_xy)
+def _pack(region: Region) -> bytes:
+    header = _HEADER.pack(*region.pixels.shape[:2], *region.origin_xy, *region.scale_xy)
     return header + region.pixels.tobytes()
 
 
-def unpack(content: bytes) -> Region:
-    height, width, left, top, scale_x, scale_y = _HEADER.unpack_from(content)
-    pixels = np.frombuffer(content, np.uint8, offset=_HEADER.size).reshape(height, width)
-    return Region(pixels, (left, top), (scale_x, scale_y))
+def _resized(matrix: Array, factor: float) -> Array:
+    """For a window with `factor` times as many pixels a side."""
+    return matrix * factor + np.array([0, 0, (factor - 1) / 2])
+
+
+def _head_matrix(points_xy: Array) -> Array:
+    """Sized by the eye-to-mouth distance: unlike the eye distance, a head turn leaves it alone."""
+    matrix = fit_similarity(points_xy, _HEAD_XY, _WITHOUT_NOSE)
+    height = np.linalg.norm(down_axis(apply_affine(matrix, points_xy)))
+    linear = matrix[:, :2] * np.clip(down_axis(_HEAD_XY)[1] / max(height, 1e-9), 0.5, 2)
+    share = _WITHOUT_NOSE / _WITHOUT_NOSE.sum()
+    return np.column_stack([linear, share @ _HEAD_XY - linear @ (share @ points_xy)])

@@ -91,7 +91,7 @@ class Detector:
             matrix = fit_similarity(points_xy, CLOSE_UP_XY, CLOSE_UP_WEIGHTS)
             if not np.isfinite(matrix).all() or not window_scale(matrix):
                 return points_xy, 0
-            view = window(picture, matrix, CLOSE_UP_SIDE, grey=False)
+            view = window(picture, matrix, CLOSE_UP_SIDE, colour=True)
             mirrored = [
                 (xy[MIRRORED_ORDER] * (-1, 1) + (CLOSE_UP_SIDE - 1, 0), score)
                 for xy, score in self._run(np.ascontiguousarray(view[:, ::-1]))

@@ -17,18 +17,20 @@ def window_scale(matrix: Array) -> float:
     return float(np.sqrt(abs(matrix[0, 0] * matrix[1, 1] - matrix[0, 1] * matrix[1, 0])))
 
 
-def window(picture: DecodedPhoto, matrix: Array, side: int, grey: bool = True) -> Array:
+def window(image: DecodedPhoto, matrix: Array, side: int, colour: bool = False) -> Array:
     """The (side, side) window that a photo-to-window matrix gives."""
-    return warp(shrink(picture.at(window_scale(matrix)), matrix, side, grey=grey), matrix, side)
+    return warp(shrink(image.at(window_scale(matrix)), matrix, side, colour=colour), matrix, side)
 
 
-def shrink(region: Region, matrix: Array, side: int, margin: int = 2, grey: bool = True) -> Region:
+def shrink(
+    region: Region, matrix: Array, side: int, margin: int = 2, colour: bool = False
+) -> Region:
     """The patch that covers the window and `margin` window pixels around it."""
     low, high = -margin, side + margin
     corners = np.array([[low, low], [high, low], [low, high], [high, high]], dtype=float)
     covered = apply_affine(invert_affine(matrix), corners)
     part = region.cut(covered.min(axis=0), covered.max(axis=0))
-    return (part.grey() if grey else part).reduced(window_scale(matrix))
+    return part.in_colour(colour).reduced(window_scale(matrix))
 
 
 def warp(patch: Region, matrix: Array, side: int) -> Array:

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from facerec.cli.arguments import build_parser
+from facerec.cli.arguments import parse
 from facerec.errors import FacerecError
 
 
@@ -15,7 +15,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             from facerec.cli.launch import launch
 
             return launch(arguments[1:])
-        options = build_parser().parse_args(arguments)
+        options = parse(arguments)
         from facerec.cli import commands
 
         commands.run(options)

@@ -1,10 +1,13 @@
-"""The command line's arguments."""
+"""The command line's arguments, and the settings that they make."""
 
 import argparse
-from typing import NoReturn
+from collections.abc import Sequence
+from typing import Any, NoReturn
 
 from facerec.errors import FacerecError
-from facerec.settings import ALIGNMENTS, DISTANCES, METHODS, Settings
+from facerec.methods import METHODS, method_class, method_options
+from facerec.options import Choice, Option, Switch, Whole, options_of
+from facerec.settings import Settings, Split, general_options
 
 
 class _Parser(argparse.ArgumentParser):
@@ -12,51 +15,88 @@ class _Parser(argparse.ArgumentParser):
         raise FacerecError(f"{message} (see {self.prog} --help)")
 
 
-def build_parser() -> argparse.ArgumentParser:
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser = _Parser(prog="facerec", description="A face-recognition lab.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     commands.add_parser("app", help="start the app; takes Streamlit's options")
 
-    def command(name: str, purpose: str) -> argparse.ArgumentParser:
+    def command(
+        name: str, purpose: str, *settings: str, data: str = "a folder or a zip of photos"
+    ) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=purpose, description=purpose)
-        sub.add_argument("data", metavar="DATA", help="a folder or a zip of photos")
+        sub.add_argument("data", metavar="DATA", help=data)
         sub.add_argument("--json", action="store_true", help="print one JSON document")
+        for setting in settings:
+            _add_option(sub, general_options()[setting])
+        if "method" in settings and name in arguments[:1]:  # loading the methods takes a moment
+            _add_method_options(sub)
         return sub
 
     command("inspect", "show what an import would find")
 
-    evaluate = command("evaluate", "train on some photos and score the rest")
-    _add_model_options(evaluate)
-    evaluate.add_argument(
-        "--train-per-person",
-        type=int,
-        metavar="N",
-        help="default: Train/ and Test/ folders, or else 70%% of a typical person's photos",
-    )
+    model = "method", "align"
+    purpose = "train on some photos and score the rest"
+    evaluate = command("evaluate", purpose, *model, "train_per_person", "seed")
     evaluate.add_argument("--split", choices=("first", "random"), help="which N (default: first)")
-    evaluate.add_argument("--seed", type=int, metavar="S", help="for --split random (default: 0)")
 
-    identify = command("identify", "say who is in new photos")
-    identify.add_argument("queries", nargs="+", metavar="QUERY", help="a photo")
-    _add_model_options(identify)
-    identify.add_argument("--top", type=int, default=5, metavar="N", help="matches (default: 5)")
-    identify.add_argument(
-        "--false-accept-rate",
-        type=float,
-        metavar="FRACTION",
-        help=f"strangers that may be named (default: {Settings.false_accept_rate})",
+    train = command("train", "train on all photos and save the model", *model, "false_accept_rate")
+    train.add_argument("--output", required=True, metavar="FILE", help="such as class.facerec")
+
+    either = "a folder or a zip of photos, or a saved model"
+    identify = command(
+        "identify", "say who is in new photos", *model, "false_accept_rate", data=either
     )
-    return parser
+    identify.add_argument("queries", nargs="+", metavar="QUERY", help="a photo")
+    identify.add_argument("--top", type=int, default=5, metavar="N", help="matches (default: 5)")
+    return parser.parse_args(arguments)
 
 
-def _add_model_options(parser: argparse.ArgumentParser) -> None:
-    model = parser.add_argument_group("model")
-    model.add_argument("--method", choices=METHODS, help=f"default: {Settings.method}")
-    model.add_argument("--align", choices=ALIGNMENTS, help=f"default: {Settings.align}")
-    eigen = parser.add_argument_group("eigenfaces", "Without --method, these choose eigenfaces.")
-    size = eigen.add_mutually_exclusive_group()
-    size.add_argument("--components", type=int, metavar="K", help="number of eigenfaces")
-    size.add_argument("--variance", type=float, metavar="FRACTION", help="default: 0.95")
-    eigen.add_argument("--equalise", action="store_true", default=None, help="equalise histograms")
-    eigen.add_argument("--drop-first", type=int, metavar="N", help="ignore the first N eigenfaces")
-    eigen.add_argument("--distance", choices=DISTANCES, help=f"default: {Settings.distance}")
+def chosen_settings(options: argparse.Namespace) -> dict[str, Any]:
+    """Those that the command line sets, checked."""
+    names = [*general_options(), *method_options()]
+    chosen = {name: value for name in names if (value := getattr(options, name, None)) is not None}
+    Settings(**chosen)
+    return chosen
+
+
+def settings_over(own: Settings, chosen: dict[str, Any], notes: list[str]) -> Settings:
+    """The chosen settings on top of an export's own, or of the defaults."""
+    changes = dict(chosen)
+    for name, (method, option) in method_options().items():
+        if name in chosen and changes.setdefault("method", method) != method:
+            notes.append(f"{flag(name)} is for {method} and has no effect here.")
+        if option.replaces in chosen:
+            changes[name] = None
+    if "train_per_person" in chosen and own.split in (Split.MARKED, Split.ALL):
+        changes.setdefault("split", Split.FIRST)
+    return own.changed(**changes)
+
+
+def flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _add_method_options(parser: argparse.ArgumentParser) -> None:
+    for method in METHODS:
+        group = parser.add_argument_group(method, None)
+        options = options_of(method_class(method))
+        group.description = f"Without --method, these choose {method}." if options else None
+        alternatives = {
+            o.replaces: group.add_mutually_exclusive_group() for o in options if o.replaces
+        }
+        for option in options:
+            _add_option(alternatives.get(option.replaces or option.name, group), option)
+
+
+def _add_option(parser: Any, option: Option) -> None:
+    allowed, default = option.allowed, f" Default: {option.default}." * bool(option.default)
+    details: dict[str, Any] = {"type": float, "metavar": "NUMBER"}
+    if isinstance(allowed, Switch):
+        details = {"action": argparse.BooleanOptionalAction}
+    elif isinstance(allowed, Choice):
+        details = {"choices": [str(value) for value in allowed.values]}
+    elif isinstance(allowed, Whole):
+        details = {"type": int, "metavar": "N"}
+    parser.add_argument(
+        flag(option.name), help=f"{option.help}{default}".replace("%", "%%"), **details
+    )

@@ -14,18 +14,21 @@ def accuracy_by_k(
 
     Each further component adds one term to every distance, so the sums are carried along.
     """
-    columns = np.ascontiguousarray(train.T, dtype=np.float32)
-    inverse_lengths = 1 / np.sqrt(np.maximum(np.cumsum(columns**2, axis=0), 1e-30))
+    dtype = np.float64 if cosine else np.float32  # with few components, angles differ very little
+    columns = np.ascontiguousarray(train.T, dtype=dtype)
+    lengths = np.sqrt(np.maximum(np.cumsum(columns**2, axis=0), 1e-30))
     nearest = np.empty((len(columns), len(test)), int)
     rows = max(1, _CELLS_AT_ONCE // len(train))
     for at in range(0, len(test), rows):
-        queries = np.ascontiguousarray(test[at : at + rows].T[:, :, None], dtype=np.float32)
-        total = np.zeros((queries.shape[1], len(train)), np.float32)
+        queries = np.ascontiguousarray(test[at : at + rows].T[:, :, None], dtype=dtype)
+        if cosine:  # with one component all tie, and they tie exactly for a weight of ±1
+            queries = np.divide(queries, np.maximum(abs(queries[0]), 1e-30))
+        total = np.zeros((queries.shape[1], len(train)), dtype)
         term = np.empty_like(total)
         for k, (query, column) in enumerate(zip(queries, columns, strict=True)):
             if cosine:
                 total -= np.multiply(query, column, out=term)
-                distances = np.multiply(total, inverse_lengths[k], out=term)
+                distances = np.divide(total, lengths[k], out=term)
             else:
                 total += np.square(np.subtract(query, column, out=term), out=term)
                 distances = total

@@ -5,8 +5,8 @@ refitted without the photo in question: without its whole person, for strangers.
 """
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
 
 import numpy as np
 
@@ -75,11 +75,29 @@ class Calibration:
     matches: Trials
     pairs: Trials
 
+    def arrays(self) -> dict[str, Array]:
+        return {
+            f"{kind}/{name}": np.asarray(value)
+            for kind, trials in vars(self).items()
+            for name, value in vars(trials).items()
+        }
 
-def calibrate(
-    fit: Callable[[Array], Recogniser], features: Array, codes: Array, pictures: Array
-) -> Calibration:
-    """`fit` trains on the photos in a mask. `pictures` numbers the distinct pictures."""
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> "Calibration":
+        def trials(kind: str) -> Trials:
+            same, different, people, coverage = (arrays[f"{kind}/{f.name}"] for f in fields(Trials))
+            return Trials(same, different, int(people), float(coverage))
+
+        return cls(trials("matches"), trials("pairs"))
+
+
+def calibrate(trained: Recogniser, features: Array, pictures: Array) -> Calibration:
+    """features: those that it was trained on.  pictures: numbers the distinct pictures."""
+    codes = trained.codes_
+
+    def fit(kept: Array) -> Recogniser:
+        return trained.refit(features[kept], codes[kept])
+
     people = int(codes.max()) + 1
     if people < MIN_PEOPLE:
         raise FacerecError(

@@ -16,6 +16,7 @@ from facerec.errors import FacerecError, OutOfDateError
 from facerec.hosting.jobs import JobQueue
 from facerec.photos.importer import ImportedPhotos
 from facerec.photos.photo import Photo
+from facerec.pipeline.loading import LoadedPhotos
 from facerec.workspace import journal
 from facerec.workspace.adding import Changes, add_import
 from facerec.workspace.folder import FIRST_NAME, WorkspaceFolder
@@ -50,7 +51,7 @@ class ImportJob:
         self.label, self.workspaces, self.opened = label, workspaces, opened
         self.stage = Stage.READING
         self.progress = "Reading the files", 0, 0
-        self.found = ImportedPhotos()
+        self.loaded = LoadedPhotos()
         self.destination: str | None = None
         self.name_source = "auto"
         self.renamed: dict[str, str] = {}
@@ -60,6 +61,10 @@ class ImportJob:
         self._imports = imports
         self.cancelled = False
         self._lock = threading.Lock()
+
+    @property
+    def found(self) -> ImportedPhotos:
+        return self.loaded.found
 
     @property
     def running(self) -> bool:
@@ -74,9 +79,9 @@ class ImportJob:
         named = zip(self.found.photos, self.guesses(), strict=True)
         return [photo._replace(person=self.renamed.get(name, name)) for photo, name in named]
 
-    def read(self, read: Callable[[Progress], ImportedPhotos]) -> None:
+    def read(self, read: Callable[[Progress], LoadedPhotos]) -> None:
         def work() -> None:
-            self.found = read(self._report)
+            self.loaded = read(self._report)
 
         self._start(work, Stage.PREVIEW, on_failure=Stage.OVER)
 
@@ -89,6 +94,7 @@ class ImportJob:
                 return self.workspaces.open(self.destination)
             photos = self.named_photos()
             found = dataclasses.replace(self.found, photos=photos)
+            named = dataclasses.replace(self.loaded, found=found)
             if destination == NEW_WORKSPACE:
                 name = found.manifest.name if found.manifest else FIRST_NAME
                 destination = self.workspaces.create(name).id
@@ -100,7 +106,7 @@ class ImportJob:
             def work() -> None:
                 with self._imports.pausing(self.workspaces.folder):  # so that limits hold
                     room = self.workspaces.room(workspace)
-                    self.changes = add_import(workspace, found, room, self._report)
+                    self.changes = add_import(workspace, named, room, self._report)
 
             self._start(work, Stage.OVER, on_failure=Stage.PREVIEW, saving=(workspace, photos))
             return workspace
@@ -152,7 +158,7 @@ class ImportJob:
     def _enter(self, stage: Stage) -> None:
         self.stage = stage
         if stage is Stage.OVER:
-            self.found = ImportedPhotos()
+            self.loaded = LoadedPhotos()
         self.resting.set()
 
 
@@ -170,7 +176,7 @@ class Imports:
         label: str,
         workspaces: WorkspaceFolder,
         opened: Workspace,
-        read: Callable[[Progress], ImportedPhotos],
+        read: Callable[[Progress], LoadedPhotos],
     ) -> ImportJob:
         if workspaces.temporary and len(self.of(workspaces)) >= _MOST_FOR_A_VISITOR:
             raise FacerecError("Add or cancel the photos that are waiting first.")

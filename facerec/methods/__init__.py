@@ -1,1 +1,30 @@
-"""The recognisers, one to a file, on one PCA and one ranking."""
+"""The recognisers, and their registry. Each loads on first use."""
+
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+from facerec.options import Option, options_of
+
+if TYPE_CHECKING:
+    from facerec.methods.recogniser import Recogniser
+
+# Most accurate first: name -> "module:class".
+METHODS = {
+    "gabor": "facerec.methods.gabor:GaborFaces",
+    "eigenfaces": "facerec.methods.eigenfaces:Eigenfaces",
+    "fisherfaces": "facerec.methods.fisherfaces:Fisherfaces",
+    "lbph": "facerec.methods.lbph:LBPH",
+}
+
+
+def method_class(name: str) -> "type[Recogniser]":
+    return resolve_name(METHODS[name])
+
+
+def method_options() -> dict[str, tuple[str, Option]]:
+    """Every method's options: name -> (its method, the option)."""
+    return {
+        option.name: (method, option)
+        for method in METHODS
+        for option in options_of(method_class(method))
+    }

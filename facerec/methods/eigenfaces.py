@@ -1,7 +1,7 @@
 """Eigenfaces (Turk and Pentland, 1991)."""
 
+import dataclasses
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Self
 
 import numpy as np
@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 
 from facerec._support.arrays import Array
 from facerec.errors import FacerecError
-from facerec.methods.pca import PCA, fit_pca
+from facerec.methods.pca import PCA, fit_pca, project
 from facerec.methods.ranking import Neighbours
 from facerec.methods.recogniser import Recogniser, flatten
-from facerec.settings import DISTANCES
+from facerec.options import Choice, Share, Switch, Whole, option
 
 
 @dataclass(eq=False)
@@ -21,43 +21,75 @@ class Eigenfaces(Recogniser):
 
     The eigenfaces are the principal components of the training faces, and the match is the
     training photo with the nearest weights.
-
-    n_components: k, the number of eigenfaces. If None, the fewest that explain `variance`.
-    equalise: equalise each face's histogram first.
-    drop_first: how many of the k, from the first, the distance ignores; they often encode light.
-    distance: "euclidean", "whitened" (each weight over its standard deviation) or "cosine".
     """
 
     title = "Eigenfaces"
     summary = "The textbook method. Easy to understand, but it matches pose and light as well."
+    state = "mean_face_", "eigenfaces_", "eigenvalues_"
 
-    n_components: int | None = None
-    variance: float = 0.95
-    equalise: bool = False
-    drop_first: int = 0
-    distance: str = "euclidean"
+    n_components: int | None = option(
+        None,
+        Whole(1),
+        "Eigenfaces, k",
+        "How many eigenfaces to keep. Unless it is set, the share of variance decides.",
+        name="components",
+        replaces="variance",
+        changes_features=False,
+    )
+    variance: float = option(
+        0.95,
+        Share(),
+        "Variance kept",
+        "Keep the fewest eigenfaces that explain this much of how the faces vary.",
+        changes_features=False,
+    )
+    equalise: bool = option(
+        False, Switch(), "Equalise histograms", "Spread each face's grey levels evenly first."
+    )
+    drop_first: int = option(
+        0,
+        Whole(0),
+        "Drop the first",
+        "How many of the leading eigenfaces the distance ignores. They often encode light.",
+        changes_features=False,
+    )
+    distance: str = option(
+        "euclidean",
+        Choice(("euclidean", "whitened", "cosine")),
+        "Distance",
+        "Whitened divides each weight by its spread; cosine compares directions alone.",
+        changes_features=False,
+    )
 
     def _describe(self, faces: Array) -> Array:
         return equalise_histograms(faces) if self.equalise else faces
 
     def _learn(self, features: Array, codes: Array) -> Array:
-        return self._keep_leading(self.decompose(features), features.shape[1:])
+        return self._keep_leading(self.decompose(features))
 
     def decompose(self, features: Array, at_least: int = 1) -> PCA:
         """The principal components that these options need, and more if `at_least` asks."""
-        self._check_options()
         if self.n_components is None:
             return fit_pca(flatten(features), at_least, self.variance)
         return fit_pca(flatten(features), max(at_least, self.n_components))
 
-    def fit_decomposed(self, pca: PCA, shape: tuple[int, ...], people: ArrayLike) -> Self:
+    def fit_decomposed(self, pca: PCA, features: Array, people: ArrayLike) -> Self:
         """Train from the result of `decompose`, which then serves any smaller k as well."""
-        self._check_options()
-        self._remember_people(people, len(pca.weights))
-        self._neighbours = Neighbours(self._keep_leading(pca, shape), self.cosine)
+        self._begin_training(features, people, features.shape[1:])
+        self._neighbours = Neighbours(self._keep_leading(pca), self.cosine)
         return self
 
-    def _keep_leading(self, pca: PCA, shape: tuple[int, ...]) -> Array:
+    def within(self, pca: PCA) -> Self:
+        """Untrained, with the options nearest to these that `pca` allows."""
+        k = min(self.n_components or pca.count_for(self.variance), len(pca))
+        return dataclasses.replace(self, n_components=k, drop_first=min(self.drop_first, k - 1))
+
+    def refit(self, features: Array, people: Array) -> Self:
+        same_k = dataclasses.replace(self, n_components=self.n_components_)
+        pca = same_k.decompose(features)
+        return same_k.within(pca).fit_decomposed(pca, features, people)
+
+    def _keep_leading(self, pca: PCA) -> Array:
         k = self.n_components or pca.count_for(self.variance)
         if k > len(pca):
             raise FacerecError(
@@ -69,17 +101,18 @@ class Eigenfaces(Recogniser):
                 f"Dropping the first {self.drop_first} of {k} eigenfaces leaves none. "
                 "Drop fewer or raise k."
             )
-        self.pca_ = pca.first(k)
-        self.n_components_ = k
-        self.mean_face_ = pca.mean.reshape(shape)
-        self.eigenfaces_ = self.pca_.components.reshape(k, *shape)
-        self.eigenvalues_ = self.pca_.eigenvalues
-        return self.compared(self.pca_.weights, self.pca_)
+        self.mean_face_ = pca.mean.reshape(self.face_shape_)
+        self.eigenfaces_ = pca.components[:k].reshape(k, *self.face_shape_)
+        self.eigenvalues_ = pca.eigenvalues[:k]
+        return self.compared(pca.weights[:, :k], self.eigenvalues_)
+
+    @property
+    def n_components_(self) -> int:
+        return len(self.eigenvalues_)
 
     def transform(self, faces: ArrayLike) -> Array:
         """(n, height, width) -> weights (n, k)."""
-        features = self._query_features(faces)
-        return self.pca_.project(flatten(features))
+        return self._weights(self._query_features(faces))
 
     def inverse_transform(self, weights: ArrayLike) -> Array:
         """Weights (n, k) -> faces (n, height, width)."""
@@ -87,14 +120,17 @@ class Eigenfaces(Recogniser):
         rows = np.asarray(weights)
         if rows.ndim != 2 or rows.shape[1] != self.n_components_:
             raise FacerecError(f"Weights must be (n, {self.n_components_}), got {rows.shape}.")
-        return self.pca_.rebuild(rows).reshape(len(rows), *self.mean_face_.shape)
+        return self.mean_face_ + np.tensordot(rows, self.eigenfaces_, 1)
 
     def embed(self, features: Array) -> Array:
-        return self.compared(self.pca_.project(flatten(features)), self.pca_)
+        return self.compared(self._weights(features), self.eigenvalues_)
 
-    def compared(self, weights: Array, pca: PCA) -> Array:
-        """Weights on `pca` as the distance sees them."""
-        spread = np.sqrt(pca.eigenvalues) if self.distance == "whitened" else np.ones(len(pca))
+    def _weights(self, features: Array) -> Array:
+        return project(features, self.mean_face_, self.eigenfaces_)
+
+    def compared(self, weights: Array, eigenvalues: Array) -> Array:
+        """Weights as the distance sees them."""
+        spread = np.sqrt(eigenvalues) if self.distance == "whitened" else np.ones(len(eigenvalues))
         return (weights / spread)[:, self.drop_first :]
 
     @property
@@ -104,17 +140,6 @@ class Eigenfaces(Recogniser):
     @property
     def dimensions(self) -> int:
         return self.n_components_
-
-    def _check_options(self) -> None:
-        k = self.n_components
-        if k is not None and (not isinstance(k, Integral) or k < 1):
-            raise FacerecError(f"The number of components must be whole and 1 or more, got {k}.")
-        if k is None and not 0 < self.variance <= 1:
-            raise FacerecError(f"variance must be above 0 and at most 1, got {self.variance}.")
-        if not isinstance(self.drop_first, Integral) or self.drop_first < 0:
-            raise FacerecError(f"drop_first must be whole and 0 or more, got {self.drop_first}.")
-        if self.distance not in DISTANCES:
-            raise FacerecError(f"distance must be one of {DISTANCES}, got {self.distance!r}.")
 
 
 def equalise_histograms(faces: Array) -> Array:

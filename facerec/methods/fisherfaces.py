@@ -6,9 +6,10 @@ import numpy as np
 
 from facerec._support.arrays import Array
 from facerec.errors import FacerecError
-from facerec.methods.pca import fit_pca
+from facerec.methods.pca import fit_pca, project
 from facerec.methods.recogniser import Recogniser, flatten
 from facerec.methods.scatter import inverse_root, within_and_between
+from facerec.options import Number, Whole, option
 
 MAX_PCA_COMPONENTS = 400
 
@@ -18,17 +19,28 @@ class Fisherfaces(Recogniser):
     """PCA to n - c dimensions, then the c - 1 directions w that maximise  wᵀS_b w / wᵀS_w w.
 
     n is the number of photos, c of people; S_b and S_w are the scatter between and within people.
-
-    n_components: how many Fisherfaces to keep; c - 1 if None.
-    shrinkage: this share of the mean variance is added to S_w, which few photos estimate badly.
-        0 gives the paper's method.
+    The PCA keeps 400 dimensions at most, which also caps the number of Fisherfaces.
     """
 
     title = "Fisherfaces"
     summary = "Keeps the directions in which people differ more than each person's photos do."
+    state = "mean_face_", "fisherfaces_"
 
-    n_components: int | None = None
-    shrinkage: float = 0.3
+    n_components: int | None = option(
+        None,
+        Whole(1),
+        "Fisherfaces",
+        f"How many to keep. Unless it is set: one fewer than people, {MAX_PCA_COMPONENTS} at most.",
+        name="directions",
+        changes_features=False,
+    )
+    shrinkage: float = option(
+        0.3,
+        Number(0, 1e6),
+        "Shrinkage",
+        "Steadies the scatter within people, which few photos estimate badly. 0 is the paper's.",
+        changes_features=False,
+    )
 
     def _learn(self, features: Array, codes: Array) -> Array:
         people = len(self.classes_)
@@ -62,8 +74,7 @@ class Fisherfaces(Recogniser):
         return pca.weights @ directions
 
     def embed(self, features: Array) -> Array:
-        centred = np.subtract(features, self.mean_face_, dtype=self.mean_face_.dtype)
-        return (flatten(centred) @ flatten(self.fisherfaces_).T).astype(float)
+        return project(features, self.mean_face_, self.fisherfaces_).astype(float)
 
     @property
     def dimensions(self) -> int:

@@ -1,13 +1,15 @@
 """Gabor faces: texture features, with each person's own variation whitened away."""
 
 from dataclasses import dataclass
+from types import MappingProxyType
 
 import numpy as np
 
 from facerec._support.arrays import Array
+from facerec.alignment.crops import HEAD_CLOSE_UP, HEAD_SIDE, Crop, CropKind
 from facerec.errors import FacerecError
 from facerec.methods import gabor_features
-from facerec.methods.pca import fit_pca
+from facerec.methods.pca import fit_pca, project
 from facerec.methods.ranking import unit_rows
 from facerec.methods.recogniser import Recogniser
 from facerec.methods.scatter import inverse_root, person_means, within_and_between
@@ -33,6 +35,9 @@ class GaborFaces(Recogniser):
 
     title = "Gabor faces"
     summary = "The most accurate. Compares stripes and edges, and discounts pose and light."
+    crop = Crop(CropKind.HEAD, (HEAD_SIDE, HEAD_SIDE))
+    when_aligned = MappingProxyType({"close_up": HEAD_CLOSE_UP})
+    state = "mean_", "components_", "correction_"
 
     close_up: float | None = None
 
@@ -48,13 +53,14 @@ class GaborFaces(Recogniser):
         return features.reshape(len(faces), -1)
 
     def _learn(self, features: Array, codes: Array) -> Array:
-        self.pca_ = pca = fit_pca(features, MAX_PCA_COMPONENTS)
+        pca = fit_pca(features, MAX_PCA_COMPONENTS)
+        self.mean_, self.components_ = pca.mean, pca.components
         within, between = within_and_between(pca.weights, codes)
         ridge = SHRINKAGE * pca.total_variance / (len(pca) + 1)
         identity = np.eye(len(pca))
         # Scaled by √λ, the whitening leaves alone whatever lies outside the principal components.
         whiten = inverse_root((within + BETWEEN_SHARE * between) / ridge + identity)
-        self._correction = (whiten - identity).astype(features.dtype) @ pca.components
+        self.correction_ = (whiten - identity).astype(features.dtype) @ pca.components
 
         vectors = unit_rows(self._whitened(features, pca.weights))
         vectors *= 1 - POOLING
@@ -62,12 +68,12 @@ class GaborFaces(Recogniser):
         return vectors
 
     def embed(self, features: Array) -> Array:
-        return self._whitened(features, self.pca_.project(features))
+        return self._whitened(features, project(features, self.mean_, self.components_))
 
     def _whitened(self, features: Array, weights: Array) -> Array:
-        vectors = weights.astype(features.dtype) @ self._correction
+        vectors = weights.astype(features.dtype) @ self.correction_
         vectors += features
-        vectors -= self.pca_.mean
+        vectors -= self.mean_
         return vectors
 
     @property
@@ -76,4 +82,4 @@ class GaborFaces(Recogniser):
 
     @property
     def dimensions(self) -> int:
-        return len(self.pca_)
+        return len(self.components_)

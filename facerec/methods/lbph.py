@@ -1,5 +1,6 @@
 """Local binary pattern histograms (Ahonen, Hadid and Pietikäinen, 2006)."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,9 +8,11 @@ import numpy as np
 from facerec._support.arrays import Array
 from facerec.errors import FacerecError
 from facerec.methods.recogniser import Recogniser
+from facerec.options import Whole, option
 
 _FACES_AT_ONCE = 16  # keeps the work in the processor's cache
-_RING = [(-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1)]
+_RING = [(-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1)]  # clockwise
+_ROUNDING = 1e-5  # of the brightest pixel: interpolating equal pixels must give an equal one
 
 
 def _uniform_bins() -> Array:
@@ -29,31 +32,31 @@ class LBPH(Recogniser):
 
     Histograms are compared by Hellinger distance, ‖√a - √b‖: it ranks much as χ² does, and takes
     one matrix product.
-
-    radius: how far the eight neighbours lie, in pixels.  grid: cells along each side.
+    The eight neighbours lie on a circle, and those between pixels are interpolated.
     """
 
     title = "LBPH"
     summary = "Counts tiny textures in each part of the face, so brightness hardly matters."
 
-    radius: int = 2
-    grid: int = 6
+    radius: int = option(2, Whole(1), "Radius", "How far the eight neighbours lie, in pixels.")
+    grid: int = option(6, Whole(1), "Grid", "How many cells lie along each side of the face.")
 
     def codes(self, faces: Array) -> Array:
         """(n, height, width) -> uint8 codes (n, height - 2 radius, width - 2 radius)."""
         r = self.radius
         _, height, width = faces.shape
-        if r < 1 or self.grid < 1 or min(height, width) < 2 * r + self.grid:
+        if min(height, width) < 2 * r + self.grid:
             raise FacerecError(
-                f"LBPH needs a radius and a grid of 1 or more, and faces of at least "
-                f"{2 * r + self.grid} pixels a side; got {r}, {self.grid} and {width}×{height}."
+                f"LBPH with a radius of {r} and a grid of {self.grid} needs faces of at least "
+                f"{2 * r + self.grid} pixels a side, got {width}×{height}."
             )
-        centre = faces[:, r:-r, r:-r]
+        grey = faces.astype(np.float32)
+        centre = grey[:, r:-r, r:-r] - _ROUNDING * abs(grey).max(axis=(1, 2), keepdims=True)
         codes = np.zeros(centre.shape, np.uint8)
         for dy, dx in _RING:
-            top, left = r + dy * r, r + dx * r
+            reach = r / math.hypot(dx, dy)
             codes += codes
-            codes |= faces[:, top : top + height - 2 * r, left : left + width - 2 * r] >= centre
+            codes |= _shifted(_shifted(grey, dy * reach, r).mT, dx * reach, r).mT >= centre
         return codes
 
     def _describe(self, faces: Array) -> Array:
@@ -72,8 +75,9 @@ class LBPH(Recogniser):
                 )
         return np.sqrt(histograms, out=histograms)
 
-    def _learn(self, features: Array, codes: Array) -> Array:
-        return features
 
-    def embed(self, features: Array) -> Array:
-        return features
+def _shifted(faces: Array, by: float, margin: int) -> Array:
+    """The rows that lie `by` below those inside the margin, interpolated."""
+    first, count = margin + math.floor(by), faces.shape[1] - 2 * margin
+    above, share = faces[:, first : first + count], by % 1
+    return above + share * (faces[:, first + 1 : first + 1 + count] - above) if share else above

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from facerec._support.arrays import Array
-from facerec.errors import FacerecError
+from facerec.methods.solvers import CentredRows, count_for, krylov, leading_eigenpairs
 
 EXACT_UP_TO = 2000  # photos
-_EXACT_SUM_LENGTH = 2048  # see _gram
-_DOUBLE_PRECISION_UP_TO = 1000  # rows of the eigenproblem; beyond, float64 takes twice as long
 
 
 @dataclass(frozen=True)
@@ -35,155 +33,48 @@ class PCA:
         return np.cumsum(self.eigenvalues) / self.total_variance
 
     def count_for(self, variance: float) -> int:
-        return _count_for(self.eigenvalues, variance * self.total_variance)
+        return count_for(self.eigenvalues, variance * self.total_variance)
 
     def first(self, k: int) -> "PCA":
         kept = self.components[:k], self.eigenvalues[:k], self.weights[:, :k]
         return PCA(self.mean, *kept, self.total_variance)
 
     def project(self, rows: Array) -> Array:
-        return np.subtract(rows, self.mean, dtype=self.mean.dtype) @ self.components.T
+        return project(rows, self.mean, self.components)
 
     def rebuild(self, weights: Array) -> Array:
         return self.mean + weights @ self.components
 
 
+def project(items: Array, mean: Array, directions: Array) -> Array:
+    """Weights (n, k) of items (n, …) along directions (k, …), measured from the mean (…)."""
+    centred = np.subtract(items.reshape(len(items), -1), mean.ravel(), dtype=mean.dtype)
+    return centred @ directions.reshape(len(directions), -1).T
+
+
 def fit_pca(rows: Array, count: int = 1, variance: float = 0.0) -> PCA:
     """The first `count` components of rows (n, d), or as many more as explain `variance`.
 
-    Fewer come back where the rank is lower. With X the centred rows, the components are the
-    eigenvectors v of XᵀX (d by d). When n < d, XXᵀ u = λ u (n by n) gives the same λ, and
-    v = Xᵀu / √λ. float64 rows are solved in float64, all others in float32.
+    Fewer come back where the rank is lower. With X the rows less their mean, the components are
+    the eigenvectors v of XᵀX (d by d). When n < d, the smaller problem XXᵀ u = λ u (n by n) has
+    the same λ, and gives v = Xᵀu / √λ.
     """
     n, d = rows.shape
-    dtype = np.float64 if rows.dtype == np.float64 else np.float32
-    exact_mean = _column_means(rows, dtype)
-    mean = exact_mean.astype(dtype)
-    # Whole pixel values about a whole mean stay whole, which keeps _gram free of rounding.
-    whole = n < min(d, _DOUBLE_PRECISION_UP_TO) and _all_whole(rows[0])
-    centred = np.subtract(rows, np.rint(mean) if whole else mean, dtype=dtype)
-    offset = exact_mean - np.rint(mean) if whole else np.zeros(1)
-    total = float(np.einsum("ij,ij->i", centred, centred).sum(dtype=float) - n * offset @ offset)
-    if total <= (10 * np.finfo(dtype).eps) ** 2 * n * float(exact_mean @ exact_mean):
-        raise FacerecError("The training photos are all identical. Add some that differ.")
+    X = CentredRows(rows)
+    wanted = count, variance * X.sum_of_squares
 
-    found = _iterate(centred, count, variance * total) if n > EXACT_UP_TO else None
-    if found is not None:
-        values, components, weights = found
+    if n > EXACT_UP_TO and (iterated := krylov(X, *wanted)):
+        values, components, weights = iterated
     elif n < d:
-        gram = _gram(centred)
-        if whole:  # take out what is left of the mean
-            gram -= gram.mean(axis=0)
-            gram -= gram.mean(axis=1, keepdims=True)
-        values, u = _leading(gram, count, variance * total, dtype)
+        values, u = leading_eigenpairs(X.times_transpose(), *wanted, X.dtype)
+        components = X.combined((u / np.sqrt(values)).T)
         weights = u * np.sqrt(values)
-        components = (u / np.sqrt(values)).T.astype(dtype) @ centred
     else:
-        values, v = _leading(_gram(centred.T), count, variance * total, dtype)
-        components = np.ascontiguousarray(v.T, dtype=dtype)
-        weights = centred @ components.T
+        values, v = leading_eigenpairs(X.transpose_times(), *wanted, X.dtype)
+        components = np.ascontiguousarray(v.T, dtype=X.dtype)
+        weights = X.rows @ components.T
 
-    signs = np.where(components.max(axis=1) >= -components.min(axis=1), 1, -1).astype(dtype)
+    # An eigenvector's sign is arbitrary, so make its largest entry positive.
+    signs = np.where(components.max(axis=1) >= -components.min(axis=1), 1, -1).astype(X.dtype)
     components *= signs[:, None]
-    return PCA(mean, components, values / (n - 1), weights * signs, total / (n - 1))
-
-
-def _column_means(rows: Array, dtype: type) -> Array:
-    # Short sums in the working precision, added up in float64: fast, and exact for pixels.
-    sums = [rows[at : at + 256].sum(axis=0, dtype=dtype) for at in range(0, len(rows), 256)]
-    return np.sum(sums, axis=0, dtype=float) / len(rows)
-
-
-def _all_whole(row: Array) -> bool:
-    return bool((row == np.rint(row)).all() and np.ptp(row) > 16)
-
-
-def _gram(rows: Array) -> Array:
-    """rows @ rows.T. float32 holds whole sums below 2²⁴ exactly, so small problems sum in parts."""
-    if len(rows) > _DOUBLE_PRECISION_UP_TO:
-        # SciPy solves these, and its threads would fight NumPy's. Only the lower half is filled.
-        from scipy.linalg import get_blas_funcs
-
-        syrk = get_blas_funcs("syrk", [rows])
-        transposed = not rows.flags.f_contiguous
-        return syrk(1, rows.T if transposed else rows, trans=transposed, lower=True)
-    gram = np.zeros((len(rows), len(rows)))
-    for at in range(0, rows.shape[1], _EXACT_SUM_LENGTH):
-        part = rows[:, at : at + _EXACT_SUM_LENGTH]
-        gram += part @ part.T
-    return gram
-
-
-def _count_for(values: Array, wanted: float) -> int:
-    return min(int(np.searchsorted(np.cumsum(values), wanted * (1 - 1e-9))) + 1, len(values))
-
-
-def _leading(matrix: Array, count: int, wanted: float, dtype: type) -> tuple[Array, Array]:
-    """The largest eigenvalues and their vectors: `count`, or more to sum to `wanted`; none zero."""
-    size = len(matrix)
-    if size > _DOUBLE_PRECISION_UP_TO:
-        from scipy.linalg import eigh
-
-        few = not wanted and count < size / 4
-        subset = {"subset_by_index": (size - count, size - 1)} if few else {"driver": "evd"}
-        values, vectors = eigh(matrix, overwrite_a=True, check_finite=False, **subset)
-    else:
-        values, vectors = np.linalg.eigh(matrix)
-    values, vectors = values[::-1].astype(float), vectors[:, ::-1]
-    noise = values[0] * (1e-12 if dtype == np.float64 else 5e-7)
-    values = values[values > noise]
-    keep = min(max(count, _count_for(values, wanted)), len(values))
-    return values[:keep], vectors[:, :keep]
-
-
-def _iterate(centred: Array, count: int, wanted: float) -> tuple[Array, Array, Array] | None:
-    """Values, components and weights by block Krylov iteration, or None if exact is cheaper.
-
-    From seeded rows B, it collects B, B XᵀX, B (XᵀX)², … and solves the eigenproblem within their
-    span, until the captured variance stops rising. No product is thrown away, unlike in the
-    power method, so a few passes over X suffice.
-    """
-    n, d = centred.shape
-    step = max(48, count * 2 // 3)
-    dtype = centred.dtype.type
-    block = centred[np.random.default_rng(0).choice(n, min(step, n), replace=False)]
-    basis, weights = np.empty((0, d), dtype), np.empty((0, n), dtype)
-    projected = np.empty((0, 0))
-    captured: list[Array] = []  # per round, the variance within the first 1, 2, … components
-    while len(basis) + step <= min(n, d) * 0.4:
-        block = _orthonormal_to(basis, block)
-        if not len(block):
-            return None
-        block_weights = block @ centred.T
-        basis, weights = np.vstack([basis, block]), np.vstack([weights, block_weights])
-        new = (block_weights @ weights.T).astype(float)
-        projected = np.block([[projected, new[:, : len(projected)].T], [new]])
-        values = np.linalg.eigvalsh(projected)[::-1]
-        captured.append(np.cumsum(values))
-        if _settled(captured, max(count, _count_for(values, wanted))):
-            values, vectors = _leading(projected, count, wanted, dtype)
-            vectors = vectors.astype(dtype)
-            return values, vectors.T @ basis, weights.T @ vectors
-        block = block_weights @ centred
-    return None
-
-
-def _settled(captured: list[Array], k: int) -> bool:
-    """Whether all further rounds, whose gains fall off geometrically, would add under 0.05%."""
-    if len(captured) < 3 or len(captured[-3]) < k:
-        return False
-    earlier, previous, latest = (sums[k - 1] for sums in captured[-3:])
-    ratio = min((latest - previous) / max(previous - earlier, 1e-30), 0.9)
-    return bool((latest - previous) * ratio / (1 - ratio) < 5e-4 * latest)
-
-
-def _orthonormal_to(basis: Array, block: Array) -> Array:
-    """Orthonormal rows that span what `block` adds to the orthonormal rows of `basis`."""
-    block = block / np.maximum(np.linalg.norm(block, axis=1, keepdims=True), 1e-30)
-    for floor in (1e-9, 0.1):  # the second pass repairs the first one's rounding
-        block = block - (block @ basis.T) @ basis
-        wide = block.astype(float)
-        lengths, directions = np.linalg.eigh(wide @ wide.T)
-        real = lengths > floor
-        block = (directions[:, real] / np.sqrt(lengths[real])).T.astype(block.dtype) @ block
-    return block
+    return PCA(X.mean, components, values / (n - 1), weights * signs, X.sum_of_squares / (n - 1))

@@ -29,14 +29,16 @@ class Neighbours:
 
     def __init__(self, vectors: Array, cosine: bool) -> None:
         self._cosine = cosine
-        self._vectors = unit_rows(vectors) if cosine else vectors
-        self._squared = squared_lengths(self._vectors)
+        self.vectors = np.ascontiguousarray(vectors)
+        self._squared = squared_lengths(self.vectors)
 
     def distances(self, queries: Array) -> Array:
         """(m, d) -> (m, n), through  ‖q - t‖² = ‖q‖² - 2 q·t + ‖t‖²."""
         if self._cosine:
-            return np.maximum(1 - unit_rows(queries) @ self._vectors.T, 0)
-        squared = (-2 * queries) @ self._vectors.T
+            cosines = unit_rows(queries) @ self.vectors.T
+            cosines /= np.maximum(np.sqrt(self._squared), 1e-20)
+            return np.maximum(1 - cosines, 0)
+        squared = (-2 * queries) @ self.vectors.T
         squared += self._squared
         squared += squared_lengths(queries)[:, None]
         return np.sqrt(np.maximum(squared, 0, out=squared), out=squared)
@@ -48,6 +50,9 @@ def nearest(distances: Array, top: int) -> Array:
         return distances.argmin(axis=1)[:, None]
     if top >= distances.shape[1]:
         return np.argsort(distances, axis=1, kind="stable")
-    kept = np.sort(np.argpartition(distances, top, axis=1)[:, :top], axis=1)
+    last = np.partition(distances, top - 1, axis=1)[:, top - 1 : top]
+    nearer, tied = distances < last, distances == last
+    room = top - nearer.sum(axis=1, keepdims=True)
+    kept = np.nonzero(nearer | (tied & (tied.cumsum(axis=1) <= room)))[1].reshape(-1, top)
     order = np.argsort(np.take_along_axis(distances, kept, axis=1), axis=1, kind="stable")
     return np.take_along_axis(kept, order, axis=1)

@@ -1,42 +1,52 @@
 """What all recognisers share: checks, ranking, and scikit-learn's estimator protocol."""
 
 import dataclasses
-from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from typing import Any, ClassVar, Self
+from collections.abc import Hashable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from facerec._support.arrays import Array
+from facerec.alignment.crops import TEXTBOOK_FACE, Crop
 from facerec.errors import FacerecError
 from facerec.methods.ranking import Neighbours, Ranking, nearest
+from facerec.options import options_of
+
+if TYPE_CHECKING:
+    from facerec.settings import Settings
 
 _QUERIES_AT_ONCE = 512
+_SAME_SCALE = 40  # how far the peaks of two sets of values may differ; 0–1 against 0–255 is 255
 
 
 @dataclasses.dataclass(eq=False)
-class Recogniser(ABC):
+class Recogniser:
     """faces -> `features` (fixed) -> `embed` (learnt) -> nearest training photo.
 
-    A subclass is a dataclass whose fields are its options. It supplies `_learn` and `embed`, and
-    `_describe` if it works on something other than pixels. Features need no training, so callers
-    can keep them per photo and refit from them cheaply.
+    A subclass is a dataclass. It declares its `crop`, its options as `option` fields, and in
+    `state` the arrays that `_learn` sets and `embed` needs. It overrides `_describe` if it works
+    on something other than pixels. Features need no training, so callers keep them per photo.
+
+    when_aligned: values for other fields, where faces are cropped as `crop` asks.
     """
 
     title: ClassVar[str]
     summary: ClassVar[str]
+    crop: ClassVar[Crop] = TEXTBOOK_FACE
+    state: ClassVar[tuple[str, ...]] = ()
+    when_aligned: ClassVar[Mapping[str, Any]] = {}
 
     def _describe(self, faces: Array) -> Array:
         return faces
 
-    @abstractmethod
     def _learn(self, features: Array, codes: Array) -> Array:
         """Fit to features and person numbers (n,). Return the vectors (n, d) to match against."""
+        return self.embed(features)
 
-    @abstractmethod
     def embed(self, features: Array) -> Array:
         """Features to vectors (n, d) in which distance means difference of identity."""
+        return flatten(features).astype(np.float32, copy=False)
 
     @property
     def cosine(self) -> bool:
@@ -47,19 +57,33 @@ class Recogniser(ABC):
         """How many learnt components it uses, if it has any."""
         return None
 
+    def refit(self, features: Array, people: Array) -> Self:
+        """A model as like this trained one as can be, on some of its photos."""
+        return dataclasses.replace(self).fit_features(features, people, self.face_shape_)
+
+    @classmethod
+    def configured(cls, settings: "Settings", aligned: bool) -> Self:
+        chosen = {option.field: getattr(settings, option.name) for option in options_of(cls)}
+        return cls(**chosen, **(cls.when_aligned if aligned else {}))
+
+    @property
+    def features_key(self) -> Hashable:
+        """Equal for two recognisers that make the same features of a face."""
+        later = {option.field for option in options_of(type(self)) if not option.changes_features}
+        return self.title, *(item for item in self.get_params().items() if item[0] not in later)
+
     def features(self, faces: ArrayLike) -> Array:
-        return self._describe(as_faces(faces))
+        self._check_options()
+        return self._describe(self._as_faces(faces))
 
     def fit(self, faces: ArrayLike, people: ArrayLike) -> Self:
         """faces: (n, height, width), uint8 or float.  people: (n,) names or numbers."""
-        stack = as_faces(faces)
-        self.fit_features(self._describe(stack), people)
-        self.face_shape_ = stack.shape[1:]
-        return self
+        stack = self._as_faces(faces)
+        return self.fit_features(self.features(stack), people, stack.shape[1:])
 
-    def fit_features(self, features: Array, people: ArrayLike) -> Self:
-        codes = self._remember_people(people, len(features))
-        self._neighbours = Neighbours(self._learn(features, codes), self.cosine)
+    def fit_features(self, features: Array, people: ArrayLike, face_shape: tuple[int, ...]) -> Self:
+        self._begin_training(features, people, face_shape)
+        self._neighbours = Neighbours(self._learn(features, self.codes_), self.cosine)
         return self
 
     def rank(self, faces: ArrayLike, top: int | None = None) -> Ranking:
@@ -89,17 +113,39 @@ class Recogniser(ABC):
         return self.rank(faces, top=1).people[:, 0]
 
     def score(self, faces: ArrayLike, people: ArrayLike) -> float:
-        return float(np.mean(self.predict(faces) == np.asarray(people)))
+        predicted = self.predict(faces)
+        return float(np.mean(predicted == _as_people(people, len(predicted))))
 
-    def _remember_people(self, people: ArrayLike, count: int) -> Array:
-        names = np.asarray(people)
-        if names.shape != (count,):
-            raise FacerecError(f"Got {count} faces but people of shape {names.shape}.")
-        if count < 2:
-            raise FacerecError(f"Training needs at least two photos, got {count}.")
-        self.people_ = names
-        self.classes_, self.codes_ = np.unique(names, return_inverse=True)
-        return self.codes_
+    def trained_arrays(self) -> dict[str, Array]:
+        """All that `restore` needs besides the options and the people."""
+        own = ("face_shape_", "value_range_", *self.state)
+        arrays = {name: np.ascontiguousarray(getattr(self, name)) for name in own}
+        return arrays | {"vectors": self._neighbours.vectors}
+
+    def restore(self, arrays: Mapping[str, Array], people: ArrayLike) -> Self:
+        self._check_options()
+        vars(self).update({name: arrays[name] for name in ("value_range_", *self.state)})
+        self.face_shape_ = tuple(arrays["face_shape_"].tolist())
+        self._remember_people(people, len(arrays["vectors"]))
+        self._neighbours = Neighbours(arrays["vectors"], self.cosine)
+        return self
+
+    def _begin_training(self, features: Array, people: ArrayLike, shape: tuple[int, ...]) -> None:
+        self._check_options()
+        vars(self).pop("_neighbours", None)  # a failed fit must not leave half of the old model
+        if len(features) < 2:
+            raise FacerecError(f"Training needs at least two photos, got {len(features)}.")
+        self._remember_people(people, len(features))
+        self.face_shape_ = shape
+        self.value_range_ = _value_range(features)
+
+    def _remember_people(self, people: ArrayLike, count: int) -> None:
+        self.people_ = _as_people(people, count)
+        self.classes_, self.codes_ = np.unique(self.people_, return_inverse=True)
+
+    def _check_options(self) -> None:
+        for option in options_of(type(self)):
+            option.checked(getattr(self, option.field))
 
     def _require_fitted(self) -> None:
         if not self.__sklearn_is_fitted__():
@@ -107,11 +153,36 @@ class Recogniser(ABC):
 
     def _query_features(self, faces: ArrayLike) -> Array:
         self._require_fitted()
-        stack = as_faces(faces)
-        expected = getattr(self, "face_shape_", stack.shape[1:])
-        if stack.shape[1:] != expected:
-            raise FacerecError(f"The model was trained on {expected} faces, got {stack.shape[1:]}.")
-        return self._describe(stack)
+        stack = self._as_faces(faces)
+        if stack.shape[1:] != self.face_shape_:
+            raise FacerecError(
+                f"The model was trained on {self.face_shape_} faces, got {stack.shape[1:]}."
+            )
+        features = self._describe(stack)
+        # Judged on the features, as many methods discount the scale of the pixels anyway.
+        (low, peak), (known_low, known_peak) = _value_range(features), self.value_range_
+        rescaled = not 1 / _SAME_SCALE < peak / known_peak < _SAME_SCALE and features.any()
+        if rescaled or (known_low >= 0 and low < -known_peak / 4):
+            raise FacerecError(
+                f"The model was trained on values from {known_low:g} to {known_peak:g}, got values "
+                f"from {low:g} to {peak:g}. Give both on one scale."
+            )
+        return features
+
+    def _as_faces(self, faces: ArrayLike) -> Array:
+        try:
+            stack = np.asarray(faces)
+        except ValueError:
+            raise FacerecError("Faces must all have the same height and width.") from None
+        fits = stack.ndim >= 3 and stack.shape[3:] == (3,) * self.crop.colour
+        if not fits or not stack.size or stack.dtype.kind not in "uif":
+            raise FacerecError(
+                f"Faces must be numbers of shape (n, height, width{', 3' * self.crop.colour}), "
+                f"got {stack.dtype} {stack.shape}."
+            )
+        if stack.dtype.kind == "f" and not np.isfinite([stack.min(), stack.max()]).all():
+            raise FacerecError("Faces must not hold NaN or infinite values.")
+        return stack
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
@@ -136,19 +207,20 @@ class Recogniser(ABC):
         )
 
 
-def as_faces(faces: ArrayLike) -> Array:
-    try:
-        stack = np.asarray(faces)
-    except ValueError:
-        raise FacerecError("Faces must all have the same height and width.") from None
-    if stack.ndim != 3 or not stack.size or stack.dtype.kind not in "uif":
-        raise FacerecError(
-            f"Faces must be numbers of shape (n, height, width), got {stack.dtype} {stack.shape}."
-        )
-    if stack.dtype.kind == "f" and not np.isfinite([stack.min(), stack.max()]).all():
-        raise FacerecError("Faces must not hold NaN or infinite values.")
-    return stack
-
-
 def flatten(features: Array) -> Array:
     return features.reshape(len(features), -1)
+
+
+def _as_people(people: ArrayLike, count: int) -> Array:
+    names = np.asarray(people)
+    if names.shape != (count,):
+        raise FacerecError(f"Got {count} faces but people of shape {names.shape}.")
+    return names
+
+
+def _value_range(features: Array) -> Array:
+    """The lowest value and the greatest size, in a sample. Bytes have one range, however dark."""
+    if features.dtype == np.uint8:
+        return np.array([0.0, 255.0])
+    sample = features[:: max(1, len(features) // 200)]
+    return np.array([sample.min(), max(abs(sample).max(), 1e-30)], dtype=float)

@@ -55,19 +55,28 @@ def turn_to_decode(content: bytes) -> Iterator[None]:
 
 
 class DecodedPhoto:
-    """A picture file's content. JPEGs are decoded at 1/2, 1/4 or 1/8 size when that is enough.
+    """From a file's content, a Pillow image, or an array of grey, RGB or RGBA values.
+
+    JPEGs are decoded at 1/2, 1/4 or 1/8 size when that is enough.
 
     scale: the detail that will be asked for, if known, so that one decoding does.
     """
 
     def __init__(
-        self, content: bytes, max_pixels: int = OWNER_LIMITS.pixels, scale: float | None = None
+        self,
+        source: bytes | Image.Image | Array,
+        max_pixels: int = OWNER_LIMITS.pixels,
+        scale: float | None = None,
     ) -> None:
-        self._content = content
+        self._content = source if isinstance(source, bytes) else b""
         self._max_pixels = max_pixels
-        self.width = self.height = 0
         self._jpeg_scan: tuple[int, str] | None = None  # where it starts, and how it is read
-        self.first_look = self._finest = self._decode(scale)
+        if isinstance(source, bytes):
+            self.width = self.height = 0
+            self.first_look = self._finest = self._decode(scale)
+        else:
+            self.first_look = self._finest = Region(_in_memory(source))
+            self.width, self.height = self.first_look.size_xy
 
     @property
     def long_side(self) -> int:
@@ -98,7 +107,7 @@ class DecodedPhoto:
             digest.update(np.frombuffer(scan[:whole], "<u8").reshape(-1, 512).sum(axis=0).data)
             digest.update(bytes(scan[whole:]) + f"{len(scan)} {reading}".encode())
         else:
-            digest.update(np.ascontiguousarray(self.at(1).grey().pixels).data)
+            digest.update(np.ascontiguousarray(self.at(1).in_colour(False).pixels).data)
         return digest.hexdigest()
 
     def _decode(self, scale: float | None) -> Region:
@@ -151,6 +160,26 @@ def _opened(content: bytes, max_pixels: int) -> Iterator[ImageFile]:
     except Exception as error:  # each decoder has its own errors for damaged files
         cause = " ".join(str(error).split())
         raise FacerecError(f"the picture is damaged or cut short ({cause})") from error
+
+
+def _in_memory(source: Image.Image | Array) -> Array:
+    if isinstance(source, Image.Image):
+        return _eight_bit(ImageOps.exif_transpose(source))
+    channels = source.shape[2:]
+    if (
+        source.ndim < 2
+        or channels not in ((), (1,), (3,), (4,))
+        or not source.size
+        or source.dtype.kind not in "uif"
+    ):
+        raise FacerecError(
+            "A photo as an array must be numbers of shape (height, width) or (height, width, 3), "
+            f"got {source.dtype} {source.shape}."
+        )
+    if source.dtype != np.uint8:  # all channels side by side, so that they share one scale
+        values = Image.fromarray(source.reshape(len(source), -1).astype(np.float32))
+        source = _eight_bit(values).reshape(source.shape)
+    return _eight_bit(Image.fromarray(source[..., 0] if channels == (1,) else source))
 
 
 def _eight_bit(image: Image.Image) -> Array:

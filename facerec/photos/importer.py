@@ -1,4 +1,4 @@
-"""The one importer: files in, photos with names, points and cutouts out. It stores nothing."""
+"""The one importer: files in, photos with their names and points out. It stores nothing."""
 
 import hashlib
 import os
@@ -10,20 +10,10 @@ import numpy as np
 
 from facerec._support.arrays import Array
 from facerec._support.threads import Progress, in_parallel, no_progress
-from facerec.alignment.crops import Patch, cut_patches, detail_needed
-from facerec.alignment.detector import Detector
 from facerec.errors import FacerecError
 from facerec.limits import OWNER_LIMITS
-from facerec.photos.collection import (
-    Collection,
-    PhotoStore,
-    face_patches,
-    needs_detection,
-    points_for,
-    with_detection,
-)
 from facerec.photos.decoding import DecodedPhoto, turn_to_decode
-from facerec.photos.manifest import MANIFEST_NAME, Manifest, read_manifest
+from facerec.photos.manifest import Manifest, is_manifest, manifest_in
 from facerec.photos.naming import guess_people, split_of
 from facerec.photos.pairing import is_landmark_file, pair_landmarks
 from facerec.photos.photo import Photo, Points, Skipped, as_points
@@ -34,7 +24,7 @@ _QUICK_TO_DECODE = 100_000  # bytes
 
 
 @dataclass
-class ImportedPhotos(PhotoStore):
+class ImportedPhotos:
     """What some files hold.
 
     locations: photo id -> its path among those files; an export's photos keep their first path.
@@ -46,11 +36,10 @@ class ImportedPhotos(PhotoStore):
     locations: dict[int, str] = field(default_factory=dict)
     late_points: dict[int, Points] = field(default_factory=dict)
     manifest: Manifest | None = None
-    _files: dict[str, SourceFile] = field(default_factory=dict)
-    _patches: dict[Patch, bytes] = field(default_factory=dict)
+    files: dict[str, SourceFile] = field(default_factory=dict)
 
     def original(self, digest: str) -> bytes:
-        file = self._files[digest]
+        file = self.files[digest]
         try:
             content = file.read()
         except FacerecError as problem:
@@ -58,20 +47,6 @@ class ImportedPhotos(PhotoStore):
         if hashlib.sha256(content).hexdigest() != digest:
             raise FacerecError(f"{file.path} changed while it was being imported. Import it again.")
         return content
-
-    def saved_patches(self, wanted: Sequence[Patch]) -> dict[Patch, bytes]:
-        return {patch: self._patches[patch] for patch in wanted if patch in self._patches}
-
-    def save_patches(self, made: dict[Patch, bytes]) -> None:
-        self._patches.update(made)
-
-    def awaiting_detection(self, align: str) -> list[Photo]:
-        return Collection(self.photos).awaiting_detection(align)
-
-    def find_faces(self, align: str, detector: Detector, progress: Progress = no_progress) -> None:
-        batches = self.detect(self.awaiting_detection(align), detector, progress)
-        seen = {photo.id: photo for batch in batches for photo in batch}
-        self.photos = [seen.get(photo.id, photo) for photo in self.photos]
 
     def guess_names(self, source: str = "auto") -> list[str]:
         """A name for each photo. Names from a manifest are no guesses, and stay."""
@@ -81,31 +56,32 @@ class ImportedPhotos(PhotoStore):
         return [exact[path]["person"] if path in exact else name for path, name in guesses]
 
 
-def usual_patches(photo: Photo, alignment: str = "auto") -> list[Patch]:
-    faces = face_patches(photo.digest, points_for(photo, alignment))
-    # A small photo with points seldom needs its plain copy, and is quick to decode if it does.
-    kinds = ["thumbnail"] if faces and photo.is_small else ["thumbnail", "plain"]
-    return [Patch(photo.digest, kind) for kind in kinds] + faces
+class WhileDecoded:
+    """What a caller does with each photo's pixels, so that it need not decode them again."""
+
+    def detail_needed(self, points_xy: Array) -> float | None:
+        return None
+
+    def use(self, photo: Photo, image: DecodedPhoto) -> Photo:
+        return photo
 
 
-def read_photos(
-    data: str | os.PathLike[str], progress: Progress = no_progress, align: str = "auto"
-) -> ImportedPhotos:
+def read_photos(data: str | os.PathLike[str], progress: Progress = no_progress) -> ImportedPhotos:
     """Read a folder or a zip. Faces are not looked for: `Lab.from_path` does that as well."""
-    return read_listing(list_path(Path(data), OWNER_LIMITS), align, progress=progress)
+    return read_listing(list_path(Path(data), OWNER_LIMITS), progress=progress)
 
 
 def read_listing(
     listing: Listing,
-    align: str = "auto",
-    detector: Detector | None = None,
     stored: Sequence[Photo] = (),
     progress: Progress = no_progress,
+    while_decoded: WhileDecoded | None = None,
 ) -> ImportedPhotos:
-    """Decode each photo once. Landmark files may also belong to the `stored` photos."""
-    result = ImportedPhotos(skipped=list(listing.skipped), manifest=_manifest(listing))
+    """Landmark files may also belong to the `stored` photos."""
+    caller = while_decoded or WhileDecoded()
+    result = ImportedPhotos(skipped=list(listing.skipped), manifest=manifest_in(listing))
     texts = [file for file in listing.files if is_landmark_file(file.path)]
-    files = [f for f in listing.files if not is_landmark_file(f.path) and not _is_manifest(f)]
+    files = [f for f in listing.files if not is_landmark_file(f.path) and not is_manifest(f)]
     if len(files) > listing.limits.photos:
         raise FacerecError(
             f"{len(files):,} photos are over the limit of {listing.limits.photos:,}."
@@ -127,7 +103,7 @@ def read_listing(
             return None
         return points_xy
 
-    def read(index: int) -> tuple[Photo, dict[Patch, bytes]] | Skipped:
+    def read(index: int) -> Photo | Skipped:
         try:
             content = files[index].read()
             with turn_to_decode(content):
@@ -135,42 +111,31 @@ def read_listing(
         except FacerecError as problem:
             return Skipped(files[index].path, str(problem))
 
-    def decode(index: int, content: bytes) -> tuple[Photo, dict[Patch, bytes]]:
-        file = files[index]
-        large = index in pairing.points and file.size > _QUICK_TO_DECODE
-        detail = detail_needed(pairing.points[index][1]) if large else None
-        picture = DecodedPhoto(content, listing.limits.pixels, detail)
-        size = picture.width, picture.height
-        digests = hashlib.sha256(content).hexdigest(), picture.pixel_digest()
-        photo = Photo(
-            index, file.path, "", *size, *digests, len(content), split=split_of(file.path)
-        )
-        photo = _with_given(
-            photo._replace(**restored.get(file.path, {})), given_points(index, *size)
-        )
-        # Small photos wait: they may turn out to be ready-made crops, and are cheap to reopen.
-        if detector and not photo.is_small and needs_detection(photo, align):
-            photo = with_detection(photo, picture, detector)
-        return photo, cut_patches(picture, usual_patches(photo, align))
+    def decode(index: int, content: bytes) -> Photo:
+        path = files[index].path
+        large = index in pairing.points and len(content) > _QUICK_TO_DECODE
+        detail = caller.detail_needed(pairing.points[index][1]) if large else None
+        image = DecodedPhoto(content, listing.limits.pixels, detail)
+        size = image.width, image.height
+        digests = hashlib.sha256(content).hexdigest(), image.pixel_digest()
+        photo = Photo(index, path, "", *size, *digests, len(content), split=split_of(path))
+        photo = _with_given(photo._replace(**restored.get(path, {})), given_points(index, *size))
+        return caller.use(photo, image)
 
     total_bytes = sum(file.size for file in files)
     for outcome in in_parallel(read, range(len(files)), "Reading photos", progress, total_bytes):
         if isinstance(outcome, Skipped):
             result.skipped.append(outcome)
-            continue
-        photo, patches = outcome
-        result.photos.append(photo)
-        result.locations[photo.id] = files[photo.id].path
-        result._files[photo.digest] = files[photo.id]
-        result.save_patches(patches)
+        else:
+            result.photos.append(outcome)
+            result.locations[outcome.id] = files[outcome.id].path
+            result.files[outcome.digest] = files[outcome.id]
     for index, photo in enumerate(stored):
         if (points_xy := given_points(index, photo.width, photo.height)) is not None:
             result.late_points[photo.id] = as_points(points_xy)
 
     named = zip(result.photos, result.guess_names(), strict=True)
     result.photos = [photo._replace(person=name) for photo, name in named]
-    if detector:
-        result.find_faces(align, detector, progress)
     if restored:
         place = {path: at for at, path in enumerate(restored)}
         result.photos.sort(key=lambda photo: place.get(result.locations[photo.id], len(place)))
@@ -189,14 +154,3 @@ def _with_given(photo: Photo, points_xy: Array | None) -> Photo:
     ):
         return photo
     return photo._replace(given=as_points(points_xy), given_by="imported", reviewed=False)
-
-
-def _is_manifest(file: SourceFile) -> bool:
-    return file.path.rpartition("/")[2] == MANIFEST_NAME
-
-
-def _manifest(listing: Listing) -> Manifest | None:
-    found = [file for file in listing.files if _is_manifest(file)]
-    if len(found) > 1:
-        raise FacerecError("These files hold several exported workspaces. Import one at a time.")
-    return read_manifest(found[0].read(), found[0].path.rpartition("/")[0]) if found else None

@@ -1,6 +1,5 @@
 """The JSON file in an export that keeps what folders and a CSV cannot."""
 
-import dataclasses
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,11 +10,11 @@ import numpy as np
 from facerec.errors import FacerecError
 from facerec.photos.naming import clean_name
 from facerec.photos.photo import Photo, Points, as_points
-from facerec.photos.sources import clean_path
+from facerec.photos.sources import Listing, SourceFile, clean_path
 from facerec.settings import Settings
 
 MANIFEST_NAME = "facerec.json"
-FORMAT = 1
+FORMAT = 2
 _KEPT_FIELDS = ("path", "person", "given", "given_by", "detected", "face", "split", "reviewed")
 
 
@@ -35,7 +34,7 @@ def write_manifest(
     document = {
         "format": FORMAT,
         "name": name,
-        "settings": dataclasses.asdict(settings),
+        "settings": settings.as_dict(),
         "people": list(people),
         "photos": [
             {"file": file, **{field: getattr(photo, field) for field in _KEPT_FIELDS}}
@@ -45,7 +44,18 @@ def write_manifest(
     return json.dumps(document, ensure_ascii=False, indent=1)
 
 
-def read_manifest(content: bytes, folder: str) -> Manifest:
+def is_manifest(file: SourceFile) -> bool:
+    return file.path.rpartition("/")[2] == MANIFEST_NAME
+
+
+def manifest_in(listing: Listing) -> Manifest | None:
+    found = [file for file in listing.files if is_manifest(file)]
+    if len(found) > 1:
+        raise FacerecError("These files hold several exported workspaces. Import one at a time.")
+    return _read_manifest(found[0].read(), found[0].path.rpartition("/")[0]) if found else None
+
+
+def _read_manifest(content: bytes, folder: str) -> Manifest:
     try:
         document = json.loads(content)
         if document["format"] > FORMAT:

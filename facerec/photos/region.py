@@ -41,12 +41,14 @@ class Region:
         left, top = (low / self.scale_xy + self.origin_xy).tolist()
         return Region(self.pixels[low[1] : high[1], low[0] : high[0]], (left, top), self.scale_xy)
 
-    def grey(self) -> "Region":
-        if self.pixels.ndim == 2:
+    def in_colour(self, colour: bool) -> "Region":
+        """As RGB, or else as grey."""
+        if (self.pixels.ndim == 3) == colour:
             return self
         import cv2
 
-        return Region(cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY), self.origin_xy, self.scale_xy)
+        pixels = cv2.cvtColor(self.pixels, cv2.COLOR_GRAY2RGB if colour else cv2.COLOR_RGB2GRAY)
+        return Region(pixels, self.origin_xy, self.scale_xy)
 
     def rescaled(self, scale: float) -> "Region":
         """The same area at `scale` pixels per photo pixel, anti-aliased."""

@@ -9,13 +9,14 @@ import numpy as np
 from facerec._support.cache import Memo
 from facerec._support.threads import no_progress
 from facerec.errors import FacerecError
-from facerec.pipeline.lab import Lab, method_class
-from facerec.settings import METHODS
+from facerec.methods import METHODS, method_class
+from facerec.pipeline.lab import Lab
+from facerec.settings import Split
 
 
 @dataclass
 class MethodResult:
-    """Per split: top-1 accuracy, and seconds for features, fit and predict."""
+    """Per split: top-1 accuracy, and seconds from patches to predictions."""
 
     title: str
     accuracies: list[float] = field(default_factory=list)
@@ -47,21 +48,19 @@ def compare_methods(lab: Lab, splits: int = 10) -> Comparison:
     """Each split has its own template, so nothing is fitted on its test photos."""
     results = {name: MethodResult(method_class(name).title) for name in METHODS}
     per_person = lab.dataset.train_per_person
-    scratch = dataclasses.replace(lab, memo=Memo(), progress=no_progress)
     for number in range(splits):
-        trial = scratch.using(
-            split="random", train_per_person=per_person, seed=lab.settings.seed + number
-        )
-        train, test, people = trial.dataset.train, trial.test, trial.dataset.people
-        framed = {}
+        split = {
+            "split": Split.RANDOM,
+            "train_per_person": per_person,
+            "seed": lab.settings.seed + number,
+        }
+        # With a memo of its own, no method is timed on what an earlier split left behind.
+        trial = dataclasses.replace(lab.using(**split), memo=Memo(), progress=no_progress)
+        trial.dataset.require_test()
         for name, result in results.items():
-            method = trial.using(method=name)
-            if method.cropper not in framed:
-                framed[method.cropper] = trial.faces(range(len(people)), method.cropper)
-            faces, model = framed[method.cropper], method.untrained()
             started = time.perf_counter()
             try:
-                accuracy = model.fit(faces[train], people[train]).score(faces[test], people[test])
+                accuracy = trial.using(method=name).evaluation.top(1)
             except FacerecError as problem:
                 result.problem = str(problem)
                 continue

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,17 +13,24 @@ from facerec.alignment.affine import on_one_line
 from facerec.alignment.review import ONE_LINE, why_no_points
 from facerec.errors import FacerecError
 from facerec.evaluation.splits import default_train_count, keep_copies_together, place_within_person
-from facerec.photos.collection import Collection, points_for
+from facerec.photos.collection import Collection
 from facerec.photos.photo import Photo, Points, identical_groups
-from facerec.settings import Settings
+from facerec.pipeline.detection import alignment_in_use, points_for
+from facerec.settings import Align, Settings, Split
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """points, people, pictures: one entry per photo.  train, test: positions in `photos`."""
+    """points, people, pictures: one entry per photo.  train, test: positions in `photos`.
 
-    alignment: str
-    split: str
+    photos_key: changes with the photos and their points.  key: with the split as well.
+    """
+
+    photos_key: Hashable
+    key: Hashable
+    crop_shape: tuple[int, int] | None
+    alignment: Align
+    split: Split
     train_per_person: int
     photos: tuple[Photo, ...]
     points: tuple[Points | None, ...]
@@ -41,24 +48,37 @@ class Dataset:
 
     @property
     def aligned(self) -> bool:
-        return self.alignment != "none"
+        return self.alignment is not Align.NONE
 
     def describe_split(self) -> str:
         return {
-            "first": f"the first {self.train_per_person} of each person",
-            "random": f"{self.train_per_person} of each person at random",
-            "marked": "chosen photo by photo",
-            "all": "all photos",
+            Split.FIRST: f"the first {self.train_per_person} of each person",
+            Split.RANDOM: f"{self.train_per_person} of each person at random",
+            Split.MARKED: "chosen photo by photo",
+            Split.ALL: "all photos",
         }[self.split]
+
+    def require_test(self) -> Array:
+        """The test positions, or an error that says how to get some."""
+        if not len(self.test):
+            advice = "Train on fewer photos per person, or mark some as test photos."
+            if np.unique(self.people, return_counts=True)[1].max() == 1:
+                advice = "Everyone has just one photo: add a second for some of them."
+            raise FacerecError(f"There are no test photos to evaluate on. {advice}")
+        return self.test
 
     def pick(self, positions: Array) -> list[Photo]:
         return [self.photos[at] for at in positions]
 
 
+def dataset_key(collection: Collection, settings: Settings) -> Hashable:
+    return collection.key, settings.align, settings.split, settings.train_per_person, settings.seed
+
+
 def make_dataset(collection: Collection, settings: Settings) -> Dataset:
     if not collection.photos:
         raise FacerecError("There are no photos yet. Add some, or load the sample.")
-    alignment = collection.alignment(settings.align)
+    alignment = alignment_in_use(collection, settings.align)
     photos, left_out = _usable(collection, alignment)
     people = np.array([photo.person for photo in photos])
     _require_two_people(set(people.tolist()), left_out, "usable photos")
@@ -69,12 +89,12 @@ def make_dataset(collection: Collection, settings: Settings) -> Dataset:
         raise FacerecError("The photos are all identical. Add some that differ.")
 
     split, per_person = split_in_use(collection, settings), default_train_count(codes)
-    if split in ("first", "random"):
+    if split in (Split.FIRST, Split.RANDOM):
         per_person = settings.train_per_person or per_person
-        order = random_order(photos, settings.seed) if split == "random" else None
+        order = random_order(photos, settings.seed) if split is Split.RANDOM else None
         chosen = place_within_person(codes, order) < per_person
     else:
-        chosen = np.array([split == "all" or photo.split != "test" for photo in photos])
+        chosen = np.array([split is Split.ALL or photo.split != "test" for photo in photos])
     trains = keep_copies_together(chosen, pictures)
     _require_two_people(set(people[trains].tolist()), left_out, "training photos")
 
@@ -89,6 +109,9 @@ def make_dataset(collection: Collection, settings: Settings) -> Dataset:
     points = tuple(points_for(photo, alignment) for photo in photos)
     sides = np.flatnonzero(trains), np.flatnonzero(~trains)
     return Dataset(
+        (collection.key, alignment),
+        dataset_key(collection, settings),
+        collection.crop_shape,
         alignment,
         split,
         per_person,
@@ -103,12 +126,12 @@ def make_dataset(collection: Collection, settings: Settings) -> Dataset:
     )
 
 
-def split_in_use(collection: Collection, settings: Settings) -> str:
-    """What "auto" comes to, whether or not the photos allow a model."""
-    if settings.split != "auto":
+def split_in_use(collection: Collection, settings: Settings) -> Split:
+    """What AUTO comes to, whether or not the photos allow a model."""
+    if settings.split is not Split.AUTO:
         return settings.split
     marked = settings.train_per_person is None and any(photo.split for photo in collection.photos)
-    return "marked" if marked else "first"
+    return Split.MARKED if marked else Split.FIRST
 
 
 def random_order(photos: Sequence[Photo], seed: int) -> Array:
@@ -128,7 +151,7 @@ def two_name_notes(photos: tuple[Photo, ...] | list[Photo]) -> list[str]:
 
 
 def _usable(
-    collection: Collection, alignment: str
+    collection: Collection, alignment: Align
 ) -> tuple[tuple[Photo, ...], tuple[tuple[Photo, str], ...]]:
     points = [points_for(photo, alignment) for photo in collection.photos]
     flat = iter(on_one_line(np.array([p for p in points if p]).reshape(-1, 5, 2)))
@@ -138,10 +161,10 @@ def _usable(
             left_out.append((photo, ONE_LINE))
         elif not photo.person:
             left_out.append((photo, "it has no person's name"))
-        elif own or alignment == "none":
+        elif own or alignment is Align.NONE:
             usable.append(photo)
         else:
-            reason = "it has no given points" if alignment == "given" else why_no_points(photo)
+            reason = "it has no given points" if alignment is Align.GIVEN else why_no_points(photo)
             left_out.append((photo, reason))
     return tuple(usable), tuple(left_out)
 
@@ -160,12 +183,12 @@ def _require_two_people(
     raise FacerecError(message)
 
 
-def _alignment_note(collection: Collection, photos: tuple[Photo, ...], alignment: str) -> str:
-    if alignment == "none":
+def _alignment_note(collection: Collection, photos: tuple[Photo, ...], alignment: Align) -> str:
+    if alignment is Align.NONE:
         if shape := collection.crop_shape:
             return f"The photos are used as they are, at {shape[1]}×{shape[0]}, without alignment."
         return "The middle of each photo is used at 64×64, without alignment."
-    sources = Counter("detected" if alignment == "detect" else p.points_source for p in photos)
+    sources = Counter("detected" if alignment is Align.DETECT else p.points_source for p in photos)
     return (
         f"Faces are aligned by their points: {', '.join(f'{n:,} {s}' for s, n in sources.items())}."
     )

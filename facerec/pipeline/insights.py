@@ -70,14 +70,14 @@ def placing_of(person: str, ranked_people: Array, ranked_indices: Array) -> Plac
     return Placing(int(found[0]) + 1, int(ranked_indices[found[0]])) if len(found) else None
 
 
-def eigenfaces_npz(model: Eigenfaces) -> bytes:
+def eigenfaces_npz(model: Eigenfaces, pca: PCA) -> bytes:
     buffer = io.BytesIO()
     np.savez(
         buffer,
         mean_face=model.mean_face_,
         eigenfaces=model.eigenfaces_,
         eigenvalues=model.eigenvalues_,
-        weights=model.pca_.weights,
+        weights=pca.weights[:, : model.n_components_],
         people=model.people_,
     )
     return buffer.getvalue()

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from facerec.errors import DamagedError, FacerecError
+from facerec.pipeline.detection import awaiting_detection
 from facerec.ui import internals, notices, sidebar
 from facerec.ui.navigation import ensure_navigation, link_to, next_steps
 from facerec.ui.state.access import keep_cookie
@@ -64,4 +65,4 @@ def _begin(context: Context, title: str, needs_photos: bool) -> None:
         st.stop()
     with st.container():
         if not saving:
-            context.detect(context.collection.awaiting_detection(context.settings.align))
+            context.detect(awaiting_detection(context.collection, context.settings.align))

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from facerec._support.threads import Progress, in_parallel, no_progress
 from facerec.errors import FacerecError
 from facerec.limits import MB, OWNER_LIMITS, Limits, byte_size
-from facerec.photos.collection import face_patches
-from facerec.photos.importer import ImportedPhotos, usual_patches
+from facerec.photos.importer import ImportedPhotos
 from facerec.photos.naming import one_spelling
 from facerec.photos.photo import Photo, Points
+from facerec.pipeline.loading import LoadedPhotos
 from facerec.workspace import rows
 from facerec.workspace.store import Workspace
 
@@ -56,12 +56,12 @@ def changes_from(found: ImportedPhotos, stored: Sequence[Photo], people: Sequenc
 
 def add_import(
     workspace: Workspace,
-    found: ImportedPhotos,
+    loaded: LoadedPhotos,
     room: Limits = OWNER_LIMITS,
     progress: Progress = no_progress,
 ) -> Changes:
     """Photos go in by batches, each whole or not at all. After a crash, just import again."""
-    stored = workspace.collection().photos
+    found, stored = loaded.found, workspace.collection().photos
     changes = changes_from(found, stored, workspace.people())
     total_bytes = sum(photo.size_bytes for photo in changes.new)
     if len(changes.new) > room.photos or total_bytes > room.total_bytes:
@@ -94,17 +94,16 @@ def add_import(
                 # Another import of the same files may have got here first.
                 since = "digest = ? AND path = ? AND id > ?", photo.digest, photo.path, newest
                 if len(rows.read_photos(db, *since)) < seen[photo.digest, photo.path]:
-                    _insert(db, photo, content, found)
+                    _insert(db, photo, content, loaded)
     return changes
 
 
-def _insert(db: sqlite3.Connection, photo: Photo, content: bytes, found: ImportedPhotos) -> None:
+def _insert(db: sqlite3.Connection, photo: Photo, content: bytes, loaded: LoadedPhotos) -> None:
     db.execute(
         "INSERT OR IGNORE INTO files (digest, content) VALUES (?, ?)", (photo.digest, content)
     )
     rows.insert_photos(db, [photo])
-    wanted = usual_patches(photo) + face_patches(photo.digest, photo.detected_points)
-    rows.insert_patches(db, found.saved_patches(wanted))
+    rows.insert_patches(db, loaded.patches_of.get(photo.digest, {}))
 
 
 def _batches(photos: Sequence[Photo]) -> Iterator[list[Photo]]:

@@ -127,7 +127,7 @@ def name_faces(
     shown: from `photos_of_faces`.  names: an empty one takes a face's name away.
     """
     with workspace.editing() as db:
-        _as_shown(db, [photo, *shown.values()], "person", "face_under_points")
+        _as_shown(db, [photo, *shown.values()], "person", "detected", "face_under_points")
         held = photos_of_faces(photo, rows.read_photos(db, "digest = ?", photo.digest))
         if held.keys() != shown.keys():
             raise OutOfDateError(f"These faces were named {_NOT_DONE}")

@@ -78,7 +78,7 @@ def save_export(workspace: Workspace, path: Path) -> None:
 def export_faces(lab: Lab, target: IO[bytes]) -> None:
     photos = lab.dataset.photos
     with zipfile.ZipFile(target, "w") as archive:
-        for path, face in zip(export_paths(photos), lab.faces(range(len(photos))), strict=True):
+        for path, face in zip(export_paths(photos), lab.crops.of(range(len(photos))), strict=True):
             archive.writestr(f"{picture_stem(path)}.png", encode(face))
 
 

@@ -32,5 +32,28 @@ _FORMAT_1 = (
     )""",
 )
 
-STEPS = (_FORMAT_1,)
+_FORMAT_2 = (
+    # Tags are JSON objects. A run's settings and results are JSON too, and its `photos` is the
+    # key that the collection had.
+    "ALTER TABLE photos ADD COLUMN tags TEXT NOT NULL DEFAULT '{}'",
+    "ALTER TABLE people ADD COLUMN tags TEXT NOT NULL DEFAULT '{}'",
+    """CREATE TABLE runs (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        kind TEXT NOT NULL,
+        name TEXT NOT NULL,
+        created TEXT NOT NULL,
+        photos TEXT NOT NULL,
+        settings TEXT NOT NULL,
+        results TEXT NOT NULL
+    )""",
+    # A patch's key now gives its crop's size and colour. Unaligned ones are quick to cut again.
+    "ALTER TABLE cutouts RENAME TO patches",
+    "DELETE FROM patches WHERE key LIKE '1:plain:%'",
+    """UPDATE patches SET key = replace(replace(replace(key,
+        ':patch:', ':template 64x64 grey:'),
+        ':head:', ':head 104x104 grey:'),
+        ':thumbnail:', ':thumbnail 160x160 rgb:')""",
+)
+
+STEPS = _FORMAT_1, _FORMAT_2
 FORMAT = len(STEPS)

@@ -1,6 +1,5 @@
 """Photos, settings and patches as rows. Columns are named here, and never follow a class."""
 
-import dataclasses
 import json
 import secrets
 import sqlite3
@@ -62,13 +61,13 @@ def write_points(
 ) -> None:
     if photo.given:  # what was cut by the earlier points
         outdated = photo.digest, f"%:{points_key(photo.given)}"
-        db.execute("DELETE FROM cutouts WHERE digest = ? AND key LIKE ?", outdated)
+        db.execute("DELETE FROM patches WHERE digest = ? AND key LIKE ?", outdated)
     update_photos(db, [photo], given=points, given_by=given_by, reviewed=False)
 
 
 def insert_patches(db: sqlite3.Connection, made: dict[Patch, bytes]) -> None:
     db.executemany(
-        "INSERT OR IGNORE INTO cutouts (digest, key, content) "
+        "INSERT OR IGNORE INTO patches (digest, key, content) "
         "SELECT digest, ?, ? FROM files WHERE digest = ?",
         [(patch.key, content, patch.digest) for patch, content in made.items()],
     )
@@ -102,7 +101,7 @@ def read_settings(db: sqlite3.Connection) -> Settings:
 
 
 def write_settings(db: sqlite3.Connection, settings: Settings) -> None:
-    write_meta(db, settings=json.dumps(dataclasses.asdict(settings)))
+    write_meta(db, settings=json.dumps(settings.as_dict()))
 
 
 def note_revision(db: sqlite3.Connection) -> None:

@@ -5,11 +5,11 @@ import threading
 from collections import defaultdict
 from pathlib import Path
 
-from facerec.assets import ORL, find_detector
+from facerec.assets import ORL
 from facerec.errors import FacerecError
 from facerec.limits import OWNER_LIMITS
-from facerec.photos.importer import read_listing
 from facerec.photos.sources import list_path, list_uploads
+from facerec.pipeline.loading import load_photos
 from facerec.samples.drawn import sample_files
 from facerec.workspace import rows
 from facerec.workspace.adding import add_import
@@ -39,12 +39,13 @@ def _build(path: Path, source: str | None) -> Workspace:
         listing = list_uploads(sample_files().items(), OWNER_LIMITS)
     else:
         listing = list_path(ORL.fetch() if source == "orl" else Path(source), OWNER_LIMITS)
-    found = read_listing(listing, detector=find_detector())
+    loaded = load_photos(listing)
+    found = loaded.found
     if not found.photos:
         raise FacerecError("The starting gallery holds no photos.")
     name = SAMPLE_NAMES.get(source) or (found.manifest.name if found.manifest else "Shared gallery")
     workspace = Workspace.create(path, name)
-    add_import(workspace, found)
+    add_import(workspace, loaded)
     with workspace.writing() as db:
         rows.write_meta(db, sample=source if source in SAMPLE_NAMES else "")
     return workspace

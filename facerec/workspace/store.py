@@ -1,6 +1,5 @@
 """One stored workspace: reading it, and the transactions in which `edits` change it."""
 
-import dataclasses
 import shutil
 import sqlite3
 import threading
@@ -14,9 +13,11 @@ from facerec._support.cache import Memo
 from facerec._support.files import appearing_whole
 from facerec.alignment.crops import Patch
 from facerec.errors import FacerecError, OutOfDateError
-from facerec.photos.collection import Collection, PhotoStore
+from facerec.photos.collection import Collection
 from facerec.photos.naming import clean_name
 from facerec.photos.photo import natural_key
+from facerec.pipeline.lab import Lab
+from facerec.pipeline.photo_store import PhotoStore
 from facerec.settings import Settings
 from facerec.workspace import database, rows
 
@@ -127,6 +128,9 @@ class Workspace(PhotoStore):
 
         return self.memo.get("collection", self.details().revision, load)
 
+    def lab(self) -> Lab:
+        return Lab(self.collection(), self, self.details().settings, self.memo)
+
     def people(self) -> list[str]:
         """Those without photos too."""
         with self.reading() as db:
@@ -147,7 +151,7 @@ class Workspace(PhotoStore):
         return row[0]
 
     def saved_patches(self, wanted: Sequence[Patch]) -> dict[Patch, bytes]:
-        query = "SELECT content FROM cutouts WHERE digest = ? AND key = ?"
+        query = "SELECT content FROM patches WHERE digest = ? AND key = ?"
         with self.reading() as db:
             found = [db.execute(query, (patch.digest, patch.key)).fetchone() for patch in wanted]
         return {patch: row[0] for patch, row in zip(wanted, found, strict=True) if row}
@@ -163,4 +167,4 @@ class Workspace(PhotoStore):
 
     def change_settings(self, **changes: Any) -> None:
         with self.writing() as db:
-            rows.write_settings(db, dataclasses.replace(rows.read_settings(db), **changes))
+            rows.write_settings(db, rows.read_settings(db).changed(**changes))

@@ -49,7 +49,7 @@ def test_my_own_photos(app, server):
     )
     app.choose("Photo by photo").click(app.tiles.nth(0)).sees("trained on 3 photos")
     app.choose("Random").fill("Seed", 3).sees("trained on 4 photos").choose("First N")
-    app.choose("A number, k").fill("k", 9).sees("above the rank").fill("k", 3).sees("k = 3")
+    app.fill("Eigenfaces, k", 9).sees("above the rank").fill("Eigenfaces, k", 3).sees("k = 3")
     app.go("Explore").sees("Mean face").sees("Eigenface 3")
     app.go("Evaluate").sees("2 of 2").tab("People").sees("Bo · 1 of 1 right")
 
@@ -61,7 +61,7 @@ def test_my_own_photos(app, server):
 
 def test_orl(app, orl_zip):
     app.add(orl_zip).go("Train").choose("Eigenfaces").fill("Training photos per person", 7)
-    app.sees("k = 145").choose("A number, k").fill("k", 100).go("Evaluate").sees("115 of 120")
+    app.sees("k = 145").fill("Eigenfaces, k", 100).go("Evaluate").sees("115 of 120")
     cells = app.page.locator("table td:not(:first-child)")
     expect(cells).to_have_text([str(n) for n in ORL_ROW.values()])
     app.tab("Mistakes")

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from facerec.methods import METHODS
 from facerec.samples.drawn import drawn_photos, sample_files
 from tests.helpers import noise, saved
 
@@ -65,6 +66,17 @@ def test_the_confusion_chart_holds_every_mistake(tab):
     assert sum(count for _, _, count in trace["customdata"]) == 150
 
 
+@pytest.mark.parametrize("impossible", [{"components": 500}, {"drop_first": 500}])
+def test_impossible_eigenface_options_break_no_page_under_another_method(sample, impossible):
+    sample.workspace.change_settings(method="lbph", **impossible)
+    assert not sample.go("Train").sees("LBPH: trained").app.warning
+    for page, names in (("Explore", EXPLORE), ("Evaluate", EVALUATE)):
+        sample.go(page)
+        for name in names:
+            assert not sample.tab(f"{page.lower()} tabs", name).app.warning
+    assert not sample.press("Report").app.warning
+
+
 def test_rebuilding_reaches_the_chosen_k(sample):
     sample.workspace.change_settings(components=47)
     sample.go("Explore").tab("explore tabs", "Rebuild").sees('"label":"47"')
@@ -97,3 +109,18 @@ def test_adjusting_one_face_of_a_group_keeps_the_others(tab, with_models):
     moved = np.add(shown["points"], 4).tolist()
     tab.command("query", {"kind": "points", "subject": 2, "points": moved, "changed": [0]})
     assert [a == b for a, b in zip(before, tab.tiles("faces"), strict=True)] == [True, True, False]
+
+
+def test_every_methods_options_are_offered_from_its_declaration(sample, monkeypatch):
+    monkeypatch.setitem(METHODS, "colours", "tests.throwaway_method:MeanColours")
+    for method, label, value in (
+        ("lbph", "Radius", 3),
+        ("fisherfaces", "Shrinkage", 1.5),
+        ("colours", "Cells", 8),
+    ):
+        sample.go("Train").choose("Method", method).set("number_input", label, value)
+        assert getattr(sample.workspace.lab().model, label.lower()) == value
+    sample.sees("Mean colours: trained", "biometric").press("Download the model")
+    sample.go("Identify").sees("Ranked matches")
+    sample.go("Evaluate").tab("evaluate tabs", "All methods").set("number_input", "Random", 2)
+    sample.press("Compare all").sees("Mean colours</td>")

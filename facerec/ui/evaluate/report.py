@@ -1,6 +1,5 @@
 """The whole evaluation as one HTML file that needs no network."""
 
-import dataclasses
 from html import escape
 
 import numpy as np
@@ -31,7 +30,7 @@ def html_report(lab: Lab, name: str, comparison: Comparison | None) -> bytes:
         "train_per_person": dataset.train_per_person,
         "align": dataset.alignment,
     }
-    settings = dataclasses.asdict(lab.settings) | used
+    settings = dict(lab.settings.as_dict()) | used
     wrong = np.flatnonzero(~result.right).tolist()
     mistakes = "".join(
         "<figure>"
@@ -40,7 +39,7 @@ def html_report(lab: Lab, name: str, comparison: Comparison | None) -> bytes:
         for tile in results.match_tiles(lab, wrong[:_MISTAKES_SHOWN])
     )
     shown = f"the first {_MISTAKES_SHOWN} of " if len(wrong) > _MISTAKES_SHOWN else ""
-    curve = figures.accuracy_curve(lab.accuracy_by_k, len(dataset.test), lab.chosen_k)
+    curve = figures.accuracy_curve(lab.accuracy_by_k, len(dataset.test), lab.eigenspace.k)
     sections = {
         f"Result: {method}": _text(
             f"{result.correct} of {len(dataset.test)} test photos right; {tops}."

@@ -45,7 +45,7 @@ def curve_rows(lab: Lab, landmarks_only: bool = False) -> Rows:
     curve, tests = lab.accuracy_by_k, len(lab.dataset.test)
     return [
         {"k": k, "right": round(curve[k] * tests), "accuracy": round(curve[k], 4)}
-        for k in (lab.round_ks if landmarks_only else curve)
+        for k in (lab.eigenspace.round_ks if landmarks_only else curve)
     ]
 
 
@@ -68,8 +68,8 @@ def match_tiles(lab: Lab, tests: Sequence[int]) -> list[Tile]:
     if not len(tests):
         return []
     dataset, result = lab.dataset, lab.evaluation
-    queries = lab.faces(dataset.test[list(tests)])
-    matches = lab.faces(dataset.train[result.nearest[list(tests)]])
+    queries = lab.crops.of(dataset.test[list(tests)])
+    matches = lab.crops.of(dataset.train[result.nearest[list(tests)]])
     return [
         Tile(
             [picture_uri(query), picture_uri(match)],

@@ -9,6 +9,7 @@ import streamlit as st
 
 from facerec._support.wording import count_of
 from facerec.evaluation.metrics import TOP_RANKS
+from facerec.methods.eigenfaces import Eigenfaces
 from facerec.pipeline.comparison import Comparison, compare_methods
 from facerec.ui.evaluate import results
 from facerec.ui.evaluate.report import html_report
@@ -34,7 +35,7 @@ def show_scores(context: Context) -> None:
                 f"Test photos with the right person among the {count_of(rank, 'nearest photo')}."
             )
             st.metric(f"Top-{rank}", f"{result.top(rank):.1%}", help=meaning)
-    size = f" with k = {lab.model.dimensions}" if context.settings.method == "eigenfaces" else ""
+    size = f" with k = {lab.model.dimensions}" if isinstance(lab.model, Eigenfaces) else ""
     st.caption(
         f"{lab.model.title}{size}, trained on {len(dataset.train):,} photos: "
         f"{dataset.describe_split()}."
@@ -62,7 +63,7 @@ def by_k(context: Context) -> None:
     st.caption(
         "Eigenfaces, whichever method is chosen: how many components recognition really needs."
     )
-    chart(figures.accuracy_curve(lab.accuracy_by_k, tests, lab.chosen_k), "accuracy-by-k")
+    chart(figures.accuracy_curve(lab.accuracy_by_k, tests, lab.eigenspace.k), "accuracy-by-k")
     rows = results.curve_rows(lab, landmarks_only=True)
     table([{"k": f"Right of {tests}"} | {str(row["k"]): row["right"] for row in rows}])
 
@@ -152,7 +153,7 @@ def _comparison(context: Context) -> Comparison | None:
 
 
 def _comparison_key(context: Context) -> object:
-    return context.collection.key, dataclasses.replace(context.settings, method="gabor")
+    return context.collection.key, context.settings.changed(method="eigenfaces")
 
 
 def methods(context: Context) -> None:

@@ -3,6 +3,8 @@
 import streamlit as st
 
 from facerec._support.wording import count_of
+from facerec.pipeline.detection import awaiting_detection
+from facerec.settings import Align
 from facerec.ui.navigation import link_to
 from facerec.ui.state.context import Context
 from facerec.ui.widgets import figures
@@ -22,16 +24,18 @@ def alignment(context: Context) -> None:
         if not context.detector:
             link_to("Landmarks", "Place points")
         elif st.button("Find the points, for this comparison only"):
-            context.detect(context.collection.awaiting_detection("both"))
+            context.detect(awaiting_detection(context.collection, Align.BOTH))
         return
-    unaligned, aligned = context.lab.eigen.without_and_with_alignment()
+    unaligned, aligned = context.lab.without_and_with_alignment()
     tiles = []
     for title, lab in (("Without alignment", unaligned), ("With alignment", aligned)):
         score = "no test photos"
         if len(lab.dataset.test):
-            result = lab.evaluation
-            score = f"{result.correct} of {len(lab.dataset.test)} right ({result.top(1):.1%})"
-        tiles.append(Tile([picture_uri(lab.eigenfaces.mean_face_)], title, f"Eigenfaces: {score}"))
+            tests, accuracy = len(lab.dataset.test), lab.accuracy_by_k[lab.eigenspace.k]
+            score = f"{round(accuracy * tests)} of {tests} right ({accuracy:.1%})"
+        tiles.append(
+            Tile([picture_uri(lab.eigenspace.model.mean_face_)], title, f"Eigenfaces: {score}")
+        )
     faces, template = st.columns(2, gap="medium")
     with faces:
         st.caption(
@@ -40,9 +44,9 @@ def alignment(context: Context) -> None:
         )
         show_tiles(tiles, "mean faces", size=164, png="alignment")
     with template:
-        rounds = count_of(aligned.template.iterations, "iteration")
+        rounds = count_of(aligned.crops.template.iterations, "iteration")
         st.caption(f"The template's points over {rounds}, starting from the anchors (hollow).")
-        chart(figures.template_history(aligned.template), "template")
+        chart(figures.template_history(aligned.crops.template), "template")
     how_it_works(
         "Eigenfaces compare pixel with pixel, so the eyes, nose and mouth must fall in the same "
         "places. Each photo is warped by the affine map that brings its five points closest to the "

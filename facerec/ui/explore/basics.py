@@ -23,7 +23,7 @@ _CHARTED = 40
 @fragment
 def eigenfaces(context: Context) -> None:
     lab = context.lab
-    model, pca = lab.eigenfaces, lab.spectrum
+    model, pca = lab.eigenspace.model, lab.eigenspace.spectrum
     shape = model.mean_face_.shape
     st.caption("Every face is the mean face plus some amount of each eigenface. Mid-grey is zero.")
     shown = range(min(_FIRST, len(pca)))
@@ -52,7 +52,7 @@ def eigenfaces(context: Context) -> None:
         download(
             "Mean, eigenfaces and weights (.npz)",
             "eigenfaces.npz",
-            partial(insights.eigenfaces_npz, model),
+            partial(insights.eigenfaces_npz, model, pca),
         )
     how_it_works(
         "Eigenfaces are the directions in which the training faces differ most from their mean. "
@@ -65,9 +65,9 @@ def eigenfaces(context: Context) -> None:
 @fragment
 def components(context: Context) -> None:
     lab = context.lab
-    pca, dataset = lab.spectrum, lab.dataset
+    pca, dataset = lab.eigenspace.spectrum, lab.dataset
     codes = np.unique(dataset.people[dataset.train], return_inverse=True)[1]
-    between = lab.eigen.keep(
+    between = lab.eigenspace.keep(
         "separation", lambda: insights.between_person_share(pca.weights, codes)
     )
     st.caption(
@@ -81,13 +81,13 @@ def components(context: Context) -> None:
     count = min(4, len(order) // 2)
 
     def extremes(rows: np.ndarray) -> list[Tile]:
-        faces = lab.faces(dataset.train[rows])
+        faces = lab.crops.of(dataset.train[rows])
         return [
             Tile([picture_uri(f)], dataset.people[dataset.train[r]])
             for r, f in zip(rows, faces, strict=True)
         ]
 
-    itself = signed_uri(pca.components[at].reshape(lab.face_cropper.shape))
+    itself = signed_uri(pca.components[at].reshape(lab.eigenspace.model.face_shape_))
     groups = {
         "Lowest weights": extremes(order[:count]),
         f"Eigenface {at + 1}": [Tile([itself], f"{between[at]:.0%} between people")],

@@ -5,7 +5,6 @@ import math
 import numpy as np
 import streamlit as st
 
-from facerec.methods.recogniser import flatten
 from facerec.ui.explore import figures
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import fragment
@@ -20,8 +19,8 @@ _POINTS_AT_FIRST = 1000
 
 @fragment
 def face_map(context: Context) -> None:
-    lab = context.lab.eigen
-    pca, dataset = lab.spectrum, lab.dataset
+    lab = context.lab
+    pca, dataset = lab.eigenspace.spectrum, lab.dataset
     if len(pca) < 2:
         st.info("A map needs two components, and so at least three different training photos.")
         return
@@ -38,10 +37,10 @@ def face_map(context: Context) -> None:
     components = [number for number in axes if number]
     columns = np.array(components) - 1
     with st.expander("The query on the map"):
-        queries = choose_query(context).queries
+        chosen = choose_query(context)
     query = None
-    if queries:
-        query = pca.project(flatten(lab.untrained().features(queries[0].face[None])))[0, columns]
+    if chosen.queries:
+        query = pca.project(lab.eigenspace.model.features(chosen.face[None]))[0, columns]
 
     flat = len(components) == 2
     st.caption(

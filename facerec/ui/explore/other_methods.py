@@ -41,7 +41,7 @@ def _fisherfaces(context: Context) -> None:
 
 
 def _lbp_codes(context: Context) -> None:
-    face = choose_query(context).query.face
+    face = choose_query(context).face
     faces = np.array([face, face * 0.3])
     st.caption("Each pixel becomes a code for which neighbours are brighter. Dimming changes none.")
     tiles = [
@@ -58,7 +58,7 @@ def _lbp_codes(context: Context) -> None:
 
 
 def _gabor_responses(context: Context) -> None:
-    face = choose_query(context).query.face
+    face = choose_query(context).face
     responses = gabor_features.gabor_magnitudes(gabor_features.resampled(face[None]))[0]
     st.caption("Bright where the face has stripes of that width and direction.")
     groups = {"Photo": [Tile([picture_uri(face)])]}

@@ -18,15 +18,16 @@ _TYPICAL_OF = 8
 
 @fragment
 def rebuild(context: Context) -> None:
-    lab = context.lab.eigen
-    pca, dataset = lab.spectrum, lab.dataset
-    face = lab.untrained().features(choose_query(context).query.face[None])[0]
-    start = min(lab.chosen_k, len(pca))
+    lab = context.lab
+    space, dataset = lab.eigenspace, lab.dataset
+    pca = space.spectrum
+    face = space.model.features(choose_query(context).face[None])[0]
+    start = space.k
     ks = sorted({0, start, *np.geomspace(1, len(pca), _STEPS).round().astype(int).tolist()})
 
     def typical_errors() -> dict[str, np.ndarray]:
         return {
-            name: np.mean([insights.rebuild_errors(pca, lab.features[at]) for at in some], axis=0)
+            name: np.mean([insights.rebuild_errors(pca, space.features[at]) for at in some], axis=0)
             for name, side in (("Training photos", dataset.train), ("Unseen photos", dataset.test))
             if len(some := side[:: max(1, len(side) // _TYPICAL_OF)])
         }
@@ -38,10 +39,10 @@ def rebuild(context: Context) -> None:
 
     def draw() -> Figure:
         rebuilt, errors = insights.rebuilt_faces(pca, face, ks), insights.rebuild_errors(pca, face)
-        others = lab.keep("typical errors", typical_errors)
+        others = space.keep("typical errors", typical_errors)
         return figures.rebuild(face, ks, rebuilt, errors, others, start)
 
-    chart(lab.keep("rebuilding", draw, face.tobytes()), "rebuild")
+    chart(space.keep("rebuilding", draw, face.tobytes()), "rebuild")
     how_it_works(
         "Each weight says how much of one eigenface the photo holds, and adding the weighted "
         "eigenfaces to the mean rebuilds it. They span only the training faces, so part of a new "

@@ -33,12 +33,12 @@ def walk(context: Context) -> None:
 
 
 def _uris(context: Context, rows: Array) -> list[str]:
-    return [picture_uri(row.reshape(context.lab.face_cropper.shape)) for row in rows]
+    return [picture_uri(row.reshape(context.lab.eigenspace.model.face_shape_)) for row in rows]
 
 
 @fragment
 def _sliders(context: Context) -> None:
-    pca = context.lab.spectrum
+    pca = context.lab.eigenspace.spectrum
     picture, controls = st.columns([2, 3], gap="medium")
     with controls.grid(2, min_column_width=140):
         sigmas = [
@@ -54,7 +54,7 @@ def _sliders(context: Context) -> None:
 
 @fragment
 def _extremes(context: Context) -> None:
-    pca = context.lab.spectrum
+    pca = context.lab.eigenspace.spectrum
     st.caption("The mean face pushed three standard deviations each way along one eigenface.")
     groups = {}
     for at in paged(range(len(pca)), 12, "extremes"):
@@ -71,9 +71,9 @@ def _morph(context: Context) -> None:
     names = list(dict.fromkeys(people.tolist()))
     with st.container(horizontal=True):
         ends = st.selectbox("From", names, 0, width=220), st.selectbox("To", names, 1, width=220)
-    start, end = (lab.spectrum.weights[np.argmax(people == name)] for name in ends)
-    faces = insights.morph(lab.spectrum, start, end, _MORPH_STEPS).reshape(
-        -1, *lab.face_cropper.shape
+    start, end = (lab.eigenspace.spectrum.weights[np.argmax(people == name)] for name in ends)
+    faces = insights.morph(lab.eigenspace.spectrum, start, end, _MORPH_STEPS).reshape(
+        -1, *lab.eigenspace.model.face_shape_
     )
     st.caption("A straight line between two people's weights. It fades rather than moves features.")
     labels = [f"{share:.0%}" for share in np.linspace(0, 1, _MORPH_STEPS)]
@@ -88,7 +88,8 @@ def _random(context: Context) -> None:
     st.session_state.random_faces = st.session_state.get("random_faces", 0) + st.button(
         "Draw again"
     )
-    rows = insights.random_faces(context.lab.eigenfaces.pca_, 6, st.session_state.random_faces)
+    space = context.lab.eigenspace
+    rows = insights.random_faces(space.spectrum.first(space.k), 6, st.session_state.random_faces)
     show_tiles(
         [Tile([uri]) for uri in _uris(context, rows)], "random", size=140, png="random-faces"
     )

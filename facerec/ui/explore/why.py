@@ -6,7 +6,7 @@ import streamlit as st
 from facerec.errors import OutOfDateError
 from facerec.photos.photo import Photo
 from facerec.pipeline import insights
-from facerec.pipeline.queries import Query, query_from_gallery
+from facerec.pipeline.queries import Query
 from facerec.ui.explore import figures
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import fragment
@@ -29,24 +29,24 @@ def explain_test_photo(context: Context, photo: Photo) -> None:
     photos = context.lab.dataset.photos
     if photo not in photos:
         raise OutOfDateError("That photo has been changed or deleted meanwhile.")
-    explain(context, query_from_gallery(context.lab, photos.index(photo)), photo.person)
+    explain(context, context.lab.query(photos.index(photo)), photo.person)
 
 
 def explain(context: Context, query: Query, true_person: str | None, place: int = 0) -> None:
     """The chosen method picks the match, at `place` in its ranking; eigenfaces take it apart."""
     lab = context.lab
-    dataset, model, eigen = lab.dataset, lab.model, lab.eigenfaces
-    ranking = model.rank_features(model.features(query.seen[None]))
+    dataset, model, eigen = lab.dataset, lab.model, lab.eigenspace.model
+    ranking = model.rank(query.face(lab.identifier.cropper)[None])
     indices, people = ranking.indices[0], ranking.people[0]
     shown = {
-        "Query": query.face,
-        f"Match: {people[place]}": lab.faces([dataset.train[indices[place]]])[0],
+        "Query": query.face(lab.crops.cropper()),
+        f"Match: {people[place]}": lab.crops.of([dataset.train[indices[place]]])[0],
     }
     summary = f"{model.title} ranks {people[place]} at number {place + 1}."
     if true_person is not None and (own := insights.placing_of(true_person, people, indices)):
         summary += f" The true person, {true_person}, is at number {own.rank} of {len(people):,}."
         if own.rank != place + 1:
-            shown[f"Nearest of {true_person}"] = lab.faces([dataset.train[own.index]])[0]
+            shown[f"Nearest of {true_person}"] = lab.crops.of([dataset.train[own.index]])[0]
     st.write(plain(summary))
 
     faces = np.array(list(shown.values()))

@@ -9,7 +9,7 @@ import streamlit as st
 from facerec._support.wording import count_of
 from facerec.photos.photo import Points
 from facerec.pipeline.queries import Query
-from facerec.pipeline.verdicts import Match, Threshold, compare, identify
+from facerec.pipeline.verdicts import Match, Threshold
 from facerec.ui.explore.why import explain
 from facerec.ui.state.context import Context
 from facerec.ui.widgets import figures
@@ -41,7 +41,7 @@ def who_is_this(context: Context) -> None:
     last = len(lab.dataset.train) - 1
     place = min(st.session_state.get(place_key, 0), last)
     start = place // _STRIP * _STRIP
-    answer = identify(lab, query, top=start + _STRIP)
+    answer = lab.identifier.identify_face(query, top=start + _STRIP)
     match = answer.matches[place]
 
     truth = f" The photo is filed under {chosen.photo.person}." if chosen.photo else ""
@@ -49,24 +49,27 @@ def who_is_this(context: Context) -> None:
         answer.headline,
         f"By {lab.model.title}, among {len(lab.dataset.train):,} training photos.{truth}",
     )
-    pair, scale = st.columns([2, 3], gap="medium")
+    pair, trials = st.columns([2, 3], gap="medium")
     go = partial(st.session_state.__setitem__, place_key)
     with pair:
-        matched = picture_uri(lab.faces([match.position])[0])
-        title = f"Match {place + 1}: {match.photo.person}"
-        tiles = [Tile([picture_uri(query.face)], "Query"), Tile([matched], title, _describe(match))]
+        matched = picture_uri(lab.crops.of([lab.dataset.train[match.index]])[0])
+        title = f"Match {place + 1}: {match.person}"
+        tiles = [
+            Tile([picture_uri(chosen.face)], "Query"),
+            Tile([matched], title, _describe(match)),
+        ]
         show_tiles(tiles, "pair", size=160)
         with st.container(horizontal=True):
             st.button("Previous match", on_click=go, args=[place - 1], disabled=place == 0)
             st.button("Next match", on_click=go, args=[place + 1], disabled=place == last)
-    with scale:
-        _show_scale(answer.rule, match.distance, "Stranger")
+    with trials:
+        _show_trials(lab.identifier.threshold, match.distance, "Stranger")
     shown = answer.matches[start:]
-    pictures = thumbnail_uris(context.workspace, [match.photo for match in shown])
+    pictures = thumbnail_uris(
+        context.workspace, lab.dataset.pick(lab.dataset.train[[m.index for m in shown]])
+    )
     strip = [
-        Tile(
-            [uri], f"{at + 1}. {m.photo.person}", _describe(m), "chosen" if at == place else "", at
-        )
+        Tile([uri], f"{at + 1}. {m.person}", _describe(m), "chosen" if at == place else "", at)
         for at, (m, uri) in enumerate(zip(shown, pictures, strict=True), start)
     ]
     show_tiles({"Ranked matches": strip}, "matches", size=104, on_click=go, square=True)
@@ -85,17 +88,17 @@ def _number(distance: float) -> str:
     return f"{distance:,.0f}" if distance >= 100 else f"{distance:.3f}"
 
 
-def _show_scale(rule: Threshold, distance: float, different: str) -> None:
-    if rule.scale is None or rule.threshold is None:
-        st.info(plain(f"No verdict on strangers yet. {rule.problem}"))
+def _show_trials(threshold: Threshold, distance: float, different: str) -> None:
+    if threshold.trials is None or threshold.distance is None:
+        st.info(plain(f"No verdict on strangers yet. {threshold.problem}"))
         return
     chart(
-        figures.distance_scale(rule.scale, distance, rule.threshold, different),
+        figures.distance_trials(threshold.trials, distance, threshold.distance, different),
         f"distances:{different}",
     )
     st.caption(
-        f"Score {int(rule.scale.score(distance) * 100)}: that many strangers in 100 would not come "
-        "this close. The bars are trials with training photos held out of the model."
+        f"Score {int(threshold.trials.score(distance) * 100)}: that many strangers in 100 "
+        "would not come this close. The bars are trials with training photos held out of the model."
     )
 
 
@@ -117,7 +120,7 @@ def _offer_points(context: Context, chosen: Chosen, new: NewPhoto) -> None:
     st.button(label, key=f"points {new.digest}", on_click=setattr, args=(new, "editing", switch))
     if new.editing:
         subject = Subject(new.face, new.digest, new.image, points[new.face])
-        show_editor(context, f"query {new.digest}", subject, context.lab.face_cropper, save)
+        show_editor(context, f"query {new.digest}", subject, context.lab.crops.cropper(), save)
 
 
 def _choose_face(context: Context, chosen: Chosen, new: NewPhoto) -> None:
@@ -125,7 +128,12 @@ def _choose_face(context: Context, chosen: Chosen, new: NewPhoto) -> None:
     scene = with_boxes(new.image.overview(720), [np.array(q.points) for q in chosen.queries])
     show_tiles([Tile([picture_uri(scene, "JPEG")])], "scene", size=720, png="faces")
     tiles = [
-        Tile([picture_uri(q.face)], _name(context, q, at), tone="chosen" * (at == new.face), id=at)
+        Tile(
+            [picture_uri(q.face(chosen.cropper))],
+            _name(context, q, at),
+            tone="chosen" * (at == new.face),
+            id=at,
+        )
         for at, q in enumerate(chosen.queries)
     ]
     heading = f"{count_of(len(tiles), 'face')}. Click one for its matches."
@@ -133,13 +141,18 @@ def _choose_face(context: Context, chosen: Chosen, new: NewPhoto) -> None:
 
 
 def _name(context: Context, query: Query, at: int) -> str:
-    return f"{at + 1}. {identify(context.lab, query, top=1).headline.removeprefix('This is ')}"
+    answer = context.lab.identifier.identify_face(query, top=1)
+    return f"{at + 1}. {answer.headline.removeprefix('This is ')}"
 
 
 def _show_compared(chosen: Chosen, slot: str) -> None:
     new, several = chosen.new, len(chosen.queries) > 1
     tiles = [
-        Tile([picture_uri(query.face)], tone="chosen" * (several and query is chosen.query), id=at)
+        Tile(
+            [picture_uri(query.face(chosen.cropper))],
+            tone="chosen" * (several and query is chosen.query),
+            id=at,
+        )
         for at, query in enumerate(chosen.queries)
     ]
     choose = partial(setattr, new, "face") if several else None
@@ -164,10 +177,8 @@ def compare_two(context: Context) -> None:
     queries = [chosen.query for chosen in both if chosen.queries]
     if len(queries) < 2:
         return
-    distance, rule = compare(context.lab, *queries)
-    verdicts = {True: "The same person", False: "Different people", None: "Cannot tell yet"}
-    verdict = verdicts[rule.accepts(distance)]
-    if not all(query.looks_like_face for query in queries) and not rule.accepts(distance):
-        verdict = "One of these does not look like a face"
-    headline(verdict, f"By {context.lab.model.title}. The distance is {_number(distance)}.")
-    _show_scale(rule, distance, "Different people")
+    identifier = context.lab.identifier
+    answer = identifier.compare_faces(*queries)
+    headline(answer.headline, f"By {identifier.recogniser.title}. {answer.reason or ''}")
+    if answer.same is not None and answer.distance is not None:
+        _show_trials(identifier.pair_threshold, answer.distance, "Different people")

@@ -13,6 +13,8 @@ from facerec.errors import FacerecError, OutOfDateError
 from facerec.photos.collection import Collection
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import Photo, Points
+from facerec.pipeline.detection import alignment_in_use
+from facerec.settings import Align
 from facerec.ui.components import Command
 from facerec.ui.photos.grid import NO_NAME
 from facerec.ui.state.context import Context
@@ -29,7 +31,7 @@ def doubts_in(context: Context, collection: Collection) -> dict[int, str]:
     """Photo id -> reason, for photos that still need a look."""
     photos = collection.photos
     reasons = context.workspace.memo.get("doubts", collection.key, lambda: review_doubts(photos))
-    aligned = collection.alignment(context.settings.align) != "none"
+    aligned = alignment_in_use(collection, context.settings.align) is not Align.NONE
     return {
         photo.id: reason
         for photo, reason in zip(photos, reasons, strict=True)
@@ -40,9 +42,9 @@ def doubts_in(context: Context, collection: Collection) -> dict[int, str]:
 def textbook_cropper(context: Context) -> Cropper:
     """With the trained template where there is one, else with the anchors."""
     try:
-        return context.lab.face_cropper if context.lab.dataset.aligned else Cropper("patch")
+        return context.lab.crops.cropper() if context.lab.dataset.aligned else Cropper()
     except FacerecError:
-        return Cropper("patch")
+        return Cropper()
 
 
 def status_of(photo: Photo) -> str:
@@ -56,7 +58,7 @@ def edit(context: Context) -> None:
     if held.photo_id not in collection.by_id:
         held.photo_id = next(iter(doubts), photos[0].id)
     photo = collection.by_id[held.photo_id or 0]
-    image = workspace.memo.get("open photo", photo.digest, lambda: workspace.picture(photo.digest))
+    image = workspace.memo.get("open photo", photo.digest, lambda: workspace.decoded(photo.digest))
 
     def save(photo_id: int, points: Points, changed: abc.Collection[int]) -> None:
         edits.set_points(workspace, _shown(collection, photo_id), points, changed)
@@ -74,7 +76,7 @@ def edit(context: Context) -> None:
     subject = Subject(
         photo.id, photo.digest, image, photo.points, next(iter(photo.detected or ()), None)
     )
-    cropper = Cropper("patch") if len(photos) > _QUICK_TEMPLATE else textbook_cropper(context)
+    cropper = Cropper() if len(photos) > _QUICK_TEMPLATE else textbook_cropper(context)
     show_editor(context, context.key("editor"), subject, cropper, save, partial(_navigate, context))
     if photo.given:
         if photo.id in doubts:

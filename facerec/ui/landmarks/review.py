@@ -8,6 +8,8 @@ from facerec._support.wording import sentence
 from facerec.alignment.affine import on_one_line
 from facerec.assets import YUNET, find_detector
 from facerec.errors import FacerecError
+from facerec.pipeline.detection import alignment_in_use, awaiting_detection
+from facerec.settings import Align
 from facerec.ui.landmarks.editing import doubts_in, edit, status_of, textbook_cropper
 from facerec.ui.photos.grid import NO_NAME
 from facerec.ui.state.context import Context
@@ -24,10 +26,10 @@ _FACES_PER_PAGE = 48
 def show_landmarks(context: Context) -> None:
     collection, held, align = context.collection, context.session.held, context.settings.align
     with st.container():
-        if collection.alignment(align) == "none":
+        if alignment_in_use(collection, align) is Align.NONE:
             _offer_alignment(context)
         if not context.detector and (
-            YUNET.download_problem or collection.awaiting_detection(align)
+            YUNET.download_problem or awaiting_detection(collection, align)
         ):
             lost = "Automatic points are off, as the detector is missing. Clicking works as usual."
             offer_asset(context, YUNET, lost)
@@ -41,10 +43,10 @@ def _offer_alignment(context: Context) -> None:
     def align() -> None:
         if not find_detector(download=True):
             raise FacerecError("That takes the face detector, which is missing. Get it below.")
-        context.workspace.change_settings(align="both")
+        context.workspace.change_settings(align=Align.BOTH)
 
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        waiting = ", until most of them have points" * (context.settings.align == "auto")
+        waiting = ", until most of them have points" * (context.settings.align is Align.AUTO)
         st.write(f"These photos are used as they are{waiting}.")
         action_button(context, "Find points and align them anyway", align)
 
@@ -75,7 +77,7 @@ def _review(context: Context) -> None:
     if aligned:
         cropper = textbook_cropper(context)
         patches = [cropper.patch(photo.digest, photo.points) for photo in aligned]
-        faces = cropper.faces(patches, context.workspace.patches(patches))
+        faces = context.workspace.faces(cropper, patches)
         pictures |= zip(aligned, map(picture_uri, faces), strict=True)
     tiles = [
         Tile(

@@ -170,7 +170,7 @@ def _ask_for_names(context: Context, job: ImportJob) -> dict[str, str]:
     for guess, key in fields.items():
         members = groups[guess]
         with grid.cell():
-            tiles = [Tile([uri]) for uri in thumbnail_uris(found, members[:3])]
+            tiles = [Tile([uri]) for uri in thumbnail_uris(job.loaded, members[:3])]
             show_tiles(tiles, f"preview {members[0].id}", 56, square=True)
             with_points = sum(bool(photo.points) for photo in members)
             st.text_input(

@@ -7,10 +7,10 @@ import streamlit as st
 
 from facerec._support.threads import Progress
 from facerec._support.wording import count_of
-from facerec.assets import find_detector
 from facerec.limits import MB
-from facerec.photos.importer import ImportedPhotos, read_listing
 from facerec.photos.sources import Listing, list_path, list_uploads, typed_path
+from facerec.pipeline.loading import LoadedPhotos, load_photos
+from facerec.settings import Align
 from facerec.ui.state.access import server
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import action_button
@@ -52,14 +52,11 @@ def show_uploader(context: Context) -> None:
 
 def _read(context: Context, label: str, listing: Callable[[], Listing]) -> None:
     # Ready-made crops are recognised on their own; after that the workspace's setting applies.
-    align = "auto" if context.settings.align in ("auto", "both") else context.settings.align
+    align = Align.AUTO if context.settings.align is Align.BOTH else context.settings.align
     stored = context.workspace.collection().photos
 
-    def read(progress: Progress) -> ImportedPhotos:
-        found = read_listing(listing(), align, find_detector(), stored, progress)
-        if found.awaiting_detection(align) and (detector := find_detector(download=True)):
-            found.find_faces(align, detector, progress)
-        return found
+    def read(progress: Progress) -> LoadedPhotos:
+        return load_photos(listing(), align, stored, progress, download=True)
 
     job = server().imports.start(label, context.workspaces, context.workspace, read)
     context.session.held.imports.add(job)

@@ -12,6 +12,7 @@ from facerec.alignment.detector import Detector
 from facerec.assets import find_detector
 from facerec.photos.collection import Collection
 from facerec.photos.photo import Photo
+from facerec.pipeline.detection import detect_faces
 from facerec.pipeline.lab import Lab
 from facerec.settings import Settings
 from facerec.ui.state.access import server, session, workspaces_of
@@ -73,7 +74,7 @@ class Context:
                 yield
 
         memo = dataclasses.replace(self.workspace.memo, around=working)
-        return Lab(self.collection, self.workspace, self.settings, self.detector, memo)
+        return Lab(self.collection, self.workspace, self.settings, memo)
 
     def heavy_job(self) -> AbstractContextManager[None]:
         return server().heavy_job(self.workspaces)
@@ -94,7 +95,7 @@ class Context:
         if not photos or self.detector is None:
             return
         with progress_bar() as progress, self.heavy_job():
-            for batch in self.workspace.detect(photos, self.detector, progress):
+            for batch in detect_faces(self.workspace, photos, self.detector, progress):
                 edits.save_detections(self.workspace, batch)
         st.rerun()
 

@@ -156,8 +156,8 @@ def method_comparison(comparison: Comparison) -> Figure:
     )
 
 
-def distance_scale(scale: Trials, distance: float, threshold: float, different: str) -> Figure:
-    edges = np.histogram_bin_edges(np.r_[scale.same, scale.different, distance], 36)
+def distance_trials(trials: Trials, distance: float, threshold: float, different: str) -> Figure:
+    edges = np.histogram_bin_edges(np.r_[trials.same, trials.different, distance], 36)
     traces: list[dict[str, Any]] = [
         {
             "type": "bar",
@@ -169,8 +169,8 @@ def distance_scale(scale: Trials, distance: float, threshold: float, different: 
             "hovertemplate": "%{y:.1%}",
         }
         for name, values, colour, pattern in (
-            ("Same person", scale.same, BLUE, ""),
-            (different, scale.different, ORANGE, "/"),
+            ("Same person", trials.same, BLUE, ""),
+            (different, trials.different, ORANGE, "/"),
         )
         if len(values)
     ]

@@ -7,11 +7,11 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from facerec._support.arrays import Array
-from facerec.alignment.crops import Patch
+from facerec.alignment.crops import THUMBNAIL, Patch
 from facerec.alignment.detector import face_size
-from facerec.photos.collection import PhotoStore
 from facerec.photos.photo import Photo
 from facerec.photos.region import Region, encode
+from facerec.pipeline.photo_store import PhotoStore
 
 # Okabe and Ito's colours, which colour-blind people can tell apart.
 BLUE, ORANGE, GREEN, RED, PINK, SKY = (
@@ -43,8 +43,8 @@ def signed_uri(values: Array) -> str:
     return picture_uri(127.5 + values * (127.5 / max(float(abs(values).max()), 1e-12)))
 
 
-def thumbnail_uris(pixels: PhotoStore, photos: Sequence[Photo]) -> list[str]:
-    contents = pixels.patches([Patch(photo.digest, "thumbnail") for photo in photos])
+def thumbnail_uris(store: PhotoStore, photos: Sequence[Photo]) -> list[str]:
+    contents = store.patches([Patch(photo.digest, THUMBNAIL) for photo in photos])
     return [data_uri(content, "JPEG") for content in contents]
 
 

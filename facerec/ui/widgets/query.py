@@ -1,17 +1,18 @@
 """Choose a query: a gallery photo, an upload or a webcam shot."""
 
-import dataclasses
 import hashlib
 from dataclasses import dataclass, field
 
 import streamlit as st
 
+from facerec._support.arrays import Array
+from facerec.alignment.cropper import Cropper
 from facerec.assets import find_detector
 from facerec.errors import FacerecError
 from facerec.limits import MB
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import Photo, Points
-from facerec.pipeline.queries import Query, find_queries, query_from_gallery, query_from_points
+from facerec.pipeline.queries import Query, query_at
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.uploads import taking_uploads
 
@@ -34,6 +35,7 @@ class NewPhoto:
 class Chosen:
     """One query for each face. Either `photo` or `new` says where they come from."""
 
+    cropper: Cropper  # the textbook's
     queries: list[Query] = field(default_factory=list)
     photo: Photo | None = None
     new: NewPhoto | None = None
@@ -46,6 +48,10 @@ class Chosen:
         if self.new:
             raise FacerecError("No face was found. Click its five points on the Identify page.")
         raise FacerecError("Choose a photo first.")
+
+    @property
+    def face(self) -> Array:
+        return self.query.face(self.cropper)
 
 
 def choose_query(context: Context, slot: str = "query", label: str = "Photo") -> Chosen:
@@ -66,14 +72,15 @@ def choose_query(context: Context, slot: str = "query", label: str = "Photo") ->
         return _from_gallery(context, slot, source)
     new = _new_photo(context, slot, source)
     if new is None:
-        return Chosen()
-    lab = dataclasses.replace(context.lab, detector=find_detector(download=dataset.aligned))
-    key = new.digest, lab.detector is None
-    found = dict(enumerate(lab.keep(f"faces in {slot}", lambda: find_queries(lab, new.image), key)))
+        return Chosen(context.lab.crops.cropper())
+    lab, key = context.lab, (new.digest, not find_detector(download=dataset.aligned))
+    found = dict(
+        enumerate(lab.keep(f"faces in {slot}", lambda: lab.identifier.find_faces(new.image), key))
+    )
     if dataset.aligned:
-        found |= {at: query_from_points(lab, new.image, xy) for at, xy in new.clicked.items()}
+        found |= {at: query_at(new.image, xy) for at, xy in new.clicked.items()}
     new.face = min(new.face, max(len(found) - 1, 0))
-    return Chosen(list(found.values()), new=new)
+    return Chosen(lab.crops.cropper(), list(found.values()), new=new)
 
 
 def _from_gallery(context: Context, slot: str, source: str) -> Chosen:
@@ -96,7 +103,9 @@ def _from_gallery(context: Context, slot: str, source: str) -> Chosen:
         width=380,
     )
     return Chosen(
-        [query_from_gallery(context.lab, labels[label])], photo=dataset.photos[labels[label]]
+        context.lab.crops.cropper(),
+        [context.lab.query(labels[label])],
+        photo=dataset.photos[labels[label]],
     )
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from facerec.photos.collection import PhotoStore
 from facerec.photos.photo import Photo
+from facerec.pipeline.photo_store import PhotoStore
 from facerec.ui.components import Command
 from facerec.ui.widgets.actions import commanding
 from facerec.ui.widgets.pictures import thumbnail_uris

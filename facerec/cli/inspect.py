@@ -1,0 +1,40 @@
+"""Show what an import would find."""
+
+import argparse
+from collections import Counter
+
+from facerec._support.wording import count_of, people_count
+from facerec.cli.commands import Output, progress
+from facerec.photos.importer import read_photos
+from facerec.photos.photo import identical_groups
+from facerec.pipeline.dataset import two_name_notes
+
+
+def run(options: argparse.Namespace, notes: list[str]) -> Output:
+    found = read_photos(options.data, progress)
+    document = {
+        "photos": [
+            {
+                "path": found.locations[photo.id],
+                "person": photo.person or None,
+                "width": photo.width,
+                "height": photo.height,
+                "landmarks": photo.points,
+                "split": photo.split,
+            }
+            for photo in found.photos
+        ],
+        "skipped": [skipped._asdict() for skipped in found.skipped],
+        "identical": [
+            [found.locations[p.id] for p in group] for group in identical_groups(found.photos)
+        ],
+    }
+    counts = Counter(photo.person for photo in found.photos)
+    with_points = Counter(photo.person for photo in found.photos if photo.points)
+    lines = [f"{count_of(len(found.photos), 'photo')} of {people_count(len(counts.keys() - {''}))}"]
+    lines += [
+        f"  {person or '(no name)'}: {count_of(count, 'photo')}, {with_points[person]} with points"
+        for person, count in counts.items()
+    ]
+    lines += [f"Skipped {path}: {reason}" for path, reason in found.skipped]
+    return document, lines + two_name_notes(found.photos)

@@ -1,0 +1,83 @@
+"""A dataset's faces as each method sees them, and their features, kept photo by photo."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from facerec._support.arrays import Array
+from facerec._support.cache import Memo, lazy_property
+from facerec._support.threads import Progress
+from facerec.alignment.cropper import Cropper
+from facerec.alignment.crops import TEXTBOOK_FACE, Crop, CropKind, Patch
+from facerec.alignment.template import Template, fit_template
+from facerec.methods.recogniser import Recogniser
+from facerec.photos.photo import as_points
+from facerec.pipeline.dataset import Dataset
+from facerec.pipeline.photo_store import PhotoStore
+
+_FACES_AT_ONCE = 500
+
+
+@dataclass(frozen=True)
+class _Features:
+    recipe: Hashable
+    row_of: dict[Patch, int]
+    rows: Array
+
+
+@dataclass(frozen=True)
+class Faces:
+    dataset: Dataset
+    store: PhotoStore
+    memo: Memo
+    progress: Progress
+
+    @lazy_property
+    def template(self) -> Template:
+        """Of the training photos only."""
+        points, train = self.dataset.points, self.dataset.train
+        return self.memo.get(
+            "template",
+            self.dataset.key,
+            lambda: fit_template(np.array([points[at] for at in train])),
+        )
+
+    def cropper(self, crop: Crop = TEXTBOOK_FACE) -> Cropper:
+        """For what a method asks; where the photos are not aligned, for the photo as it is."""
+        if not self.dataset.aligned:
+            shape = self.dataset.crop_shape or TEXTBOOK_FACE.shape
+            return Cropper(replace(crop, kind=CropKind.PLAIN, shape=shape))
+        if crop.kind is not CropKind.TEMPLATE:
+            return Cropper(crop)
+        # Rounded, so that one moved point among thousands leaves the other faces as they are.
+        return Cropper(crop, as_points(self.template.points_xy, decimals=1))
+
+    def of(self, positions: Sequence[int] | Array, cropper: Cropper | None = None) -> Array:
+        """The textbook's faces, unless a cropper is given."""
+        cropper = cropper or self.cropper()
+        return self.store.faces(cropper, self._patches(positions, cropper), self.progress)
+
+    def features(self, method: Recogniser) -> Array:
+        """One row for each of the dataset's photos. Rows of unchanged photos are carried over."""
+        cropper = self.cropper(method.crop)
+        recipe = cropper, method.features_key
+
+        def describe(earlier: _Features | None) -> _Features:
+            patches = self._patches(range(len(self.dataset.photos)), cropper)
+            known = earlier.row_of if earlier and earlier.recipe == recipe else {}
+            rows = [earlier.rows[known[p]] if earlier and p in known else None for p in patches]
+            missing = [at for at, row in enumerate(rows) if row is None]
+            for start in range(0, len(missing), _FACES_AT_ONCE):
+                some = missing[start : start + _FACES_AT_ONCE]
+                for at, row in zip(some, method.features(self.of(some, cropper)), strict=True):
+                    rows[at] = row
+                self.progress("Describing faces", start + len(some), len(missing))
+            return _Features(recipe, {p: at for at, p in enumerate(patches)}, np.array(rows))
+
+        key = self.dataset.photos_key, recipe
+        return self.memo.update(f"features of {method.title}", key, describe).rows
+
+    def _patches(self, positions: Sequence[int] | Array, cropper: Cropper) -> list[Patch]:
+        photos, points = self.dataset.photos, self.dataset.points
+        return [cropper.patch(photos[at].digest, points[at]) for at in positions]

@@ -1,0 +1,164 @@
+"""One trained model: the crop, the recogniser, the names and the threshold together."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from facerec._support.arrays import Array
+from facerec._support.cache import lazy_property
+from facerec._support.files import appearing_whole
+from facerec.alignment.cropper import Cropper
+from facerec.assets import YUNET, find_detector
+from facerec.errors import FacerecError
+from facerec.evaluation.calibration import Calibration, Trials
+from facerec.evaluation.metrics import Evaluation, evaluate
+from facerec.methods.recogniser import Recogniser
+from facerec.photos.decoding import DecodedPhoto
+from facerec.photos.photo import Points
+from facerec.photos.single import PhotoSource, open_photo, points_beside
+from facerec.pipeline.queries import (
+    Query,
+    TypicalFace,
+    detected_queries,
+    query_at,
+    unaligned_queries,
+)
+from facerec.pipeline.verdicts import ComparedFaces, IdentifiedFace, Match, Threshold, Verdict
+from facerec.settings import Align, Settings
+
+
+class GalleryPhoto(NamedTuple):
+    path: str
+    person: str
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Identifier:
+    """The last three parts are asked for only when needed, as they take time to work out.
+
+    calibration: raises where the gallery is too small.  typical_face: None for an aligned gallery.
+    given_points: by the digest of a picture's pixels, for queries that are known photos.
+    """
+
+    settings: Settings
+    cropper: Cropper
+    recogniser: Recogniser
+    gallery: tuple[GalleryPhoto, ...]
+    calibration: Callable[[], Calibration]
+    typical_face: Callable[[], TypicalFace | None]
+    given_points: Callable[[], Mapping[str, Points]]
+
+    @classmethod
+    def train(cls, data: str | os.PathLike[str], settings: Settings | None = None) -> "Identifier":
+        """On a folder, a zip or an export: every photo, except those in a Test/ folder."""
+        from facerec.pipeline.lab import Lab
+
+        return Lab.from_path(data, settings, download=True).enrolled().identifier
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Identifier":
+        from facerec.pipeline.model_file import read_model
+
+        return read_model(Path(path))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        from facerec.pipeline.model_file import write_model
+
+        with appearing_whole(Path(path)) as partial, partial.open("wb") as file:
+            write_model(self, file)
+
+    def __repr__(self) -> str:
+        return f"<Identifier: {self.recogniser.title}, {len(self.people)} people>"
+
+    @property
+    def method(self) -> str:
+        return self.settings.method
+
+    @property
+    def people(self) -> list[str]:
+        return list(dict.fromkeys(photo.person for photo in self.gallery))
+
+    @lazy_property
+    def threshold(self) -> Threshold:
+        """For a face's nearest match."""
+        return self._threshold(lambda calibration: calibration.matches)
+
+    @lazy_property
+    def pair_threshold(self) -> Threshold:
+        return self._threshold(lambda calibration: calibration.pairs)
+
+    def identify(self, photo: PhotoSource, top: int = 5) -> list[IdentifiedFace]:
+        """Each face, largest first. A photo without one gets the one verdict "no face"."""
+        faces = [self.identify_face(query, top) for query in self._queries_in(photo)]
+        return faces or [IdentifiedFace(Verdict.NO_FACE, None, [])]
+
+    def compare(self, first: PhotoSource, second: PhotoSource) -> ComparedFaces:
+        """The largest face of each photo."""
+        both = [self._queries_in(photo)[:1] for photo in (first, second)]
+        if not all(both):
+            return ComparedFaces(None, reason="No face was found in one of the photos.")
+        return self.compare_faces(*both[0], *both[1])
+
+    def find_faces(self, image: DecodedPhoto) -> list[Query]:
+        """Largest first. None where points are needed and the detector is missing."""
+        typical = self.typical_face()
+        detector = find_detector(download=typical is None)
+        if typical:
+            return unaligned_queries(
+                image, typical, detector, self.settings.align is not Align.NONE
+            )
+        return detected_queries(image, detector) if detector else []
+
+    def identify_face(self, query: Query, top: int = 5) -> IdentifiedFace:
+        ranking = self.recogniser.rank(query.face(self.cropper)[None], top)
+        ranked = zip(ranking.indices[0].tolist(), ranking.distances[0].tolist(), strict=True)
+        matches = [
+            Match(self.gallery[at].path, self.gallery[at].person, d, self.threshold.score(d), at)
+            for at, d in ranked
+        ]
+        accepted = self.threshold.accepts(matches[0].distance)
+        if accepted:  # a close match outweighs a detector that missed the face
+            verdict = Verdict.KNOWN
+        elif not query.looks_like_face:
+            verdict = Verdict.NO_FACE
+        else:
+            verdict = Verdict.UNCALIBRATED if accepted is None else Verdict.STRANGER
+        return IdentifiedFace(verdict, query.points, matches)
+
+    def compare_faces(self, first: Query, second: Query) -> ComparedFaces:
+        faces = np.array([query.face(self.cropper) for query in (first, second)])
+        distance = float(self.recogniser.distances_between(self.recogniser.features(faces))[0, 1])
+        if not (first.looks_like_face and second.looks_like_face):
+            return ComparedFaces(None, distance, "One of these does not look like a face.")
+        threshold = self.pair_threshold
+        return ComparedFaces(threshold.accepts(distance), distance, threshold.problem)
+
+    def evaluate(self, features: Array, people: Array) -> Evaluation:
+        return evaluate(self.recogniser, features, people)
+
+    def _queries_in(self, photo: PhotoSource) -> list[Query]:
+        """Points come from a landmark file beside it, from the same picture, or the detector."""
+        image, align = open_photo(photo), self.settings.align
+        if not self.cropper.crop.uses_points:
+            return self.find_faces(image)
+        if align is not Align.DETECT:
+            known = self.given_points()
+            points = points_beside(photo, image) or (known and known.get(image.pixel_digest()))
+            if points:
+                return [query_at(image, points)]
+        if align is Align.GIVEN:
+            raise FacerecError("--align given needs a landmark file beside it")
+        if not find_detector(download=True):
+            raise FacerecError(f"Finding a face takes the detector. {YUNET.advice}.")
+        return self.find_faces(image)
+
+    def _threshold(self, trials_of: Callable[[Calibration], Trials]) -> Threshold:
+        try:
+            trials = trials_of(self.calibration())
+            return Threshold(trials, trials.threshold(self.settings.false_accept_rate))
+        except FacerecError as problem:
+            return Threshold(problem=str(problem))

@@ -1,0 +1,137 @@
+"""An identifier as a file: a zip of one JSON document and some .npy arrays. Nothing is pickled."""
+
+import io
+import json
+import os
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from facerec._support.arrays import Array
+from facerec.alignment.cropper import Cropper
+from facerec.alignment.crops import Crop, CropKind
+from facerec.errors import FacerecError
+from facerec.evaluation.calibration import Calibration
+from facerec.methods import METHODS, method_class
+from facerec.photos.photo import MAX_CROP_SIDE, as_points
+from facerec.pipeline.identifier import GalleryPhoto, Identifier
+from facerec.pipeline.queries import TypicalFace
+from facerec.settings import Settings
+
+FORMAT = 1
+ENDING = ".facerec"
+_DOCUMENT = "facerec-model.json"
+
+
+class _Unsupported(FacerecError):
+    pass
+
+
+def is_model_file(path: str | os.PathLike[str]) -> bool:
+    """By its ending or by what it holds, so that a damaged one is still called a model."""
+    if not os.path.isfile(path):
+        return False
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return _DOCUMENT in archive.namelist() or Path(path).suffix == ENDING
+    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
+        return Path(path).suffix == ENDING
+
+
+def write_model(identifier: Identifier, target: IO[bytes]) -> None:
+    crop, typical, given = (
+        identifier.cropper.crop,
+        identifier.typical_face(),
+        identifier.given_points(),
+    )
+    arrays = {f"recogniser/{k}": v for k, v in identifier.recogniser.trained_arrays().items()}
+    document: dict[str, Any] = {
+        "format": FORMAT,
+        "settings": identifier.settings.as_dict(),
+        "parameters": identifier.recogniser.get_params(),
+        "crop": {"kind": crop.kind, "shape": crop.shape, "colour": crop.colour},
+        "template": identifier.cropper.template,
+        "gallery": [photo._asdict() for photo in identifier.gallery],
+        "given_points": given,
+        "typical_face": typical
+        and {"least_likeness": typical.least_likeness, "points": typical.points},
+        "uncalibrated": None,
+    }
+    if typical:
+        arrays["typical_face"] = typical.pattern
+    try:
+        arrays |= {f"calibration/{k}": v for k, v in identifier.calibration().arrays().items()}
+    except FacerecError as problem:
+        document["uncalibrated"] = str(problem)
+    with zipfile.ZipFile(target, "w") as archive:
+        archive.writestr(_DOCUMENT, json.dumps(document))
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
+
+
+def read_model(path: Path) -> Identifier:
+    if not os.path.isfile(path):
+        raise FacerecError(f"{path} is not a file.")
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if _DOCUMENT not in archive.namelist():
+                raise _Unsupported("is not a facerec model")
+            # Nothing in a model is compressed, so it takes no more memory than disk.
+            if sum(member.file_size for member in archive.infolist()) > 4 * path.stat().st_size:
+                raise ValueError("its parts are too large")
+            document = json.loads(archive.read(_DOCUMENT))
+            if document["format"] > FORMAT or document["settings"]["method"] not in METHODS:
+                raise _Unsupported("was saved by a newer facerec; upgrade to load it")
+            arrays = {
+                name.removesuffix(".npy"): np.load(
+                    io.BytesIO(archive.read(name)), allow_pickle=False
+                )
+                for name in archive.namelist()
+                if name.endswith(".npy")
+            }
+        return _restored(document, arrays)
+    except _Unsupported as problem:
+        raise FacerecError(f"{path} {problem}.") from None
+    except Exception as error:  # zip, JSON and NumPy each have their own
+        raise FacerecError(f"{path} is damaged, or is not a facerec model ({error}).") from error
+
+
+def _restored(document: dict[str, Any], arrays: Mapping[str, Array]) -> Identifier:
+    def under(folder: str) -> dict[str, Array]:
+        return {k.removeprefix(folder): v for k, v in arrays.items() if k.startswith(folder)}
+
+    settings, crop, typical = (
+        Settings(**document["settings"]),
+        document["crop"],
+        document["typical_face"],
+    )
+    height, width = crop["shape"]
+    if not 0 < min(height, width) <= max(height, width) <= 4 * MAX_CROP_SIDE:
+        raise ValueError("its crop has no possible size")
+    cropper = Cropper(
+        Crop(CropKind(crop["kind"]), (height, width), crop["colour"]),
+        as_points(document["template"]),
+    )
+    gallery = tuple(GalleryPhoto(**photo) for photo in document["gallery"])
+    recogniser = method_class(settings.method)(**document["parameters"])
+    recogniser.restore(under("recogniser/"), [photo.person for photo in gallery])
+    recogniser.rank(np.zeros((1, height, width, *[3] * crop["colour"]), np.uint8))  # its parts fit
+    given = {digest: as_points(xy) for digest, xy in document["given_points"].items()}
+    if typical:
+        points = typical["points"] and as_points(typical["points"])
+        typical = TypicalFace(arrays["typical_face"], typical["least_likeness"], points)
+    problem = document["uncalibrated"]
+    trials = None if problem else Calibration.from_arrays(under("calibration/"))
+
+    def calibration() -> Calibration:
+        if trials is None:
+            raise FacerecError(problem)
+        return trials
+
+    return Identifier(
+        settings, cropper, recogniser, gallery, calibration, lambda: typical, lambda: given
+    )

@@ -1,0 +1,53 @@
+"""The way to photos' pixels: original files, and the patches cut from them."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Sequence
+
+from facerec._support.arrays import Array
+from facerec._support.threads import Progress, in_parallel, no_progress
+from facerec.alignment.cropper import Cropper
+from facerec.alignment.crops import Patch, cut_patch
+from facerec.photos.decoding import DecodedPhoto
+
+_SAVED_AT_ONCE = 200
+
+
+class PhotoStore(ABC):
+    @abstractmethod
+    def original(self, digest: str) -> bytes: ...
+
+    @abstractmethod
+    def saved_patches(self, wanted: Sequence[Patch]) -> dict[Patch, bytes]: ...
+
+    @abstractmethod
+    def save_patches(self, made: dict[Patch, bytes]) -> None: ...
+
+    def decoded(self, digest: str) -> DecodedPhoto:
+        return DecodedPhoto(self.original(digest))
+
+    def patches(self, wanted: Sequence[Patch], progress: Progress = no_progress) -> list[bytes]:
+        """Decodes only the photos whose patches are not saved yet, and saves those."""
+        found = self.saved_patches(wanted)
+        missing = defaultdict(set)
+        for patch in wanted:
+            if patch not in found:
+                missing[patch.digest].add(patch)
+
+        def cut(digest: str) -> dict[Patch, bytes]:
+            image = self.decoded(digest)
+            return {patch: cut_patch(image, patch) for patch in missing[digest]}
+
+        unsaved: dict[Patch, bytes] = {}
+        for done, made in enumerate(in_parallel(cut, list(missing), "Aligning faces", progress), 1):
+            found |= made
+            unsaved |= made
+            if done % _SAVED_AT_ONCE == 0 or done == len(missing):
+                self.save_patches(unsaved)
+                unsaved = {}
+        return [found[patch] for patch in wanted]
+
+    def faces(
+        self, cropper: Cropper, patches: Sequence[Patch], progress: Progress = no_progress
+    ) -> Array:
+        return cropper.faces(patches, self.patches(patches, progress))

@@ -1,0 +1,69 @@
+"""Widgets for the settings. Each shows the stored value and stores a change at once."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from facerec.methods import METHODS, method_class
+from facerec.options import Choice, Number, Option, Share, Switch, options_of
+from facerec.ui.state.context import Context
+
+
+def bound(
+    context: Context, name: str, shown: Any, store: Callable[[Any], None] | None = None
+) -> dict[str, Any]:
+    """The arguments that tie a widget to a setting."""
+    key = f"setting {name}"
+    st.session_state[key] = shown
+
+    def change() -> None:
+        value = st.session_state[key]
+        store(value) if store else context.workspace.change_settings(**{name: value})
+
+    return {"key": key, "on_change": context.action(change)}
+
+
+def choose_method(context: Context) -> None:
+    st.segmented_control(
+        "Method",
+        list(METHODS),
+        required=True,
+        format_func=lambda name: method_class(name).title.removesuffix(" faces"),
+        wrap=True,
+        **bound(context, "method", context.settings.method),
+    )
+
+
+def choose_options(context: Context, method: str) -> None:
+    options = options_of(method_class(method))
+    replaced = {o.replaces for o in options if getattr(context.settings, o.name) is not None}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for option in options:
+            choose_option(context, option, disabled=option.name in replaced)
+
+
+def choose_option(context: Context, option: Option, shown: Any = None, **style: Any) -> None:
+    """shown: in place of a value that is not set."""
+    name, allowed, style = option.name, option.allowed, style | {"help": option.help}
+    value = shown if (stored := getattr(context.settings, name)) is None else stored
+    if isinstance(allowed, Switch):
+        st.checkbox(option.label, **bound(context, name, value), **style)
+        return
+    style["width"] = 190
+    if isinstance(allowed, Choice):
+        style |= bound(context, name, value)
+        st.selectbox(option.label, allowed.values, format_func=str.capitalize, **style)
+    elif isinstance(allowed, Share):
+
+        def store(percent: float) -> None:
+            context.workspace.change_settings(**{name: percent / 100})
+
+        style |= bound(context, name, round(value * 100, 6), store)
+        st.number_input(f"{option.label} (%)", 0.0, 100.0, step=1.0, format="%g", **style)
+    else:
+        kind = float if isinstance(allowed, Number) else int
+        style |= {"step": 0.1, "format": "%g"} if kind is float else {}
+        style |= {"value": None, "placeholder": "Automatic"} if option.default is None else {}
+        style |= {"min_value": kind(allowed.least), "max_value": kind(allowed.most)}
+        st.number_input(option.label, **bound(context, name, value), **style)

@@ -1,0 +1,75 @@
+"""Each fails when Streamlit or Plotly changes something that facerec/ui/internals.py relies on."""
+
+import inspect
+import json
+import re
+from pathlib import Path
+
+import streamlit
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.testing.v1 import AppTest
+from streamlit.web.server.starlette import starlette_routes
+
+from facerec.ui import internals
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_nothing_else_reaches_into_streamlit():
+    inside = re.compile(r"streamlit\.\w|from streamlit import|data-testid|\.st[A-Z]")
+    files = [*ROOT.glob("pages/*.py"), *ROOT.glob("facerec/**/*.py"), *ROOT.glob("facerec/**/*.js")]
+    assert [file.name for file in files if inside.search(file.read_text("utf-8"))] == [
+        "internals.py"
+    ]
+
+
+def test_the_main_column_has_its_class():
+    scripts = Path(streamlit.__file__).parent.glob("static/static/js/*.js")
+    assert any(internals.MAIN_COLUMN[1:].encode() in script.read_bytes() for script in scripts)
+
+
+def test_an_unchecked_figure_reaches_the_page_as_it_is():
+    def page():
+        import streamlit as st
+
+        from facerec.ui.internals import UncheckedFigure
+
+        st.plotly_chart(UncheckedFigure({"data": [{"invalid": 1}], "layout": {}}))
+
+    (chart,) = AppTest.from_function(page, default_timeout=60).run().get("plotly_chart")
+    figure = json.loads(chart.proto.spec)
+    assert figure["data"] == [{"invalid": 1}]
+    assert figure["layout"]["template"]["layout"]["colorway"]
+
+
+def test_uploads_are_released_and_components_have_a_registry(monkeypatch):
+    def page():
+        import streamlit as st
+
+        from facerec.ui import internals
+
+        assert internals.component_registry().register
+        internals.release_uploads(st.file_uploader("Files", accept_multiple_files=True))
+
+    left, remove = [], MemoryUploadedFileManager.remove_file
+
+    def watched(manager, session_id, file_id):
+        remove(manager, session_id, file_id)
+        left.append(manager.get_files(session_id, [file_id]))
+
+    monkeypatch.setattr(MemoryUploadedFileManager, "remove_file", watched)
+    app = AppTest.from_function(page, default_timeout=60).run()
+    assert not app.file_uploader[0].set_value([("a.png", b"1", "image/png")]).run().exception
+    assert left == [[]]
+
+
+def test_the_upload_limit_can_be_lowered_and_is_read_for_each_request():
+    before = streamlit.get_option("server.maxUploadSize")
+    try:
+        for asked in (3, 50):
+            internals.limit_uploads(asked)
+            assert streamlit.get_option("server.maxUploadSize") == 3
+    finally:
+        internals.set_option("server.maxUploadSize", before)
+    handler = inspect.getsource(starlette_routes).partition("async def _upload_put")[2]
+    assert 'get_option("server.maxUploadSize")' in handler
