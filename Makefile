@@ -18,7 +18,7 @@ lint: .venv/ready-for-tests
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 
-bench: .venv-bench/ready
+bench: .venv-bench/ready $(if $(shell command -v micromamba),.venv-dlib/ready)
 	.venv-bench/bin/python -m tests.browser.install
 	.venv-bench/bin/python -m benchmarks $(OPTIONS)
 
@@ -41,6 +41,12 @@ screenshots: .venv/ready-for-tests
 	.venv-oldest/bin/python -m pip install --quiet --upgrade pip
 	sed 's/>=/==/' requirements.txt > .venv-oldest/requirements.txt
 	.venv-oldest/bin/python -m pip install --quiet -r .venv-oldest/requirements.txt --group test
+	touch $@
+
+# conda-forge's dlib has BLAS, and is six times as fast as PyPI's.
+.venv-dlib/ready:
+	micromamba create --yes --quiet --prefix ./.venv-dlib --channel conda-forge python=3.11 dlib pillow pip
+	.venv-dlib/bin/python -m pip install --quiet --no-deps face_recognition_models
 	touch $@
 
 # OpenCV's recognisers are in its contrib wheel, which overwrites the plain one: keep them apart.

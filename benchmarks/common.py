@@ -4,8 +4,8 @@ import time
 
 import numpy as np
 
-# Development used seeds below 200. Reported figures come from these.
-FRESH_SEEDS = range(5000, 5020)
+# Development used seeds below 7000. Reported figures come from these.
+FRESH_SEEDS = range(7000, 7100)
 
 
 def side_by_side(contenders, rounds=7):

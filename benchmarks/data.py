@@ -1,5 +1,6 @@
 """The photo sets, and larger ones made from them. Nothing made here is kept."""
 
+import dataclasses
 import io
 import os
 import sys
@@ -13,8 +14,9 @@ from PIL import Image
 
 from facerec import Lab, Settings
 from facerec.alignment.affine import apply_affine
-from facerec.assets import ORL, find_detector
+from facerec.assets import ORL, RESNET, find_detector
 from facerec.evaluation.splits import place_within_person
+from facerec.photos.collection import Collection
 
 ORL_PEOPLE = np.repeat(np.arange(40), 10)
 
@@ -39,19 +41,37 @@ def orl_split(train_count, seed=None):
     return split_of(ORL_PEOPLE, train_count, seed)
 
 
-def london_folder():
+def folder_of(name):
     for folder in os.environ.get("FACEREC_ASSETS", "").split(os.pathsep):
-        if (path := Path(folder, "london")).is_dir() and find_detector():
+        if (path := Path(folder, name)).is_dir() and find_detector() and RESNET.find():
             return path
-    sys.exit(
-        "This needs the detector and a london/ folder in FACEREC_ASSETS: see docs/benchmarks.md."
-    )
+    sys.exit(f"This needs both models and {name}/ in FACEREC_ASSETS: see docs/benchmarks.md.")
+
+
+@cache
+def default_lab(name):
+    return Lab.from_path(ORL.fetch() if name == "orl" else folder_of(name))
 
 
 @cache
 def detected_lab(name):
-    london = london_folder()
-    return Lab.from_path(london if name == "london" else ORL.fetch(), Settings(align="detect"))
+    return Lab.from_path(
+        ORL.fetch() if name == "orl" else folder_of(name), Settings(align="detect")
+    )
+
+
+def marked(lab, is_test, kept=None):
+    """The lab with a split given photo by photo, and perhaps fewer photos."""
+    photos = [
+        photo._replace(split="test" if is_test[at] else "train")
+        for at, photo in enumerate(lab.collection.photos)
+        if kept is None or kept[at]
+    ]
+    return dataclasses.replace(lab.using(split="marked"), collection=Collection(photos))
+
+
+def codes_of(lab):
+    return np.unique([photo.person for photo in lab.collection.photos], return_inverse=True)[1]
 
 
 def _varied(count, side):

@@ -1,6 +1,7 @@
 """The detector, the review queue, and mixing detected with given points."""
 
 import dataclasses
+from functools import partial
 
 import numpy as np
 from PIL import Image
@@ -19,7 +20,7 @@ def detection():
     heading(
         "Detection", "Photos", "Exactly one face", "Median shift of the points, in eye distances"
     )
-    for name, title in (("orl", "ORL"), ("london", "London")):
+    for name, title in (("orl", "ORL"), ("london", "London"), ("everyday", "Everyday")):
         photos = data.detected_lab(name).collection.photos
         row(title, f"{sum(len(photo.detected) == 1 for photo in photos)}/{len(photos)}", "–")
     lab, random = data.detected_lab("london"), np.random.default_rng(FRESH_SEEDS[0])
@@ -39,78 +40,53 @@ def detection():
     changes = {
         "London rotated +30°": lambda *photo: rotated(*photo, 30),
         "London rotated −30°": lambda *photo: rotated(*photo, -30),
+        "London on its side": lambda *photo: rotated(*photo, random.choice([90, 270])),
+        "London upside down": lambda *photo: rotated(*photo, 180),
         "London at 80 px in a 4000×3000 scene": pasted,
     }
     for title, change in changes.items():
         shifts = []
-        for photo in lab.collection.photos:
+        for photo in lab.collection.photos[::4]:
             image = Image.fromarray(lab.store.decoded(photo.digest).at(1).pixels)
             changed, expected = change(image, np.array(photo.points))
             faces = find_detector().detect(DecodedPhoto(encode(np.asarray(changed), "JPEG")))
             if len(faces) == 1:
                 shift = np.linalg.norm(faces[0] - expected, axis=1).mean()
                 shifts.append(shift / np.linalg.norm(expected[0] - expected[1]))
-        row(title, f"{sum(shift < 0.5 for shift in shifts)}/204", f"{np.median(shifts):.2f}")
-
-
-def spoil(points_xy, random):
-    """One real kind of clicking mistake."""
-    points, kind = points_xy.copy(), random.integers(4)
-    up = points[:2].mean(axis=0) - points[3:].mean(axis=0)
-    if kind == 0:  # a mouth corner above an eye
-        side = random.integers(2)
-        points[3 + side] = points[side] + random.uniform(0.1, 0.6) * up
-    elif kind == 1:  # the nose above the eyes
-        points[2] = points[:2].mean(axis=0) + random.uniform(0.05, 0.6) * up
-    elif kind == 2:  # two points on one spot
-        first, second = random.choice(5, 2, replace=False)
-        points[first] = points[second] + random.normal(0, 0.02, 2) * np.linalg.norm(up)
-    else:  # two points of different kinds in each other's place
-        first, second = [(0, 2), (1, 2), (2, 3), (2, 4), (1, 3), (0, 4), (1, 4), (0, 3)][
-            random.integers(8)
-        ]
-        points[[first, second]] = points[[second, first]]
-    return points
+        row(title, f"{sum(shift < 0.5 for shift in shifts)}/51", f"{np.median(shifts):.2f}")
 
 
 def review(given):
-    heading(
-        "Review queue: mistakes in 5% of the photos, 20 seeds",
-        "Photos",
-        "Mistakes flagged",
-        "Good ones flagged",
-    )
-    photos = [photo for name in given for photo in data.detected_lab(name).collection.photos]
-    points = np.concatenate(list(given.values()))
-    unseen = [photo._replace(detected=None, face=None) for photo in photos]
-    angles = np.resize([-50, -42, 42, 50], 400)
-    turned = [
-        simulated.turned(*case)[1]
-        for case in zip(data.orl_faces(), given["orl"], angles, strict=True)
+    heading("Review queue: share flagged", "Points", "With the detector", "By geometry alone")
+    photos = [
+        photo._replace(given=as_points(given[name][photo.digest]))
+        for name in given
+        for photo in data.detected_lab(name).collection.photos
+        if given[name][photo.digest]
     ]
-    cases = {
-        "ORL and London, with the detector's opinion": (photos, points),
-        "The same, geometry alone": (unseen, points),
-        "ORL turned 42° to 50° (simulated), geometry alone": (
-            [p._replace(width=999) for p in unseen[:400]],
-            turned,
-        ),
+    random = np.random.default_rng(FRESH_SEEDS[0])
+
+    def slipped(points_xy, size):
+        """One point, in any direction, by `size` eye distances."""
+        step = (
+            size
+            * np.linalg.norm(points_xy[0] - points_xy[1])
+            * np.exp(2j * np.pi * random.random())
+        )
+        return points_xy + np.outer(np.arange(5) == random.integers(5), [step.real, step.imag])
+
+    cases = {"Right": lambda xy: xy}
+    cases |= {
+        f"One slips by {s} eye distances": partial(slipped, size=s) for s in (0.1, 0.2, 0.3, 0.5, 1)
     }
-    for title, (members, good) in cases.items():
-        flags, spoiled = [], []
-        for seed in FRESH_SEEDS:
-            random = np.random.default_rng(seed)
-            wrong = random.permutation(len(members)) < 0.05 * len(members)
-            clicked = [
-                spoil(xy, random) if bad else xy for xy, bad in zip(good, wrong, strict=True)
-            ]
-            doubts = review_doubts(
-                [p._replace(given=as_points(xy)) for p, xy in zip(members, clicked, strict=True)]
-            )
-            flags += [doubt is not None for doubt in doubts]
-            spoiled += list(wrong)
-        flags, spoiled = np.array(flags), np.array(spoiled)
-        row(title, f"{flags[spoiled].mean():.1%}", f"{flags[~spoiled].mean():.1%}")
+    cases["Wrong order, or two on one spot"] = lambda xy: simulated.misclicked(xy, random)
+    for title, change in cases.items():
+        changed = [p._replace(given=as_points(change(np.array(p.given)))) for p in photos]
+        unseen = [photo._replace(detected=None, face=None) for photo in changed]
+        flagged = (
+            np.mean([bool(doubt) for doubt in review_doubts(some)]) for some in (changed, unseen)
+        )
+        row(title, *(f"{share:.1%}" for share in flagged))
 
 
 def mixing(given):
@@ -123,7 +99,7 @@ def mixing(given):
     for name, count, seeds in (("orl", 3, FRESH_SEEDS[:10]), ("london", 1, [None])):
         lab = data.detected_lab(name).using(align="both", split="marked")
         codes = np.unique(lab.dataset.people, return_inverse=True)[1]
-        for method in ("gabor", "eigenfaces", "lbph"):
+        for method in ("network", "gabor", "eigenfaces"):
             scores = {kind: [] for kind in kinds}
             for seed in seeds:
                 trains = data.split_of(codes, count, seed)
@@ -131,11 +107,11 @@ def mixing(given):
                     photos = [
                         photo._replace(
                             split="train" if train else "test",
-                            given=as_points(xy) if kind[not train] == "given" else None,
+                            given=as_points(xy) if xy and kind[not train] == "given" else None,
                             given_by="imported",
                         )
                         for photo, xy, train in zip(
-                            lab.collection.photos, given[name], trains, strict=True
+                            lab.collection.photos, given[name].values(), trains, strict=True
                         )
                     ]
                     trial = dataclasses.replace(
@@ -148,14 +124,11 @@ def mixing(given):
 
 def main():
     detection()
-    dlib = peers.Dlib.if_installed()
-    if dlib is None:
+    if not peers.dlib_python():
         print("\nThe review and mixing tables need dlib, whose points stand in for clicked ones.")
         return
-    given = {}
-    for name in ("orl", "london"):
-        lab = data.detected_lab(name)
-        pictures = (lab.store.decoded(photo.digest).at(1).pixels for photo in lab.collection.photos)
-        given[name] = np.array([dlib.five_points(pixels) for pixels in pictures])
+    given = {
+        n: peers.dlib_on("points", data.detected_lab(n)) for n in ("orl", "london", "everyday")
+    }
     review(given)
     mixing(given)

@@ -1,6 +1,10 @@
 """The tools that facerec is measured against."""
 
-import importlib.util
+import json
+import os
+import subprocess
+import tempfile
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -28,38 +32,42 @@ def opencv(method, train, people, test, *options):
     return np.array([model.predict(face)[0] for face in test])
 
 
-class Dlib:
-    """dlib's pretrained network and 68-point predictor, from face_recognition_models."""
+def dlib_python():
+    path = Path(
+        os.environ.get("DLIB_PYTHON") or Path(__file__).parents[1] / ".venv-dlib/bin/python"
+    )
+    return path if path.exists() else None
 
-    @classmethod
-    def if_installed(cls):
-        found = all(map(importlib.util.find_spec, ("dlib", "face_recognition_models")))
-        return cls() if found else None
 
-    def __init__(self):
-        import dlib
+def dlib(work, paths, workers=2):
+    """One process for each core, with one BLAS thread each: its fastest way through many photos."""
+    script = Path(__file__).with_name("dlib_pipeline.py")
+    done = subprocess.run(
+        [dlib_python(), script, work, str(workers)],
+        input=json.dumps(list(map(str, paths))),
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    return json.loads(done.stdout)
 
-        models = Path(importlib.util.find_spec("face_recognition_models").origin).parent / "models"
-        self._rectangle, self._detector = dlib.rectangle, dlib.get_frontal_face_detector()
-        self._predictor = dlib.shape_predictor(
-            str(models / "shape_predictor_68_face_landmarks.dat")
-        )
-        self._network = dlib.face_recognition_model_v1(
-            str(models / "dlib_face_recognition_resnet_model_v1.dat")
-        )
 
-    def _shape(self, pixels):
-        boxes = self._detector(pixels, int(len(pixels) < 200))
-        height, width = pixels.shape[:2]
-        whole = self._rectangle(0, height - width, width, height)
-        return self._predictor(pixels, max(boxes, key=lambda box: box.area(), default=whole))
+@cache
+def _dlib_on(work, photos):
+    with tempfile.TemporaryDirectory() as folder:
+        for digest, content in photos:
+            Path(folder, digest).write_bytes(content)
+        digests = [digest for digest, _ in photos]
+        return dict(zip(digests, dlib(work, [Path(folder, d) for d in digests]), strict=True))
 
-    def five_points(self, pixels):
-        xy = np.array(
-            [(p.x, p.y) for p in self._shape(np.ascontiguousarray(pixels)).parts()], float
-        )
-        return np.array([xy[36:42].mean(axis=0), xy[42:48].mean(axis=0), xy[30], xy[48], xy[54]])
 
-    def embed(self, pixels):
-        rgb = np.ascontiguousarray(pixels if pixels.ndim == 3 else np.dstack([pixels] * 3))
-        return np.array(self._network.compute_face_descriptor(rgb, self._shape(rgb)))
+def dlib_on(work, lab):
+    """Its result for each of a lab's photos, by digest; None where it finds no face."""
+    return _dlib_on(work, tuple((p.digest, lab.store.original(p.digest)) for p in lab.collection.photos))
+
+
+def dlib_vectors(lab, work="embed_as_usual"):
+    """A row for each of the collection's photos. One without a face is far from every other."""
+    found, random = dlib_on(work, lab), np.random.default_rng(0)
+    return np.array([found[p.digest] or random.normal(0, 9, 128) for p in lab.collection.photos])

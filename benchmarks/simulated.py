@@ -1,4 +1,4 @@
-"""Head turns and side light, simulated on frontal photos with a rough model of a head.
+"""Head turns, side light and misclicks, simulated on frontal photos with a rough head model.
 
 They stand in for real photos of either kind, and are no proof of results on those.
 """
@@ -61,3 +61,23 @@ def side_lit(grey, points_xy, random):
     horizon = np.maximum.accumulate(height[:, from_lamp], axis=1)[:, from_lamp]
     light = 0.07 + 1.25 * cv2.GaussianBlur(shading * (height >= horizon - 0.3), (0, 0), 0.8)
     return (grey * light + random.normal(0, 1.2, grey.shape)).clip(0, 255).astype(np.uint8)
+
+
+def misclicked(points_xy, random):
+    """One real kind of clicking mistake."""
+    points, kind = points_xy.copy(), random.integers(4)
+    up = points[:2].mean(axis=0) - points[3:].mean(axis=0)
+    if kind == 0:  # a mouth corner above an eye
+        side = random.integers(2)
+        points[3 + side] = points[side] + random.uniform(0.1, 0.6) * up
+    elif kind == 1:  # the nose above the eyes
+        points[2] = points[:2].mean(axis=0) + random.uniform(0.05, 0.6) * up
+    elif kind == 2:  # two points on one spot
+        first, second = random.choice(5, 2, replace=False)
+        points[first] = points[second] + random.normal(0, 0.02, 2) * np.linalg.norm(up)
+    else:  # two points of different kinds in each other's place
+        first, second = [(0, 2), (1, 2), (2, 3), (2, 4), (1, 3), (0, 4), (1, 4), (0, 3)][
+            random.integers(8)
+        ]
+        points[[first, second]] = points[[second, first]]
+    return points

@@ -1,4 +1,4 @@
-"""A face-recognition lab: alignment, eigenfaces and three stronger recognisers."""
+"""A face-recognition lab: alignment, eigenfaces and four stronger recognisers."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from facerec.methods.fisherfaces import Fisherfaces
     from facerec.methods.gabor import GaborFaces
     from facerec.methods.lbph import LBPH
+    from facerec.methods.network import Network
     from facerec.photos.importer import read_photos
     from facerec.pipeline.identifier import Identifier
     from facerec.pipeline.lab import Lab
@@ -23,6 +24,7 @@ _MODULES = {
     "Fisherfaces": "methods.fisherfaces",
     "LBPH": "methods.lbph",
     "GaborFaces": "methods.gabor",
+    "Network": "methods.network",
     "fit_affine": "alignment.affine",
     "fit_template": "alignment.template",
     "read_photos": "photos.importer",
@@ -40,6 +42,7 @@ __all__ = [
     "GaborFaces",
     "Identifier",
     "Lab",
+    "Network",
     "Settings",
     "fit_affine",
     "fit_template",

@@ -1,4 +1,4 @@
-"""Find, check and download the two files that cannot ship with the project."""
+"""Find, check and download the files that cannot ship with the project."""
 
 import hashlib
 import io
@@ -13,12 +13,13 @@ from functools import cache
 from pathlib import Path
 
 from facerec._support.files import appearing_whole
+from facerec._support.threads import Progress, no_progress
 from facerec.alignment.detector import Detector
-from facerec.errors import FacerecError
+from facerec.errors import CancelledError, FacerecError
 from facerec.home import home
 from facerec.limits import MB
 
-_MAX_BYTES = 20 * MB
+_MAX_BYTES = 30 * MB
 _TIMEOUT_SECONDS = 10
 _RETRY_SECONDS = 600
 _downloading = threading.Lock()
@@ -32,14 +33,17 @@ class Asset:
     url: str
     sha256: str
     digested_part: Callable[[bytes], bytes] = bytes
+    unpacked_sha256: str | None = None  # of the file without its last ending, which serves as well
 
     def is_genuine(self, content: bytes) -> bool:
-        return hashlib.sha256(self.digested_part(content)).hexdigest() == self.sha256
+        digest = hashlib.sha256(self.digested_part(content)).hexdigest()
+        return digest in (self.sha256, self.unpacked_sha256)
 
     def unchecked_copies(self) -> list[Path]:
         """In the FACEREC_ASSETS folders, and among earlier downloads."""
         folders = [*os.environ.get("FACEREC_ASSETS", "").split(os.pathsep), str(home() / "assets")]
-        paths = (Path(folder, self.file_name).expanduser() for folder in folders if folder)
+        names = [self.file_name] + [Path(self.file_name).stem] * bool(self.unpacked_sha256)
+        paths = (Path(folder, name).expanduser() for folder in folders if folder for name in names)
         return [path.absolute() for path in paths if path.is_file()]
 
     def find(self) -> Path | None:
@@ -48,16 +52,18 @@ class Asset:
                 return path
         return None
 
-    def fetch(self) -> Path:
-        return self.find() or self.install(self._download())
+    def fetch(self, progress: Progress = no_progress) -> Path:
+        return self.find() or self.install(self._download(progress))
 
-    def obtain(self, download: bool) -> Path | None:
+    def obtain(self, download: bool, progress: Progress = no_progress) -> Path | None:
         """A failed download is not tried again for a while, so nobody waits for it twice."""
         if (found := self.find()) or not download:
             return found
         with _downloading:
             try:
-                return None if self.download_problem else self.fetch()
+                return None if self.download_problem else self.fetch(progress)
+            except CancelledError:
+                raise
             except FacerecError as problem:
                 _failures[self] = time.monotonic(), str(problem)
                 return None
@@ -82,13 +88,20 @@ class Asset:
             partial.write_bytes(content)
         return target
 
-    def _download(self) -> bytes:
+    def _download(self, progress: Progress) -> bytes:
         import http.client
         import urllib.request
 
         try:
             with urllib.request.urlopen(self.url, timeout=_TIMEOUT_SECONDS) as response:
-                return response.read(_MAX_BYTES)
+                content, size = bytearray(), int(response.headers.get("Content-Length") or 0)
+                while len(content) < _MAX_BYTES and (part := response.read(256 * 1024)):
+                    content += part
+                    total = max(size, len(content))
+                    progress(
+                        f"Downloading {self.title}, kB", len(content) // 1000, total // 1000 or 1
+                    )
+                return bytes(content)
         except (OSError, http.client.HTTPException) as error:
             raise FacerecError(
                 f"Could not download {self.title} ({getattr(error, 'reason', error)}). "
@@ -130,13 +143,16 @@ YUNET = Asset(
     "3cc26e7f1014a5ee5d74a42acee58bafc9d0a310/face_detection_yunet_2023mar.onnx",
     "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",
 )
+RESNET = Asset(
+    "dlib's face-recognition network",
+    "dlib_face_recognition_resnet_model_v1.dat.bz2",
+    "https://github.com/davisking/dlib-models/raw/fd81b6308a6a73d4ce08859eb2f4b628a21e27a2/"
+    "dlib_face_recognition_resnet_model_v1.dat.bz2",
+    "abb1f61041e434465855ce81c2bd546e830d28bcbed8d27ffbe5bb408b11553a",
+    unpacked_sha256="55533b28a95800a551ba546ba62fe69625c7e95a7061c338adffead08719da30",
+)
 
 
 def find_detector(download: bool = False) -> Detector | None:
     model = YUNET.obtain(download)
-    return _detector(model) if model else None
-
-
-@cache
-def _detector(model: Path) -> Detector:
-    return Detector(model)
+    return Detector(model) if model else None

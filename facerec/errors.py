@@ -11,3 +11,7 @@ class OutOfDateError(FacerecError):
 
 class DamagedError(FacerecError):
     """Part of a stored workspace cannot be read."""
+
+
+class CancelledError(FacerecError):
+    """Raised from a progress report, to stop the work that makes it."""

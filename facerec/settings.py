@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from facerec.errors import FacerecError
-from facerec.methods import METHODS, method_options
+from facerec.methods import AUTO, METHODS, method_options
 from facerec.options import Choice, Option, Share, Whole, option, options_of
 
 
@@ -35,7 +35,7 @@ class Split(StrEnum):
 class Settings:
     """Besides these fields, it takes and gives every method's options by name, such as `radius`."""
 
-    method: str = "gabor"
+    method: str = AUTO
     align: Align = option(
         Align.AUTO,
         Choice(tuple(Align)),
@@ -92,5 +92,11 @@ class Settings:
 
 
 def general_options() -> dict[str, Option]:
-    method = Option(Settings.method, Choice(tuple(METHODS)), "Method", "", name="method")
+    method = Option(
+        Settings.method,
+        Choice((AUTO, *METHODS)),
+        "Method",
+        "auto: the best that can run on the photos.",
+        name="method",
+    )
     return {own.name: own for own in (method, *options_of(Settings))}

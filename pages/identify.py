@@ -4,7 +4,7 @@ from facerec.settings import general_options
 from facerec.ui.frame import page
 from facerec.ui.identify.tabs import compare_two, who_is_this
 from facerec.ui.widgets.basic import open_tab
-from facerec.ui.widgets.settings import choose_method, choose_option
+from facerec.ui.widgets.settings import choose_method, choose_option, explain_method
 
 TABS = {"Who is this?": who_is_this, "Compare two photos": compare_two}
 
@@ -12,4 +12,5 @@ with page("Identify", "Name a face, or find that it is nobody in the gallery.") 
     with st.container(horizontal=True, gap="medium"):
         choose_method(context)
         choose_option(context, general_options()["false_accept_rate"])
+    explain_method(context)
     open_tab(TABS, context, "identify tabs")

@@ -4,7 +4,7 @@ from facerec.methods import method_class
 from facerec.ui.frame import page
 from facerec.ui.navigation import next_steps
 from facerec.ui.train import parts
-from facerec.ui.widgets.settings import choose_method, choose_options
+from facerec.ui.widgets.settings import choose_method, choose_options, explain_method
 
 PURPOSE = "The model retrains by itself whenever photos, points or settings change."
 
@@ -12,8 +12,9 @@ with page("Train", PURPOSE) as context:
     choices, outcome = st.columns(2, gap="large")
     with choices:
         choose_method(context)
-        st.caption(method_class(context.settings.method).summary)
-        choose_options(context, context.settings.method)
+        if method := explain_method(context):
+            st.caption(method_class(method).summary)
+            choose_options(context, method)
         parts.choose_split(context)
         parts.show_marks(context)
         with st.expander("Advanced settings"):

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from facerec.assets import ORL, find_detector
+from facerec import Lab
+from facerec.assets import ORL, RESNET, find_detector
 from facerec.cli import main
 from facerec.samples.drawn import sample_files
 from tests.helpers import write_files
@@ -45,10 +46,29 @@ def detector(isolated):
 
 
 @pytest.fixture(scope="session")
-def london(detector):
-    folders = [Path(folder, "london") for folder in os.environ["FACEREC_ASSETS"].split(os.pathsep)]
+def network(detector):
+    return RESNET.find() or pytest.skip("dlib's network is in no FACEREC_ASSETS folder")
+
+
+def folder_of(name):
+    folders = [Path(folder, name) for folder in os.environ["FACEREC_ASSETS"].split(os.pathsep)]
     found = next(filter(Path.is_dir, folders), None)
-    return found.resolve() if found else pytest.skip("london/ is in no FACEREC_ASSETS folder")
+    return found.resolve() if found else pytest.skip(f"{name}/ is in no FACEREC_ASSETS folder")
+
+
+@pytest.fixture(scope="session")
+def london(detector):
+    return folder_of("london")
+
+
+@pytest.fixture(scope="session")
+def everyday(network):
+    return Lab.from_path(folder_of("everyday"))
+
+
+@pytest.fixture(scope="session")
+def orl(orl_zip):
+    return Lab.from_path(orl_zip)
 
 
 @pytest.fixture(scope="session")

@@ -1,3 +1,4 @@
+import dataclasses
 import io
 import zipfile
 from pathlib import Path
@@ -82,7 +83,7 @@ def load(files, **options):
 
 
 def lab_of(files, **settings):
-    loaded = load(files, align=Settings(**settings).align)
+    loaded = load(files, settings=Settings(**settings))
     return Lab(Collection(loaded.found.photos), loaded, Settings(**settings))
 
 
@@ -111,3 +112,9 @@ def clustered_faces(seed, counts, shape=(20, 24), spread=8):
 
 def rename(workspace, old, new):
     edits.rename_person(workspace, edits.people_in(workspace)[old], new)
+
+
+def some_of(lab, kept, **changes):
+    """The lab with those of its photos that `kept` gives back, perhaps changed."""
+    photos = filter(None, map(kept, lab.collection.photos))
+    return dataclasses.replace(lab.using(**changes), collection=Collection(photos))

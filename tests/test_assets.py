@@ -31,7 +31,9 @@ def test_a_download_is_checked_and_kept(site, tmp_path):
         asset.fetch()
     assert asset.find() is None
     (tmp_path / "model.bin").write_bytes(b"right")
-    assert asset.fetch().read_bytes() == b"right"
+    reports = []
+    assert asset.fetch(lambda *report: reports.append(report)).read_bytes() == b"right"
+    assert reports[-1][0] == "Downloading a model, kB"
     (tmp_path / "model.bin").unlink()
     assert asset.fetch().read_bytes() == b"right"
 

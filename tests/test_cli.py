@@ -23,9 +23,9 @@ def test_orl_gives_the_textbook_figures(cli, orl_zip):
     assert cli("evaluate", orl_zip, "--method", "eigenfaces")["components"] == 145
 
 
-def test_the_default_method_on_london(cli, london):
+def test_the_default_method_on_london(cli, london, network):
     result = cli("evaluate", london, "--train-per-person", 1)
-    assert (result["method"], result["test"], result["left_out"]) == ("gabor", 102, [])
+    assert (result["method"], result["test"], result["left_out"]) == ("network", 102, [])
     assert result["correct"] >= 101
 
 

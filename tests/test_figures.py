@@ -26,7 +26,7 @@ def test_every_figure_is_valid_plotly(lab):
         figures.roc_curve(lab.evaluation.roc, 480),
         figures.confusion(lab.evaluation),
         figures.method_comparison(compare_methods(lab, 2)),
-        figures.distance_trials(lab.identifier.threshold.trials, 500, 600, "Stranger"),
+        figures.distance_trials(lab.identifier.threshold, 500, "Stranger"),
         explore.rebuild(face, [0, 5], rebuilt, errors, {"Other": errors}, 5),
         explore.film(rebuilt, ["a", "b"], "At ", 0),
         explore.face_map(pca.weights[:, :2], [1, 2], people, np.zeros(2), []),

@@ -134,7 +134,7 @@ input()
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 @pytest.mark.parametrize("ending", ["closed terminal", "kill", "power cut"])
-def test_visitors_data_ends_with_the_server(tmp_path, ending):
+def test_visitors_data_ends_with_the_server(tmp_path, ending, no_detector):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "start_new_session": True}
     with subprocess.Popen([sys.executable, "-c", SERVING, tmp_path], **pipes) as process:
         janitor = int(process.stdout.readline())
@@ -246,7 +246,7 @@ def test_heavy_jobs_take_turns(tmp_path, monkeypatch):
     assert outcomes == ["The server is busy", "ran"]
 
 
-def test_one_visitors_training_does_not_hold_up_anothers(tmp_path, monkeypatch):
+def test_one_visitors_training_does_not_hold_up_anothers(tmp_path, monkeypatch, no_detector):
     server, fit = server_with(tmp_path, gallery="sample"), GaborFaces.fit_features
     slow, quick = first_workspace(server, "slow"), first_workspace(server, "quick")
     rename(slow, "Alder", "Slow")

@@ -90,7 +90,7 @@ def test_nothing_is_fitted_on_test_photos(sample):
     expected = fit_template([photo.given for photo in photos if photo.id not in tests])
     assert (changed.crops.template.points_xy == expected.points_xy).all()
     assert (changed.eigenspace.spectrum.eigenvalues == sample.eigenspace.spectrum.eigenvalues).all()
-    assert changed.identifier.threshold.distance == sample.identifier.threshold.distance
+    assert changed.identifier.threshold.accept == sample.identifier.threshold.accept
 
 
 def test_photos_without_points_are_left_out_not_mixed_in(no_detector):
@@ -129,7 +129,9 @@ def test_the_curve_equals_a_separate_model_for_each_k(sample, options):
         )
 
 
-def test_every_change_is_reflected_and_costs_only_its_own_photos(tmp_path, monkeypatch):
+def test_every_change_is_reflected_and_costs_only_its_own_photos(
+    tmp_path, monkeypatch, no_detector
+):
     workspace = workspace_of(tmp_path / "w.sqlite", sample_files(4, 4))
     decoded, filtered = [], []
     start, describe = DecodedPhoto.__init__, GaborFaces._describe
@@ -172,14 +174,14 @@ def test_the_score_and_the_curve_agree_with_cosine_distance(sample, k):
     assert lab.evaluation.top(1) == lab.accuracy_by_k[k]
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", ["auto", *list(METHODS)[1:]])
 def test_the_model_gets_the_evaluations_result_from_the_labs_faces(sample, method):
     lab = sample.using(method=method)
     assert (lab.model.predict(lab.faces(lab.dataset.test)) == lab.evaluation.predicted).all()
 
 
 def test_each_original_is_decoded_once_unless_it_is_small_and_needs_the_detector(
-    detector, monkeypatch
+    network, monkeypatch
 ):
     large = {
         path: saved(pixels.repeat(2, 0).repeat(2, 1)) for path, pixels, _ in drawn_photos(4, 4)

@@ -109,7 +109,7 @@ def test_detection_never_replaces_given_points(workspace):
     )
 
 
-def test_an_export_imports_as_the_same_workspace(tmp_path):
+def test_an_export_imports_as_the_same_workspace(tmp_path, no_detector):
     names = [*AWKWARD_NAMES, "ada", "Ada", "Train", "..", "CON", ".hidden", "a_b", "-1"]
     files = {
         f"p{at}/{name}": noise([at, len(name)])
@@ -189,7 +189,9 @@ add_import(Workspace(Path(sys.argv[1])), loaded, progress=progress)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
-def test_a_kill_in_mid_import_leaves_whole_photos_and_a_retry_finishes(workspace, tmp_path):
+def test_a_kill_in_mid_import_leaves_whole_photos_and_a_retry_finishes(
+    no_detector, workspace, tmp_path
+):
     files = {f"p{at // 10}/{at}.png": noise(at) for at in range(500)}
     command = [
         sys.executable,

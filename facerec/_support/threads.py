@@ -2,10 +2,14 @@
 
 import math
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from typing import TypeAlias, TypeVar
+
+from threadpoolctl import threadpool_limits
 
 Progress: TypeAlias = Callable[[str, int, int], None]  # what is being done, how many, of how many
 Item = TypeVar("Item")
@@ -13,6 +17,7 @@ Result = TypeVar("Result")
 
 WORKERS = min(os.cpu_count() or 1, 4)  # each may hold a decoded photo
 _BYTES_WORTH_A_THREAD = 12_000  # on smaller files, threads mostly wait for the interpreter
+_pools, _counting, _limits = 0, threading.Lock(), ExitStack()
 
 
 def no_progress(task: str, done: int, total: int) -> None:
@@ -33,9 +38,24 @@ def in_parallel(
         progress(task, done, len(items))
 
 
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    """Its helpers would spin after every small product, on cores that the workers need."""
+    global _pools
+    with _counting:
+        if (_pools := _pools + 1) == 1:
+            _limits.enter_context(threadpool_limits(1, "blas"))
+    try:
+        yield
+    finally:
+        with _counting:
+            if (_pools := _pools - 1) == 0:
+                _limits.close()
+
+
 def _on_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
     """Only a few items run ahead, so stopping early wastes little."""
-    with ThreadPoolExecutor(WORKERS) as pool:
+    with _one_blas_thread(), ThreadPoolExecutor(WORKERS) as pool:
         ahead = 2 * WORKERS
         running: deque[Future[Result]] = deque(pool.submit(work, item) for item in items[:ahead])
         for done in range(len(items)):

@@ -6,8 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from facerec._support.arrays import Array
-from facerec.alignment.crops import TEXTBOOK_FACE, Crop, CropKind, Patch, cut_patch, unpack
-from facerec.alignment.landmarks import ANCHORS_XY
+from facerec.alignment.affine import apply_affine, fit_similarity, invert_affine
+from facerec.alignment.crops import (
+    TEXTBOOK_FACE,
+    Crop,
+    CropKind,
+    Patch,
+    corners_xy,
+    cut_patch,
+    unpack,
+)
+from facerec.alignment.landmarks import ANCHORS_XY, left_to_right
 from facerec.alignment.warp import warp
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import Points, as_points
@@ -15,13 +24,23 @@ from facerec.photos.photo import Points, as_points
 
 @dataclass(frozen=True)
 class Cropper:
-    """template: in a 64×64 window; only template crops use it."""
+    """template: where the points should lie. For a template crop, in a 64×64 window.
+
+    For a plain crop, where they lie in a gallery of ready-made crops: a photo that comes with
+    points is then framed to match.
+    """
 
     crop: Crop = TEXTBOOK_FACE
-    template: Points = as_points(ANCHORS_XY)
+    template: Points | None = as_points(ANCHORS_XY)
 
     def patch(self, digest: str, points: Points | None) -> Patch:
-        return Patch(digest, self.crop, points if self.crop.uses_points else None)
+        if self.crop.uses_points:
+            return Patch(digest, self.crop, points)
+        if not (points and self.template):
+            return Patch(digest, self.crop)
+        to_crop = fit_similarity(left_to_right(points), np.array(self.template), np.ones(5))
+        frame_xy = apply_affine(invert_affine(to_crop), corners_xy(self.crop))
+        return Patch(digest, self.crop, as_points(frame_xy))
 
     def faces(self, patches: Sequence[Patch], contents: Sequence[bytes]) -> Array:
         """uint8 (n, height, width), with a last axis of 3 for colour."""

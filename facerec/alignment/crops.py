@@ -4,6 +4,7 @@ import hashlib
 import struct
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from facerec._support.arrays import Array
 from facerec.alignment.affine import apply_affine, fit_affine, fit_similarity, on_one_line
 from facerec.alignment.landmarks import ANCHORS_XY, FACE_SIDE, down_axis, left_to_right
+from facerec.alignment.review import geometry_doubts
 from facerec.alignment.warp import shrink, window, window_scale
 from facerec.errors import DamagedError
 from facerec.photos.decoding import DecodedPhoto
@@ -25,13 +27,20 @@ HEAD_CLOSE_UP = 0.52  # the middle of the head window that the face alone fills
 _HEAD_XY = np.array([[35.5, 43], [67.5, 43], [51.5, 60], [37.7, 75], [65.3, 75]])
 # The nose swings most when the head turns, and people and the detector disagree most about it.
 _WITHOUT_NOSE = np.array([1.0, 1, 0, 1, 1])
+FACE_CROP_SIDE = 150
+# Where the five points lie in dlib's own crops, which its network was trained on.
+_FACE_XY = np.array([[47.3, 46.4], [100.7, 46.4], [74, 72.5], [50.8, 106.2], [97.2, 106.2]])
+_FACE_WEIGHTS = np.array([1, 1, 0.7, 0.12, 0.12])  # dlib goes by the eyes and the nose alone
+_MISPLACED_PX = 22  # in that crop: 0.4 of the eye distance
+_POINT_SUBSETS = np.array([mask for mask in product((1, 0), repeat=5) if sum(mask) >= 3])
 _HEADER = struct.Struct("<2I4d")
 
 
 class CropKind(StrEnum):
     TEMPLATE = "template"  # the textbook's: the points are mapped onto the trained template
     HEAD = "head"  # the whole head, turned upright and scaled
-    PLAIN = "plain"  # the middle of the photo, unaligned
+    FACE = "face"  # the face, turned upright and scaled, by those of its points that agree
+    PLAIN = "plain"  # the middle of the photo, unaligned; or what two given corners frame
     THUMBNAIL = "thumbnail"  # the whole photo as a JPEG, to look at
 
 
@@ -47,14 +56,25 @@ class Crop:
         return f"{self.kind} {self.shape[1]}x{self.shape[0]} {'rgb' if self.colour else 'grey'}"
 
     @property
+    def array_shape(self) -> tuple[int, ...]:
+        return (*self.shape, 3) if self.colour else self.shape
+
+    @property
     def uses_points(self) -> bool:
         return self.kind not in (CropKind.PLAIN, CropKind.THUMBNAIL)
+
+    @property
+    def needs_points(self) -> bool:
+        """Whether even a ready-made crop will not do as it is."""
+        return self.kind is CropKind.FACE
 
     def matrix(self, points_xy: Array, template_xy: Array = ANCHORS_XY) -> Array:
         """From the photo to the crop, for points (5, 2); for a template, also (n, 5, 2)."""
         ordered_xy = left_to_right(points_xy)
         if self.kind is CropKind.TEMPLATE:
             return _resized(fit_affine(ordered_xy, template_xy), self.shape[0] / FACE_SIDE)
+        if self.kind is CropKind.FACE:
+            return _resized(_face_matrix(ordered_xy), self.shape[0] / FACE_CROP_SIDE)
         return _resized(_head_matrix(ordered_xy), self.shape[0] / HEAD_SIDE)
 
 
@@ -67,15 +87,18 @@ class Patch(NamedTuple):
 
     For a template crop it is the area round the face at the crop's resolution, as the template
     is not known yet. For the other kinds it is the crop itself.
+
+    features: if set, it names a method's stored features of the crop instead.
     """
 
     digest: str
     crop: Crop
     points: Points | None = None
+    features: str = ""
 
     @property
     def key(self) -> str:
-        return f"{RECIPE}:{self.crop}:{points_key(self.points)}"
+        return f"{RECIPE}:{self.features or self.crop}:{points_key(self.points)}"
 
 
 def points_key(points: Points | None) -> str:
@@ -86,6 +109,10 @@ def cut_patch(image: DecodedPhoto, patch: Patch) -> bytes:
     crop, side = patch.crop, max(patch.crop.shape)
     if crop.kind is CropKind.THUMBNAIL:
         return encode(image.overview(side).pixels, "JPEG")
+    if crop.kind is CropKind.PLAIN and patch.points:
+        height, width = crop.shape
+        matrix = fit_similarity(np.array(patch.points), corners_xy(crop), np.ones(2))
+        return _pack(Region(window(image, matrix, side, crop.colour)[:height, :width]))
     if crop.kind is CropKind.PLAIN:
         scale = max(MAX_CROP_SIDE / image.long_side, side / min(image.width, image.height))
         whole = image.at(scale).in_colour(crop.colour).reduced(scale)
@@ -95,6 +122,10 @@ def cut_patch(image: DecodedPhoto, patch: Patch) -> bytes:
         margin = round(_TEMPLATE_MARGIN * side)
         return _pack(shrink(image.at(window_scale(matrix)), matrix, side, margin, crop.colour))
     return _pack(Region(window(image, matrix, side, crop.colour)))
+
+
+def corners_xy(crop: Crop) -> Array:
+    return np.array([(0, 0), crop.shape[::-1]], dtype=float)
 
 
 def detail_needed(points_xy: Array, crops: list[Crop]) -> float | None:
@@ -121,6 +152,25 @@ def _pack(region: Region) -> bytes:
 def _resized(matrix: Array, factor: float) -> Array:
     """For a window with `factor` times as many pixels a side."""
     return matrix * factor + np.array([0, 0, (factor - 1) / 2])
+
+
+def _face_matrix(points_xy: Array) -> Array:
+    """Where no face could have all five points, by those that agree best."""
+
+    def misfit(choice: tuple[Array, Array]) -> float:
+        ordered_xy, used = choice
+        fitted_xy = apply_affine(fit_similarity(ordered_xy, _FACE_XY, used), ordered_xy)
+        return float(
+            (np.fmin(np.linalg.norm(fitted_xy - _FACE_XY, axis=1), _MISPLACED_PX) ** 2).sum()
+        )
+
+    used = np.ones(5)
+    if geometry_doubts(points_xy[None])[0]:
+        # A misplaced point may also have put its pair in the wrong order.
+        orders = points_xy[[[0, 1, 2, 3, 4], [1, 0, 2, 3, 4], [0, 1, 2, 4, 3]]]
+        with np.errstate(all="ignore"):  # three points of a subset may lie on one spot
+            points_xy, used = min(product(orders, _POINT_SUBSETS), key=misfit)
+    return fit_similarity(points_xy, _FACE_XY, _FACE_WEIGHTS * used)
 
 
 def _head_matrix(points_xy: Array) -> Array:

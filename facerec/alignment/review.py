@@ -14,7 +14,8 @@ from facerec.alignment.landmarks import cross, down_axis, left_to_right
 from facerec.photos.photo import Photo
 
 ONE_LINE = "the points lie on one line"
-DISAGREEMENT = 0.42  # of the eye-to-mouth distance
+# How far each point may lie from the detector's, in eye-to-mouth distances.
+DISAGREEMENT = np.array([0.2, 0.2, 0.28, 0.28, 0.28])
 _PAIRS = np.triu_indices(5, 1)
 
 
@@ -37,7 +38,9 @@ def geometry_doubts(points_xy: Array) -> list[str | None]:
     checks = {
         "two points are on one spot": apart.min(axis=1) <= 0.07 * apart.max(axis=1),
         ONE_LINE: on_one_line(points),
-        "a mouth corner is above an eye": mouth[..., 1].min(axis=1) <= eyes[..., 1].max(axis=1),
+        "a mouth corner is above an eye": depth[:, 3:].min(axis=1) <= 0,
+        # Which way up the photo is says nothing, but eyes lie wider apart than a mouth is wide.
+        "the eyes and the mouth seem swapped": (down[:, 1] < 0) & (mouth_width > eye_width),
         "the nose is above the eyes": depth[:, 2] < 0.08,
         "the nose is below the mouth": depth[:, 2] > depth[:, 3:].mean(axis=1),
         "the nose is far to one side": abs(cross(down, from_eyes)) > 0.9,
@@ -70,12 +73,15 @@ def why_no_points(photo: Photo) -> str:
 
 def _other_doubt(photo: Photo) -> str | None:
     if not photo.given:
-        return "there are smaller faces in it too" if len(photo.detected or ()) > 1 else None
+        faces = len(photo.detected or ())
+        return f"it shows {faces} faces; check that this is the right one" if faces > 1 else None
     if not all(-1 <= x <= photo.width and -1 <= y <= photo.height for x, y in photo.given):
         return "a point is outside the photo"
     if not photo.detected:
         return None
     detected = np.array(photo.detected)
-    gaps = np.linalg.norm(detected - left_to_right(photo.given), axis=2).max(axis=1)
-    agrees = gaps < DISAGREEMENT * np.linalg.norm(down_axis(detected), axis=1)
+    gaps = np.linalg.norm(detected - left_to_right(photo.given), axis=2)
+    agrees = (gaps < DISAGREEMENT * np.linalg.norm(down_axis(detected), axis=1)[:, None]).all(
+        axis=1
+    )
     return None if agrees.any() else "the detector puts a point somewhere else"

@@ -9,10 +9,13 @@ from typing import Any, TypeAlias
 
 from facerec.assets import YUNET
 from facerec.cli.arguments import chosen_settings, settings_over
+from facerec.photos.collection import Collection
 from facerec.photos.decoding import trust_own_pixel_limit
-from facerec.pipeline.detection import awaiting_detection
+from facerec.pipeline.doubts import doubted_points
 from facerec.pipeline.lab import Lab
+from facerec.pipeline.photo_store import PhotoStore
 
+DOUBT = "Check the points of {path}: {reason}"
 Output: TypeAlias = tuple[dict[str, Any], list[str]]
 
 
@@ -38,12 +41,19 @@ def open_lab(options: argparse.Namespace, notes: list[str]) -> Lab:
     lab = Lab.from_path(
         options.data, lambda own: settings_over(own, chosen, notes), progress, download=True
     )
-    if awaiting_detection(lab.collection, lab.settings.align):
+    if lab.lacks_detector:
         notes.append(f"Some photos need the face detector. {YUNET.advice}.")
     notes += [f"Skipped {path}: {reason}" for path, reason in lab.skipped]
     return lab
 
 
+def doubts(
+    store: PhotoStore, collection: Collection, locations: dict[int, str]
+) -> list[dict[str, str]]:
+    found = doubted_points(store, collection, progress)
+    return [{"path": locations[photo.id], "reason": reason} for photo, reason in found]
+
+
 def dataset_notes(lab: Lab) -> list[str]:
     left_out = [f"Left out {lab.locations[p.id]}: {reason}" for p, reason in lab.dataset.left_out]
-    return [*left_out, *lab.dataset.notes]
+    return [*left_out, *lab.dataset.notes, *filter(None, [lab.choice.reason])]

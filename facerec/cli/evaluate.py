@@ -4,14 +4,15 @@ import argparse
 from typing import Any
 
 from facerec._support.wording import people_count
-from facerec.cli.commands import Output, dataset_notes, open_lab
+from facerec.cli.commands import DOUBT, Output, dataset_notes, doubts, open_lab
 from facerec.evaluation.metrics import TOP_RANKS
 
 
 def run(options: argparse.Namespace, notes: list[str]) -> Output:
     lab = open_lab(options, notes)
     dataset, result, model = lab.dataset, lab.evaluation, lab.model
-    notes += dataset_notes(lab)
+    doubted = doubts(lab.store, lab.collection, lab.locations) if dataset.aligned else []
+    notes += [*dataset_notes(lab), *lab.identifier.notes, *(DOUBT.format(**d) for d in doubted)]
     predictions = [
         {"path": lab.locations[photo.id], "person": photo.person, "predicted": predicted}
         for photo, predicted in zip(
@@ -27,6 +28,8 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
         "components": model.dimensions,
         "correct": result.correct,
         "top": {str(rank): result.top(rank) for rank in TOP_RANKS},
+        "verdicts": lab.verdicts._asdict() if lab.verdicts else None,
+        "doubts": doubted,
         "accuracy_by_k": None,
         "predictions": predictions,
         "alignment": dataset.alignment,
@@ -38,6 +41,7 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
         f"({dataset.describe_split()})",
         ", ".join(f"top-{rank} {result.top(rank):.1%}" for rank in TOP_RANKS),
     ]
+    lines += [f"verdicts: {lab.verdicts}"] * bool(lab.verdicts)
     if lab.method == "eigenfaces":
         curve, eigenvalues = lab.accuracy_by_k, lab.eigenspace.model.eigenvalues_.tolist()
         document |= {"accuracy_by_k": curve, "eigenvalues": eigenvalues}

@@ -9,6 +9,7 @@ from facerec.cli.arguments import chosen_settings, flag
 from facerec.cli.commands import Output
 from facerec.cli.train import trained
 from facerec.errors import FacerecError
+from facerec.methods import AUTO
 from facerec.pipeline.identifier import Identifier
 from facerec.pipeline.model_file import is_model_file
 from facerec.pipeline.verdicts import IdentifiedFace
@@ -21,8 +22,9 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
         if not os.path.isfile(path):
             raise FacerecError(f"{path} is not a file.")
     identifier = _loaded(options) if is_model_file(options.data) else trained(options, notes)
-    if problem := identifier.threshold.problem:
-        notes.append(f"{problem} The nearest person is named, but could be wrong for a stranger.")
+    notes += identifier.notes
+    if identifier.threshold.accept is None:
+        notes.append("The nearest person is named, but could be wrong for a stranger.")
     entries, lines = [], []
     for path in options.queries:
         try:
@@ -39,9 +41,16 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
 def _loaded(options: argparse.Namespace) -> Identifier:
     identifier, chosen = Identifier.load(options.data), chosen_settings(options)
     for name, value in chosen.items():
-        if name != "false_accept_rate" and value != getattr(identifier.settings, name):
+        if (
+            name != "false_accept_rate"
+            and value != AUTO
+            and value != getattr(identifier.settings, name)
+        ):
             raise FacerecError(f"{flag(name)} cannot change a saved model. Train it again.")
-    return dataclasses.replace(identifier, settings=identifier.settings.changed(**chosen))
+    rate = chosen.get("false_accept_rate", identifier.settings.false_accept_rate)
+    return dataclasses.replace(
+        identifier, settings=identifier.settings.changed(false_accept_rate=rate)
+    )
 
 
 def _entry(path: str, face: IdentifiedFace) -> dict[str, Any]:

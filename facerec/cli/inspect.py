@@ -4,14 +4,17 @@ import argparse
 from collections import Counter
 
 from facerec._support.wording import count_of, people_count
-from facerec.cli.commands import Output, progress
+from facerec.cli.commands import DOUBT, Output, doubts, progress
+from facerec.photos.collection import Collection
 from facerec.photos.importer import read_photos
 from facerec.photos.photo import identical_groups
 from facerec.pipeline.dataset import two_name_notes
+from facerec.pipeline.loading import LoadedPhotos
 
 
 def run(options: argparse.Namespace, notes: list[str]) -> Output:
     found = read_photos(options.data, progress)
+    doubted = doubts(LoadedPhotos(found), Collection(found.photos), found.locations)
     document = {
         "photos": [
             {
@@ -25,6 +28,7 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
             for photo in found.photos
         ],
         "skipped": [skipped._asdict() for skipped in found.skipped],
+        "doubts": doubted,
         "identical": [
             [found.locations[p.id] for p in group] for group in identical_groups(found.photos)
         ],
@@ -37,4 +41,5 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
         for person, count in counts.items()
     ]
     lines += [f"Skipped {path}: {reason}" for path, reason in found.skipped]
+    lines += [DOUBT.format(**doubt) for doubt in doubted]
     return document, lines + two_name_notes(found.photos)

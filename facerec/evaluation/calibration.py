@@ -4,15 +4,18 @@ Photos that a model was fitted to lie too close to it. So every distance here co
 refitted without the photo in question: without its whole person, for strangers.
 """
 
-import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from facerec._support.arrays import Array
 from facerec.errors import FacerecError
+from facerec.evaluation.familiarity import Familiarity
 from facerec.evaluation.splits import keep_copies_together, place_within_person
+from facerec.evaluation.twins import twins_among
+from facerec.methods.ranking import Neighbours, nearest_of_each
 from facerec.methods.recogniser import Recogniser
 
 MIN_PEOPLE = 6
@@ -24,11 +27,8 @@ _MAX_PAIR_PHOTOS = 300
 class Trials:
     """Sorted distances seen for the same person and for different people.
 
-    people: how many took part. One person's photos tend to fall together, so with few people the
-    lowest distances seen understate the risk. Each answer is therefore the more cautious of the
-    count itself and Student's prediction for one more person.
-    coverage: the share of the gallery that `different` was measured against. The whole gallery
-    offers a stranger proportionally more chances of a false match.
+    people: how many took part.  coverage: the share of the gallery that `different` was measured
+    against. The whole gallery offers a stranger proportionally more chances of a false match.
     """
 
     same: Array
@@ -36,115 +36,126 @@ class Trials:
     people: int
     coverage: float = 1.0
 
-    def threshold(self, false_accept_rate: float) -> float:
-        """Accept below this. A new stranger is under the j-th of m with probability j / (m + 1)."""
-        from scipy.special import stdtrit
-
-        rate = false_accept_rate * self.coverage
-        place = math.floor(rate * (len(self.different) + 1) + 1e-9)
-        if place < 1:
-            raise FacerecError(
-                f"Holding false accepts to {false_accept_rate * 100:g}% takes at least "
-                f"{math.ceil(1 / rate) - 1} trials with strangers, and these training photos give "
-                f"{len(self.different)}. Add photos, or allow a higher rate."
-            )
-        predicted = self.different.mean() + stdtrit(self.people - 1, rate) * self._spread
-        return float(min(self.different[place - 1], predicted))
-
-    def score(self, distance: float) -> float:
-        """The share of strangers who would not come this close."""
-        from scipy.special import stdtr
-
-        as_close = int(np.searchsorted(self.different, distance, side="right")) + 1
-        predicted = stdtr(self.people - 1, (distance - self.different.mean()) / self._spread)
-        return max(
-            0.0, 1 - float(max(as_close / (len(self.different) + 1), predicted)) / self.coverage
-        )
-
-    @property
-    def _spread(self) -> float:
-        return max(
-            float(self.different.std()) * math.sqrt((self.people + 1) / (self.people - 1)), 1e-12
-        )
-
 
 @dataclass(frozen=True)
 class Calibration:
-    """matches: for a query's nearest training photo.  pairs: for two photos compared directly."""
+    """matches: for a query's nearest training photo.  pairs: for two photos compared directly.
+
+    familiarity: the kind of photo that the pairs were.  twins: (n, 2), the numbers of people
+    who seem to be one person. Each was kept out of the other's trials.
+    """
 
     matches: Trials
     pairs: Trials
+    familiarity: Familiarity | None
+    twins: Array
 
     def arrays(self) -> dict[str, Array]:
-        return {
-            f"{kind}/{name}": np.asarray(value)
-            for kind, trials in vars(self).items()
-            for name, value in vars(trials).items()
+        parts = {name: part for name, part in vars(self).items() if name != "twins" and part}
+        return {"twins": self.twins} | {
+            f"{name}/{field}": np.asarray(value)
+            for name, part in parts.items()
+            for field, value in vars(part).items()
         }
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Calibration":
-        def trials(kind: str) -> Trials:
-            same, different, people, coverage = (arrays[f"{kind}/{f.name}"] for f in fields(Trials))
-            return Trials(same, different, int(people), float(coverage))
+        def part(kind: Any, name: str) -> Any:
+            return kind(*(arrays[f"{name}/{field.name}"][()] for field in fields(kind)))
 
-        return cls(trials("matches"), trials("pairs"))
+        trials = part(Trials, "matches"), part(Trials, "pairs")
+        familiarity = part(Familiarity, "familiarity") if "familiarity/reaches" in arrays else None
+        return cls(*trials, familiarity, arrays["twins"])
 
 
-def calibrate(trained: Recogniser, features: Array, pictures: Array) -> Calibration:
-    """features: those that it was trained on.  pictures: numbers the distinct pictures."""
-    codes = trained.codes_
+class _Fold(NamedTuple):
+    """held: the photos left out.  to_people: (held, people), their distance to everyone else."""
 
-    def fit(kept: Array) -> Recogniser:
-        return trained.refit(features[kept], codes[kept])
+    held: Array
+    to_people: Array
+    pair_photos: Array
+    pair_distances: Array
 
-    people = int(codes.max()) + 1
-    if people < MIN_PEOPLE:
-        raise FacerecError(
-            f"Telling strangers from known people takes at least {MIN_PEOPLE} people to practise "
-            f"on, and this gallery has {people}."
-        )
-    large = len(codes) > _LARGE_GALLERY
-    folds = min(10, people // 2)
-    fold_of = np.random.default_rng(0).permutation(people)[codes] % folds
-    strangers, same_pairs, different_pairs, coverage = [], [], [], []
-    for fold in range(2 if large else folds):
-        held = keep_copies_together(fold_of == fold, pictures)
-        model = fit(~held)
-        strangers.append(model.rank_features(features[held], top=1).distances[:, 0])
-        coverage.append(1 - held.mean())
-        some = np.flatnonzero(held)[:_MAX_PAIR_PHOTOS]
+
+def calibrate(
+    trained: Recogniser, features: Array, pictures: Array, faces: Array | None
+) -> Calibration:
+    """features: those that it was trained on.  pictures: numbers the distinct ones.
+
+    faces: a sample of them, unless the method's threshold for pairs needs no gallery.
+    """
+    codes, people = trained.codes_, len(trained.classes_)
+    count, large = min(10, people // 2), len(codes) > _LARGE_GALLERY
+    # Dealt by their pictures, so that renaming someone moves no threshold.
+    first_picture = np.full(people, pictures.max())
+    np.minimum.at(first_picture, codes, pictures)
+    fold_of = np.argsort(np.argsort(first_picture, kind="stable"))[codes] % count
+    folds = [
+        _leave_out(trained, features, keep_copies_together(fold_of == fold, pictures))
+        for fold in range(2 if large else count)
+    ]
+    known = _own_distances(trained, features, pictures, rounds=1 if large else 3)
+    tried = np.concatenate([codes[fold.held] for fold in folds])
+    twins = twins_among(np.vstack([fold.to_people for fold in folds]), tried, known)
+    person = np.arange(people)
+    person[twins[:, 1]] = twins[:, 0]
+
+    strangers, same_pairs, different_pairs = [], [], []
+    for held, to_people, some, distances in folds:
+        absent = np.isin(np.arange(people), codes[held]) | (person[codes[held], None] == person)
+        strangers.append(np.where(absent, np.inf, to_people).min(axis=1))
         first, second = np.triu_indices(len(some), 1)
-        distances = model.distances_between(features[some])[first, second]
         distinct = pictures[some[first]] != pictures[some[second]]
-        same = codes[some[first]] == codes[some[second]]
-        same_pairs.append(distances[same & distinct])
-        different_pairs.append(distances[~same & distinct])
+        same = person[codes[some[first]]] == person[codes[some[second]]]
+        same_pairs.append(distances[first, second][same & distinct])
+        different_pairs.append(distances[first, second][~same & distinct])
 
-    known = []
-    places = place_within_person(codes, np.random.default_rng(0).random(len(codes)))
-    counts = np.bincount(codes)[codes]
-    for place in range(1 if large else 3):
-        held = keep_copies_together((places == place) & (counts > 1), pictures)
-        if held.any():
-            known.append(_own_distances(fit, features, codes, held))
-
-    def pooled(parts: list[Array]) -> Array:
-        return np.sort(np.concatenate([np.empty(0), *parts]))
-
+    coverage = 1 - float(np.mean([len(fold.held) for fold in folds])) / len(codes)
     return Calibration(
-        Trials(pooled(known), pooled(strangers), people, float(np.mean(coverage))),
-        Trials(pooled(same_pairs), pooled(different_pairs), people),
+        Trials(known, _pooled(strangers), people, coverage),
+        Trials(_pooled(same_pairs), _pooled(different_pairs), people),
+        None if faces is None else Familiarity.of(faces),
+        twins,
     )
 
 
-def _own_distances(
-    fit: Callable[[Array], Recogniser], features: Array, codes: Array, held: Array
-) -> Array:
-    try:
-        model = fit(~held)
-    except FacerecError:  # too few photos remain; these distances are only ever drawn
-        return np.empty(0)
-    distances = np.vstack(list(model.distance_blocks(features[held])))
-    own = np.where(codes[held, None] == codes[~held], distances, np.inf).min(axis=1)
-    return own[np.isfinite(own)]
+def _leave_out(trained: Recogniser, features: Array, mask: Array) -> _Fold:
+    codes, held = trained.codes_, np.flatnonzero(mask)
+    model = trained.refit(features[~mask], codes[~mask])
+    to_people = np.full((len(held), len(trained.classes_)), np.inf, np.float32)
+    to_people[:, model.classes_] = np.vstack(
+        [nearest_of_each(block, model.codes_) for block in model.distance_blocks(features[held])]
+    )
+    # Someone's other name may have been left out along with them.
+    vectors, (left_out, own) = (
+        model.embed(features[held]),
+        np.unique(codes[held], return_inverse=True),
+    )
+    to_people[:, left_out] = nearest_of_each(
+        Neighbours(vectors, model.cosine).distances(vectors), own
+    )
+    to_people[np.arange(len(held)), codes[held]] = np.inf
+    some = held[:_MAX_PAIR_PHOTOS]
+    return _Fold(held, to_people, some, model.distances_between(features[some]))
+
+
+def _own_distances(trained: Recogniser, features: Array, pictures: Array, rounds: int) -> Array:
+    """From one photo of each person at a time to that person's others."""
+    codes, found = trained.codes_, []
+    places, counts = place_within_person(codes, pictures), np.bincount(codes)[codes]
+    for place in range(rounds):
+        held = keep_copies_together((places == place) & (counts > 1), pictures)
+        if not held.any():
+            break
+        try:
+            model = trained.refit(features[~held], codes[~held])
+        except FacerecError:  # too few photos remain
+            break
+        distances = np.vstack(list(model.distance_blocks(features[held])))
+        found.append(np.where(codes[held, None] == codes[~held], distances, np.inf).min(axis=1))
+    return _pooled(found)
+
+
+def _pooled(parts: list[Array]) -> Array:
+    distances = np.concatenate([np.empty(0), *parts])
+    return np.sort(distances[np.isfinite(distances)])

@@ -7,6 +7,7 @@ import numpy as np
 
 from facerec._support.arrays import Array
 from facerec._support.cache import lazy_property
+from facerec.methods.ranking import nearest_of_each
 from facerec.methods.recogniser import Recogniser
 
 TOP_RANKS = (1, 5, 15)
@@ -68,8 +69,6 @@ class Roc:
 def evaluate(model: Recogniser, features: Array, people: Array) -> Evaluation:
     code_of = {name: code for code, name in enumerate(model.classes_.tolist())}
     codes = np.array([code_of.get(name, -1) for name in people.tolist()])
-    by_person = np.argsort(model.codes_, kind="stable")
-    starts = np.searchsorted(model.codes_[by_person], np.arange(len(code_of)))
     kept_share = _MAX_IMPOSTOR_PAIRS / (len(codes) * len(code_of))
     random = np.random.default_rng(0)
     columns = np.arange(len(model.codes_))
@@ -82,7 +81,7 @@ def evaluate(model: Recogniser, features: Array, people: Array) -> Evaluation:
         own_nearest, best = own_distances.argmin(axis=1), own_distances.min(axis=1, keepdims=True)
         ahead = (distances < best) | ((distances == best) & (columns < own_nearest[:, None]))
         known = own[:, 0] >= 0
-        to_people = np.minimum.reduceat(distances[:, by_person], starts, axis=1)
+        to_people = nearest_of_each(distances, model.codes_)
         impostor = to_people[np.arange(len(code_of)) != own]
         parts.append(
             (

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from facerec._support.threads import Progress
-from facerec.errors import FacerecError, OutOfDateError
+from facerec.errors import CancelledError, FacerecError, OutOfDateError
 from facerec.hosting.jobs import JobQueue
 from facerec.photos.importer import ImportedPhotos
 from facerec.photos.photo import Photo
@@ -31,10 +31,6 @@ class Stage(Enum):
     PREVIEW = auto()
     SAVING = auto()
     OVER = auto()
-
-
-class _Cancelled(FacerecError):
-    pass
 
 
 class ImportJob:
@@ -122,7 +118,7 @@ class ImportJob:
 
     def _report(self, task: str, done: int, total: int) -> None:
         if self.cancelled:
-            raise _Cancelled("The import was stopped.")
+            raise CancelledError("The import was stopped.")
         self.progress = task, done, total
 
     def _start(

@@ -8,8 +8,10 @@ from facerec.options import Option, options_of
 if TYPE_CHECKING:
     from facerec.methods.recogniser import Recogniser
 
+AUTO = "auto"  # the first that can run on the photos
 # Most accurate first: name -> "module:class".
 METHODS = {
+    "network": "facerec.methods.network:Network",
     "gabor": "facerec.methods.gabor:GaborFaces",
     "eigenfaces": "facerec.methods.eigenfaces:Eigenfaces",
     "fisherfaces": "facerec.methods.fisherfaces:Fisherfaces",

@@ -34,7 +34,7 @@ class GaborFaces(Recogniser):
     """
 
     title = "Gabor faces"
-    summary = "The most accurate. Compares stripes and edges, and discounts pose and light."
+    summary = "Compares stripes and edges, and discounts pose and light. Best within one sitting."
     crop = Crop(CropKind.HEAD, (HEAD_SIDE, HEAD_SIDE))
     when_aligned = MappingProxyType({"close_up": HEAD_CLOSE_UP})
     state = "mean_", "components_", "correction_"
@@ -53,28 +53,11 @@ class GaborFaces(Recogniser):
         return features.reshape(len(faces), -1)
 
     def _learn(self, features: Array, codes: Array) -> Array:
-        pca = fit_pca(features, MAX_PCA_COMPONENTS)
-        self.mean_, self.components_ = pca.mean, pca.components
-        within, between = within_and_between(pca.weights, codes)
-        ridge = SHRINKAGE * pca.total_variance / (len(pca) + 1)
-        identity = np.eye(len(pca))
-        # Scaled by √λ, the whitening leaves alone whatever lies outside the principal components.
-        whiten = inverse_root((within + BETWEEN_SHARE * between) / ridge + identity)
-        self.correction_ = (whiten - identity).astype(features.dtype) @ pca.components
-
-        vectors = unit_rows(self._whitened(features, pca.weights))
-        vectors *= 1 - POOLING
-        vectors += (POOLING * unit_rows(person_means(vectors, codes)))[codes]
+        (self.mean_, self.components_, self.correction_), vectors = learn_whitening(features, codes)
         return vectors
 
     def embed(self, features: Array) -> Array:
-        return self._whitened(features, project(features, self.mean_, self.components_))
-
-    def _whitened(self, features: Array, weights: Array) -> Array:
-        vectors = weights.astype(features.dtype) @ self.correction_
-        vectors += features
-        vectors -= self.mean_
-        return vectors
+        return whitened(features, self.mean_, self.components_, self.correction_)
 
     @property
     def cosine(self) -> bool:
@@ -83,3 +66,30 @@ class GaborFaces(Recogniser):
     @property
     def dimensions(self) -> int:
         return len(self.components_)
+
+
+def learn_whitening(features: Array, codes: Array) -> tuple[tuple[Array, Array, Array], Array]:
+    """The arguments for `whitened`, and the training photos' vectors."""
+    pca = fit_pca(features, MAX_PCA_COMPONENTS)
+    within, between = within_and_between(pca.weights, codes)
+    ridge = SHRINKAGE * pca.total_variance / (len(pca) + 1)
+    identity = np.eye(len(pca))
+    # Scaled by √λ, the whitening leaves alone whatever lies outside the principal components.
+    whiten = inverse_root((within + BETWEEN_SHARE * between) / ridge + identity)
+    correction = (whiten - identity).astype(features.dtype) @ pca.components
+
+    vectors = unit_rows(_corrected(features, pca.weights, pca.mean, correction))
+    vectors *= 1 - POOLING
+    vectors += (POOLING * unit_rows(person_means(vectors, codes)))[codes]
+    return (pca.mean, pca.components, correction), vectors
+
+
+def whitened(features: Array, mean: Array, components: Array, correction: Array) -> Array:
+    return _corrected(features, project(features, mean, components), mean, correction)
+
+
+def _corrected(features: Array, weights: Array, mean: Array, correction: Array) -> Array:
+    vectors = weights.astype(features.dtype) @ correction
+    vectors += features
+    vectors -= mean
+    return vectors

@@ -56,3 +56,10 @@ def nearest(distances: Array, top: int) -> Array:
     kept = np.nonzero(nearer | (tied & (tied.cumsum(axis=1) <= room)))[1].reshape(-1, top)
     order = np.argsort(np.take_along_axis(distances, kept, axis=1), axis=1, kind="stable")
     return np.take_along_axis(kept, order, axis=1)
+
+
+def nearest_of_each(distances: Array, codes: Array) -> Array:
+    """(m, photos) -> (m, people): to each person's nearest photo. `codes` run without a gap."""
+    by_person = np.argsort(codes, kind="stable")
+    starts = np.searchsorted(codes[by_person], np.arange(codes.max() + 1))
+    return np.minimum.reduceat(distances[:, by_person], starts, axis=1)

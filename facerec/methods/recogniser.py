@@ -1,14 +1,15 @@
 """What all recognisers share: checks, ranking, and scikit-learn's estimator protocol."""
 
 import dataclasses
-from collections.abc import Hashable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from facerec._support.arrays import Array
 from facerec.alignment.crops import TEXTBOOK_FACE, Crop
+from facerec.assets import Asset
 from facerec.errors import FacerecError
 from facerec.methods.ranking import Neighbours, Ranking, nearest
 from facerec.options import options_of
@@ -20,6 +21,17 @@ _QUERIES_AT_ONCE = 512
 _SAME_SCALE = 40  # how far the peaks of two sets of values may differ; 0–1 against 0–255 is 255
 
 
+class UsualDistances(NamedTuple):
+    """What a method knows of its distances before it has seen any gallery.
+
+    strangers: for each rate, a distance that no more strangers than that come within.
+    own: one that photos of the same person seldom exceed.
+    """
+
+    strangers: Callable[[Array], Array]
+    own: float
+
+
 @dataclasses.dataclass(eq=False)
 class Recogniser:
     """faces -> `features` (fixed) -> `embed` (learnt) -> nearest training photo.
@@ -29,6 +41,8 @@ class Recogniser:
     on something other than pixels. Features need no training, so callers keep them per photo.
 
     when_aligned: values for other fields, where faces are cropped as `crop` asks.
+    asset: a file that it needs, and in `without_it` what is lost while that is missing.
+    stored_features: a name to store costly features under. Change it whenever they change.
     """
 
     title: ClassVar[str]
@@ -36,6 +50,10 @@ class Recogniser:
     crop: ClassVar[Crop] = TEXTBOOK_FACE
     state: ClassVar[tuple[str, ...]] = ()
     when_aligned: ClassVar[Mapping[str, Any]] = {}
+    asset: ClassVar[Asset | None] = None
+    without_it: ClassVar[str] = ""
+    stored_features: ClassVar[str] = ""
+    least_people: ClassVar[int] = 2
 
     def _describe(self, faces: Array) -> Array:
         return faces
@@ -56,6 +74,18 @@ class Recogniser:
     def dimensions(self) -> int | None:
         """How many learnt components it uses, if it has any."""
         return None
+
+    @property
+    def usual_for_matches(self) -> UsualDistances | None:
+        return None
+
+    @property
+    def usual_for_pairs(self) -> UsualDistances | None:
+        return None
+
+    def pair_vectors(self, features: Array) -> Array:
+        """As `embed`, for comparing two faces with each other."""
+        return self.embed(features)
 
     def refit(self, features: Array, people: Array) -> Self:
         """A model as like this trained one as can be, on some of its photos."""
@@ -106,7 +136,7 @@ class Recogniser:
 
     def distances_between(self, features: Array) -> Array:
         """(n, n) distances among faces, none of which need be a training photo."""
-        vectors = self.embed(features)
+        vectors = self.pair_vectors(features)
         return Neighbours(vectors, self.cosine).distances(vectors)
 
     def predict(self, faces: ArrayLike) -> Array:
@@ -133,7 +163,7 @@ class Recogniser:
     def _begin_training(self, features: Array, people: ArrayLike, shape: tuple[int, ...]) -> None:
         self._check_options()
         vars(self).pop("_neighbours", None)  # a failed fit must not leave half of the old model
-        if len(features) < 2:
+        if len(features) < self.least_people:
             raise FacerecError(f"Training needs at least two photos, got {len(features)}.")
         self._remember_people(people, len(features))
         self.face_shape_ = shape

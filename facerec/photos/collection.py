@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from facerec._support.cache import lazy_property
@@ -35,7 +35,14 @@ class Collection:
         return dict(people)
 
     @lazy_property
-    def crop_shape(self) -> tuple[int, int] | None:
-        """(height, width) if all photos are small and of one size."""
-        shapes = {(photo.height, photo.width) for photo in self.photos}
-        return shapes.pop() if len(shapes) == 1 and self.photos[0].is_small else None
+    def usual_shape(self) -> tuple[int, int] | None:
+        """(height, width), if the great majority are small and of that one size."""
+        shapes = Counter((photo.height, photo.width) for photo in self.photos if photo.is_small)
+        common = (shape for shape, count in shapes.items() if count >= 0.8 * len(self.photos))
+        return next(common, None)
+
+    @lazy_property
+    def usual_sample(self) -> list[Photo]:
+        """A few photos of the usual shape, which other photos coming or going seldom change."""
+        usual = [photo for photo in self.photos if photo.shape == self.usual_shape]
+        return sorted(usual, key=lambda photo: photo.digest)[:9]

@@ -55,6 +55,10 @@ class Photo(NamedTuple):
         return self.path.rpartition("/")[2]
 
     @property
+    def shape(self) -> tuple[int, int]:
+        return self.height, self.width
+
+    @property
     def is_small(self) -> bool:
         return max(self.width, self.height) <= MAX_CROP_SIDE
 

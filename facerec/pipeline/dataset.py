@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from facerec._support.arrays import Array
-from facerec._support.wording import count_of
+from facerec._support.wording import count_of, sentence
 from facerec.alignment.affine import on_one_line
 from facerec.alignment.review import ONE_LINE, why_no_points
 from facerec.errors import FacerecError
@@ -58,6 +58,10 @@ class Dataset:
             Split.ALL: "all photos",
         }[self.split]
 
+    def require_people(self, least: int) -> None:
+        if len(names := set(self.people[self.train].tolist())) < least:
+            raise _too_few_people(names, self.left_out, "training photos")
+
     def require_test(self) -> Array:
         """The test positions, or an error that says how to get some."""
         if not len(self.test):
@@ -81,11 +85,12 @@ def make_dataset(collection: Collection, settings: Settings) -> Dataset:
     alignment = alignment_in_use(collection, settings.align)
     photos, left_out = _usable(collection, alignment)
     people = np.array([photo.person for photo in photos])
-    _require_two_people(set(people.tolist()), left_out, "usable photos")
+    if not photos:
+        raise _too_few_people(set(), left_out, "usable photos")
     codes = np.unique(people, return_inverse=True)[1]
-    numbering: dict[tuple[str, int], int] = {}
-    pictures = np.array([numbering.setdefault(p.picture_key, len(numbering)) for p in photos])
-    if len(numbering) == 1:
+    numbering = {key: at for at, key in enumerate(sorted({p.picture_key for p in photos}))}
+    pictures = np.array([numbering[photo.picture_key] for photo in photos])
+    if len(numbering) == 1 < len(photos):
         raise FacerecError("The photos are all identical. Add some that differ.")
 
     split, per_person = split_in_use(collection, settings), default_train_count(codes)
@@ -96,7 +101,8 @@ def make_dataset(collection: Collection, settings: Settings) -> Dataset:
     else:
         chosen = np.array([split is Split.ALL or photo.split != "test" for photo in photos])
     trains = keep_copies_together(chosen, pictures)
-    _require_two_people(set(people[trains].tolist()), left_out, "training photos")
+    if not trains.any():
+        raise _too_few_people(set(), left_out, "training photos")
 
     notes = []
     if moved := int((trains & ~chosen).sum()):
@@ -107,11 +113,13 @@ def make_dataset(collection: Collection, settings: Settings) -> Dataset:
         )
     notes += two_name_notes(photos)[:5]
     points = tuple(points_for(photo, alignment) for photo in photos)
+    if alignment is Align.NONE and settings.align is Align.AUTO:  # others are framed like the crops
+        points = tuple(None if p.shape == collection.usual_shape else p.points for p in photos)
     sides = np.flatnonzero(trains), np.flatnonzero(~trains)
     return Dataset(
-        (collection.key, alignment),
+        (collection.key, settings.align),
         dataset_key(collection, settings),
-        collection.crop_shape,
+        collection.usual_shape,
         alignment,
         split,
         per_person,
@@ -169,24 +177,28 @@ def _usable(
     return tuple(usable), tuple(left_out)
 
 
-def _require_two_people(
+def _too_few_people(
     names: set[str], left_out: tuple[tuple[Photo, str], ...], kind: str
-) -> None:
-    if len(names) >= 2:
-        return
+) -> FacerecError:
     found = f"only {min(names)} has" if names else "nobody has"
-    message = f"Recognition needs at least two people, and {found} {kind}."
+    message = (
+        f"This needs at least two people, and {found} {kind}."
+        if names
+        else sentence(f"{found} {kind}")
+    )
     if left_out:
         reason, count = Counter(reason for _, reason in left_out).most_common(1)[0]
         example = next(photo.path for photo, why in left_out if why == reason)
         message += f" {count_of(count, 'photo')} left out, such as {example}: {reason}."
-    raise FacerecError(message)
+    return FacerecError(message)
 
 
 def _alignment_note(collection: Collection, photos: tuple[Photo, ...], alignment: Align) -> str:
     if alignment is Align.NONE:
-        if shape := collection.crop_shape:
-            return f"The photos are used as they are, at {shape[1]}×{shape[0]}, without alignment."
+        if shape := collection.usual_shape:
+            others = sum(photo.shape != shape for photo in photos)
+            fitted = f" {others:,} of other sizes are cut to match." * bool(others)
+            return f"The photos are used as they are, at {shape[1]}×{shape[0]}.{fitted}"
         return "The middle of each photo is used at 64×64, without alignment."
     sources = Counter("detected" if alignment is Align.DETECT else p.points_source for p in photos)
     return (

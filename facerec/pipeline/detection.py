@@ -2,26 +2,45 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from facerec._support.threads import Progress, in_parallel, no_progress
 from facerec.alignment.affine import on_one_line
-from facerec.alignment.crops import TEXTBOOK_FACE, Crop, Patch, cut_patch
-from facerec.alignment.detector import Detector, main_face
+from facerec.alignment.crops import TEXTBOOK_FACE, Patch
+from facerec.alignment.detector import Detector, face_size, main_face
 from facerec.methods import METHODS, method_class
 from facerec.photos.collection import Collection
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import Photo, Points, as_points
-from facerec.pipeline.photo_store import PhotoStore
-from facerec.settings import Align
+from facerec.pipeline.choice import candidates
+from facerec.pipeline.photo_store import PhotoStore, make_patch
+from facerec.settings import Align, Settings
 
 _SAVED_AT_ONCE = 64
+_FILLS_FRAME = 0.66  # a face's width over the photo's shorter side
 
 
 def alignment_in_use(collection: Collection, align: Align) -> Align:
     """What AUTO comes to: NONE for ready-made crops, unless most have given points."""
     if align is not Align.AUTO:
         return align
-    most_have_points = 2 * sum(bool(p.given) for p in collection.photos) > len(collection.photos)
-    return Align.NONE if collection.crop_shape and not most_have_points else Align.BOTH
+    return (
+        Align.NONE if _may_be_crops(collection) and _faces_fill_frames(collection) else Align.BOTH
+    )
+
+
+def _may_be_crops(collection: Collection) -> bool:
+    with_points = sum(bool(photo.given) for photo in collection.photos)
+    return bool(collection.usual_shape) and 2 * with_points <= len(collection.photos)
+
+
+def _faces_fill_frames(collection: Collection) -> bool:
+    """Most of a sample's do, or are cut too tightly to be found, or nobody has looked."""
+    roomy = [
+        photo.detected and face_size(np.array(photo.detected[0])) < _FILLS_FRAME * min(photo.shape)
+        for photo in collection.usual_sample
+    ]
+    return 2 * sum(map(bool, roomy)) <= len(roomy)
 
 
 def points_for(photo: Photo, alignment: Align) -> Points | None:
@@ -36,9 +55,18 @@ def needs_detection(photo: Photo, alignment: Align) -> bool:
     return wanted and photo.detected is None
 
 
-def awaiting_detection(collection: Collection, align: Align) -> list[Photo]:
-    alignment = alignment_in_use(collection, align)
-    return [photo for photo in collection.photos if needs_detection(photo, alignment)]
+def awaiting_detection(collection: Collection, settings: Settings) -> list[Photo]:
+    """Ask again once these are done: the first few may decide about the rest."""
+    alignment, wanted = alignment_in_use(collection, settings.align), collection.photos
+    if settings.align is Align.AUTO and _may_be_crops(collection):
+        if sample := [photo for photo in collection.usual_sample if photo.detected is None]:
+            return sample
+        if alignment is Align.NONE and not any(
+            m.crop.needs_points for m in candidates(settings)[:1]
+        ):
+            wanted = tuple(photo for photo in wanted if photo.shape != collection.usual_shape)
+        alignment = Align.BOTH
+    return [photo for photo in wanted if needs_detection(photo, alignment)]
 
 
 def with_detection(photo: Photo, image: DecodedPhoto, detector: Detector) -> Photo:
@@ -46,26 +74,31 @@ def with_detection(photo: Photo, image: DecodedPhoto, detector: Detector) -> Pho
     return photo._replace(detected=tuple(as_points(xy, 2) for xy in faces), face=main_face(faces))
 
 
-def face_crops() -> list[Crop]:
-    """Every method's: all are cut while a photo is decoded anyway, so no change of method waits."""
-    return list(dict.fromkeys([TEXTBOOK_FACE, *(method_class(name).crop for name in METHODS)]))
-
-
-def face_patches(digest: str, points: Points | None) -> list[Patch]:
-    usable = points and not on_one_line(points)
-    return [Patch(digest, crop, points) for crop in face_crops() if usable and crop.uses_points]
+def face_patches(photo: Photo, points: Points | None, settings: Settings) -> list[Patch]:
+    """To make while the photo is decoded anyway, so that no change of method waits for them."""
+    if not points or on_one_line(points):
+        return []
+    cheap = [method.crop for method in map(method_class, METHODS) if not method.stored_features]
+    costly = [method for method in candidates(settings)[:1] if method.stored_features]
+    return [
+        Patch(photo.digest, crop, points) for crop in dict.fromkeys([TEXTBOOK_FACE, *cheap])
+    ] + [Patch(photo.digest, method.crop, points, method.stored_features) for method in costly]
 
 
 def detect_faces(
-    store: PhotoStore, photos: Sequence[Photo], detector: Detector, progress: Progress = no_progress
+    store: PhotoStore,
+    photos: Sequence[Photo],
+    detector: Detector,
+    settings: Settings,
+    progress: Progress = no_progress,
 ) -> Iterator[list[Photo]]:
     """The photos with their detections, in batches that can be stored as they come."""
 
     def look(photo: Photo) -> tuple[Photo, dict[Patch, bytes]]:
         image = store.decoded(photo.digest)
         seen = with_detection(photo, image, detector)
-        wanted = [] if seen.given else face_patches(seen.digest, seen.points)
-        return seen, {patch: cut_patch(image, patch) for patch in wanted}
+        wanted = [] if seen.given else face_patches(seen, seen.points, settings)
+        return seen, {patch: make_patch(image, patch) for patch in wanted}
 
     batch, made = [], {}
     for done, (photo, cut) in enumerate(in_parallel(look, photos, "Finding faces", progress), 1):

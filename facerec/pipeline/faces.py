@@ -11,12 +11,15 @@ from facerec._support.threads import Progress
 from facerec.alignment.cropper import Cropper
 from facerec.alignment.crops import TEXTBOOK_FACE, Crop, CropKind, Patch
 from facerec.alignment.template import Template, fit_template
+from facerec.assets import find_detector
 from facerec.methods.recogniser import Recogniser
-from facerec.photos.photo import as_points
+from facerec.photos.photo import Points, as_points
 from facerec.pipeline.dataset import Dataset
 from facerec.pipeline.photo_store import PhotoStore
+from facerec.pipeline.typical import TypicalFace, typical_face
 
 _FACES_AT_ONCE = 500
+_TYPICAL_OF = 40
 
 
 @dataclass(frozen=True)
@@ -43,11 +46,26 @@ class Faces:
             lambda: fit_template(np.array([points[at] for at in train])),
         )
 
+    @lazy_property
+    def typical(self) -> TypicalFace | None:
+        """None where the photos are aligned."""
+        dataset, detector = self.dataset, find_detector()
+        if dataset.aligned:
+            return None
+        plain = [at for at in dataset.train if not dataset.points[at]] or list(dataset.train)
+        sample = np.array(plain[:: max(1, len(plain) // _TYPICAL_OF)])
+
+        def measure() -> TypicalFace:
+            faces = self.of(sample, Cropper(self._plain(TEXTBOOK_FACE), template=None))
+            return typical_face(dataset.pick(sample), faces, detector)
+
+        return self.memo.get("typical face", (dataset.key, not detector), measure)
+
     def cropper(self, crop: Crop = TEXTBOOK_FACE) -> Cropper:
         """For what a method asks; where the photos are not aligned, for the photo as it is."""
-        if not self.dataset.aligned:
-            shape = self.dataset.crop_shape or TEXTBOOK_FACE.shape
-            return Cropper(replace(crop, kind=CropKind.PLAIN, shape=shape))
+        if not (self.dataset.aligned or crop.needs_points):
+            framed = self.typical if any(self.dataset.points) else None
+            return Cropper(self._plain(crop), framed.points if framed else None)
         if crop.kind is not CropKind.TEMPLATE:
             return Cropper(crop)
         # Rounded, so that one moved point among thousands leaves the other faces as they are.
@@ -70,14 +88,33 @@ class Faces:
             missing = [at for at, row in enumerate(rows) if row is None]
             for start in range(0, len(missing), _FACES_AT_ONCE):
                 some = missing[start : start + _FACES_AT_ONCE]
-                for at, row in zip(some, method.features(self.of(some, cropper)), strict=True):
+                described = self._describe(method, cropper, [patches[at] for at in some])
+                for at, row in zip(some, described, strict=True):
                     rows[at] = row
                 self.progress("Describing faces", start + len(some), len(missing))
             return _Features(recipe, {p: at for at, p in enumerate(patches)}, np.array(rows))
 
-        key = self.dataset.photos_key, recipe
+        typical = self.typical if cropper.crop.needs_points else None
+        key = self.dataset.photos_key, recipe, typical and (typical.points, typical.steady)
         return self.memo.update(f"features of {method.title}", key, describe).rows
+
+    def _describe(self, method: Recogniser, cropper: Cropper, patches: list[Patch]) -> Array:
+        if not method.stored_features:
+            return method.features(self.store.faces(cropper, patches, self.progress))
+        stored = [patch._replace(features=method.stored_features) for patch in patches]
+        return self.store.features(stored, self.progress)
+
+    def _plain(self, crop: Crop) -> Crop:
+        shape = self.dataset.crop_shape or TEXTBOOK_FACE.shape
+        return replace(crop, kind=CropKind.PLAIN, shape=shape)
 
     def _patches(self, positions: Sequence[int] | Array, cropper: Cropper) -> list[Patch]:
         photos, points = self.dataset.photos, self.dataset.points
-        return [cropper.patch(photos[at].digest, points[at]) for at in positions]
+        typical = self.typical if cropper.crop.needs_points else None
+
+        def points_of(at: int) -> Points | None:
+            if points[at] or not typical:
+                return points[at]
+            return photos[at].given or (not typical.steady and photos[at].points) or typical.points
+
+        return [cropper.patch(photos[at].digest, points_of(at)) for at in positions]

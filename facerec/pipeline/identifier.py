@@ -14,20 +14,21 @@ from facerec._support.files import appearing_whole
 from facerec.alignment.cropper import Cropper
 from facerec.assets import YUNET, find_detector
 from facerec.errors import FacerecError
-from facerec.evaluation.calibration import Calibration, Trials
+from facerec.evaluation.calibration import Calibration
 from facerec.evaluation.metrics import Evaluation, evaluate
+from facerec.evaluation.threshold import Threshold, find_threshold
 from facerec.methods.recogniser import Recogniser
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import Points
 from facerec.photos.single import PhotoSource, open_photo, points_beside
 from facerec.pipeline.queries import (
     Query,
-    TypicalFace,
     detected_queries,
     query_at,
     unaligned_queries,
 )
-from facerec.pipeline.verdicts import ComparedFaces, IdentifiedFace, Match, Threshold, Verdict
+from facerec.pipeline.typical import TypicalFace
+from facerec.pipeline.verdicts import ComparedFaces, IdentifiedFace, Match, Verdict, verdict_at
 from facerec.settings import Align, Settings
 
 
@@ -40,7 +41,7 @@ class GalleryPhoto(NamedTuple):
 class Identifier:
     """The last three parts are asked for only when needed, as they take time to work out.
 
-    calibration: raises where the gallery is too small.  typical_face: None for an aligned gallery.
+    calibration: None where the gallery is too small.  typical_face: None for an aligned gallery.
     given_points: by the digest of a picture's pixels, for queries that are known photos.
     """
 
@@ -48,7 +49,7 @@ class Identifier:
     cropper: Cropper
     recogniser: Recogniser
     gallery: tuple[GalleryPhoto, ...]
-    calibration: Callable[[], Calibration]
+    calibration: Callable[[], Calibration | None]
     typical_face: Callable[[], TypicalFace | None]
     given_points: Callable[[], Mapping[str, Points]]
 
@@ -85,11 +86,30 @@ class Identifier:
     @lazy_property
     def threshold(self) -> Threshold:
         """For a face's nearest match."""
-        return self._threshold(lambda calibration: calibration.matches)
+        trials = found.matches if (found := self.calibration()) else None
+        usual, rate = self.recogniser.usual_for_matches, self.settings.false_accept_rate
+        return find_threshold(trials, usual, rate, len(self.people))
 
     @lazy_property
     def pair_threshold(self) -> Threshold:
-        return self._threshold(lambda calibration: calibration.pairs)
+        """Twice as strict: two photos that are brought together often share a room or a smile."""
+        usual, rate = self.recogniser.usual_for_pairs, self.settings.false_accept_rate / 2
+        trials = found.pairs if not usual and (found := self.calibration()) else None
+        return find_threshold(trials, usual, rate, len(self.people))
+
+    @property
+    def twins(self) -> list[tuple[str, str]]:
+        """Pairs of names that seem to be one person's."""
+        pairs = found.twins.tolist() if (found := self.calibration()) else []
+        return [tuple(self.recogniser.classes_[pair].tolist()) for pair in pairs]
+
+    @property
+    def notes(self) -> list[str]:
+        """What limits its verdicts."""
+        twins = [
+            f"{a} and {b} look like one person. If they are, merge them." for a, b in self.twins
+        ]
+        return [*filter(None, [self.threshold.problem]), *twins[:5]]
 
     def identify(self, photo: PhotoSource, top: int = 5) -> list[IdentifiedFace]:
         """Each face, largest first. A photo without one gets the one verdict "no face"."""
@@ -120,22 +140,30 @@ class Identifier:
             Match(self.gallery[at].path, self.gallery[at].person, d, self.threshold.score(d), at)
             for at, d in ranked
         ]
-        accepted = self.threshold.accepts(matches[0].distance)
-        if accepted:  # a close match outweighs a detector that missed the face
-            verdict = Verdict.KNOWN
-        elif not query.looks_like_face:
-            verdict = Verdict.NO_FACE
-        else:
-            verdict = Verdict.UNCALIBRATED if accepted is None else Verdict.STRANGER
+        verdict = verdict_at(matches[0].distance, self.threshold)
+        if verdict is not Verdict.KNOWN and not query.looks_like_face:
+            verdict = Verdict.NO_FACE  # but a close match outweighs a detector that missed it
         return IdentifiedFace(verdict, query.points, matches)
 
     def compare_faces(self, first: Query, second: Query) -> ComparedFaces:
         faces = np.array([query.face(self.cropper) for query in (first, second)])
-        distance = float(self.recogniser.distances_between(self.recogniser.features(faces))[0, 1])
+        features, threshold = self.recogniser.features(faces), self.pair_threshold
+        distance = float(self.recogniser.distances_between(features)[0, 1])
         if not (first.looks_like_face and second.looks_like_face):
             return ComparedFaces(None, distance, "One of these does not look like a face.")
-        threshold = self.pair_threshold
-        return ComparedFaces(threshold.accepts(distance), distance, threshold.problem)
+        if (faces[0] == faces[1]).all():
+            return ComparedFaces(True, 0.0, "It is the same picture.")
+        tried = self.calibration() if threshold.trials else None
+        if tried and tried.familiarity and not tried.familiarity.holds(faces):
+            reason = (
+                "These photos are unlike the gallery's, so its threshold does not hold for them."
+            )
+            return ComparedFaces(None, distance, reason)
+        if threshold.problem:
+            return ComparedFaces(None, distance, threshold.problem)
+        same = {Verdict.KNOWN: True, Verdict.STRANGER: False}.get(verdict_at(distance, threshold))
+        between = "They are too far apart to be sure of, and too close to rule out."
+        return ComparedFaces(same, distance, between if same is None else None)
 
     def evaluate(self, features: Array, people: Array) -> Evaluation:
         return evaluate(self.recogniser, features, people)
@@ -143,7 +171,7 @@ class Identifier:
     def _queries_in(self, photo: PhotoSource) -> list[Query]:
         """Points come from a landmark file beside it, from the same picture, or the detector."""
         image, align = open_photo(photo), self.settings.align
-        if not self.cropper.crop.uses_points:
+        if self.typical_face():
             return self.find_faces(image)
         if align is not Align.DETECT:
             known = self.given_points()
@@ -155,10 +183,3 @@ class Identifier:
         if not find_detector(download=True):
             raise FacerecError(f"Finding a face takes the detector. {YUNET.advice}.")
         return self.find_faces(image)
-
-    def _threshold(self, trials_of: Callable[[Calibration], Trials]) -> Threshold:
-        try:
-            trials = trials_of(self.calibration())
-            return Threshold(trials, trials.threshold(self.settings.false_accept_rate))
-        except FacerecError as problem:
-            return Threshold(problem=str(problem))

@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 from facerec._support.arrays import Array
 from facerec._support.cache import Memo, lazy_property
 from facerec._support.threads import Progress, no_progress
-from facerec.assets import YUNET, find_detector
+from facerec.assets import YUNET
 from facerec.errors import FacerecError
-from facerec.evaluation.calibration import calibrate
+from facerec.evaluation.calibration import MIN_PEOPLE, Calibration, calibrate
 from facerec.evaluation.metrics import Evaluation
 from facerec.limits import OWNER_LIMITS
 from facerec.methods import method_class
@@ -23,14 +23,16 @@ from facerec.photos.manifest import manifest_in
 from facerec.photos.naming import split_of
 from facerec.photos.photo import Skipped
 from facerec.photos.sources import list_path
+from facerec.pipeline.choice import MethodChoice, choose_method
 from facerec.pipeline.dataset import Dataset, dataset_key, make_dataset
-from facerec.pipeline.detection import awaiting_detection, points_for
+from facerec.pipeline.detection import alignment_in_use, needs_detection, points_for
 from facerec.pipeline.eigenspace import Eigenspace
 from facerec.pipeline.faces import Faces
 from facerec.pipeline.identifier import GalleryPhoto, Identifier
 from facerec.pipeline.loading import load_photos
 from facerec.pipeline.photo_store import PhotoStore
-from facerec.pipeline.queries import Query, typical_face
+from facerec.pipeline.queries import Query
+from facerec.pipeline.verdicts import VerdictCounts
 from facerec.settings import Align, Settings, Split
 
 Value = TypeVar("Value")
@@ -68,7 +70,7 @@ class Lab:
         listing = list_path(Path(data), OWNER_LIMITS)
         own = manifest.settings if (manifest := manifest_in(listing)) else Settings()
         chosen = settings(own) if callable(settings) else (settings or own).filled_from(own)
-        loaded = load_photos(listing, chosen.align, progress=progress, download=download)
+        loaded = load_photos(listing, chosen, progress=progress, download=download)
         found = loaded.found
         lab = cls(
             Collection(found.photos),
@@ -83,7 +85,7 @@ class Lab:
             example = "; {}: {}".format(*found.skipped[0]) if found.skipped else ""
             raise FacerecError(f"There are no photos in {data}{example}.")
         usable = any(points_for(photo, chosen.align) for photo in found.photos)
-        if download and not usable and awaiting_detection(lab.collection, chosen.align):
+        if download and not usable and lab.lacks_detector:
             raise FacerecError(
                 f"These photos need the face detector. {YUNET.advice}, or use --align none."
             )
@@ -126,8 +128,19 @@ class Lab:
         return self.memo.get(f"{slot} of {self.method}", key, compute)
 
     @property
+    def lacks_detector(self) -> bool:
+        """Whether photos are left out for want of it."""
+        alignment = alignment_in_use(self.collection, self.settings.align)
+        return any(needs_detection(photo, alignment) for photo in self.collection.photos)
+
+    @lazy_property
+    def choice(self) -> MethodChoice:
+        return choose_method(self.settings, self.crops)
+
+    @property
     def method(self) -> str:
-        return self.settings.method
+        """Never "auto"."""
+        return self.choice.name
 
     def untrained(self) -> Recogniser:
         return method_class(self.method).configured(self.settings, self.dataset.aligned)
@@ -157,6 +170,7 @@ class Lab:
 
     @lazy_property
     def eigenspace(self) -> Eigenspace:
+        self.dataset.require_people(Eigenfaces.least_people)
         return Eigenspace(self.crops, Eigenfaces.configured(self.settings, self.dataset.aligned))
 
     @property
@@ -167,9 +181,10 @@ class Lab:
     def model(self) -> Recogniser:
         def train() -> Recogniser:
             model, train = self.untrained(), self.dataset.train
+            self.dataset.require_people(model.least_people)
             if isinstance(model, Eigenfaces):  # one decomposition serves it and Explore
                 return self.eigenspace.fit(model)
-            shape = self.faces(train[:1]).shape[1:]
+            shape = self.crops.cropper(model.crop).crop.array_shape
             return model.fit_features(self.features[train], self.dataset.people[train], shape)
 
         return self.keep("model", train)
@@ -184,18 +199,23 @@ class Lab:
                 for photo in dataset.pick(train)
             )
 
+        def calibration() -> Calibration | None:
+            if len(model.classes_) < MIN_PEOPLE:
+                return None
+            faces = (
+                self.faces(train[:: max(1, len(train) // 100)])
+                if not model.usual_for_pairs
+                else None
+            )
+            return calibrate(model, self.features[train], dataset.pictures[train], faces)
+
         return Identifier(
             self.settings.changed(method=self.method),
             self.crops.cropper(model.crop),
             model,
             self.keep("gallery", gallery),
-            lambda: self.keep(
-                "calibration",
-                lambda: calibrate(model, self.features[train], dataset.pictures[train]),
-            ),
-            lambda: self.keep(
-                "typical face", lambda: typical_face(self.crops), not find_detector()
-            ),
+            lambda: self.keep("calibration", calibration),
+            lambda: self.crops.typical,
             lambda: {
                 photo.pixel_digest: photo.given for photo in self.collection.photos if photo.given
             },
@@ -203,8 +223,14 @@ class Lab:
 
     @lazy_property
     def evaluation(self) -> Evaluation:
-        test = self.dataset.require_test()
+        identifier, test = self.identifier, self.dataset.require_test()
         return self.keep(
             "evaluation",
-            lambda: self.identifier.evaluate(self.features[test], self.dataset.people[test]),
+            lambda: identifier.evaluate(self.features[test], self.dataset.people[test]),
         )
+
+    @property
+    def verdicts(self) -> VerdictCounts | None:
+        """What Identify would say of the test photos, where it has a threshold."""
+        threshold = self.identifier.threshold
+        return None if threshold.accept is None else VerdictCounts.of(self.evaluation, threshold)

@@ -1,11 +1,19 @@
 """Read files into photos that are ready to train on: with their faces found and cut out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from facerec._support.arrays import Array
 from facerec._support.threads import Progress, no_progress
-from facerec.alignment.crops import THUMBNAIL, Crop, CropKind, Patch, cut_patch, detail_needed
+from facerec.alignment.crops import (
+    TEXTBOOK_FACE,
+    THUMBNAIL,
+    Crop,
+    CropKind,
+    Patch,
+    detail_needed,
+)
 from facerec.assets import find_detector
 from facerec.photos.collection import Collection
 from facerec.photos.decoding import DecodedPhoto
@@ -13,8 +21,10 @@ from facerec.photos.importer import ImportedPhotos, WhileDecoded, read_listing
 from facerec.photos.photo import Photo
 from facerec.photos.sources import Listing
 from facerec.pipeline import detection
-from facerec.pipeline.photo_store import PhotoStore
-from facerec.settings import Align
+from facerec.pipeline.bystanders import picked_faces
+from facerec.pipeline.choice import candidates, obtain_assets
+from facerec.pipeline.photo_store import PhotoStore, make_patch
+from facerec.settings import Settings
 
 
 @dataclass
@@ -39,42 +49,51 @@ class LoadedPhotos(PhotoStore):
 @dataclass
 class _Preparing(WhileDecoded):
     loaded: LoadedPhotos
-    align: Align
+    settings: Settings
     download: bool
 
     def detail_needed(self, points_xy: Array) -> float | None:
-        return detail_needed(points_xy, detection.face_crops())
+        return detail_needed(
+            points_xy, [TEXTBOOK_FACE, *(m.crop for m in candidates(self.settings))]
+        )
 
     def use(self, photo: Photo, image: DecodedPhoto) -> Photo:
+        align = self.settings.align
         # Small photos wait: they may turn out to be ready-made crops, and are cheap to reopen.
-        wanted = not photo.is_small and detection.needs_detection(photo, self.align)
+        wanted = not photo.is_small and detection.needs_detection(photo, align)
         if wanted and (detector := find_detector(self.download)):
             photo = detection.with_detection(photo, image, detector)
-        patches = detection.face_patches(photo.digest, detection.points_for(photo, self.align))
+        patches = detection.face_patches(photo, detection.points_for(photo, align), self.settings)
         if not photo.is_small:
             patches.append(Patch(photo.digest, Crop(CropKind.PLAIN)))
         elif not patches:
-            patches.append(Patch(photo.digest, Crop(CropKind.PLAIN, (photo.height, photo.width))))
+            patches.append(Patch(photo.digest, Crop(CropKind.PLAIN, photo.shape)))
         patches.append(Patch(photo.digest, THUMBNAIL))
-        self.loaded.save_patches({patch: cut_patch(image, patch) for patch in patches})
+        self.loaded.save_patches({patch: make_patch(image, patch) for patch in patches})
         return photo
 
 
 def load_photos(
     listing: Listing,
-    align: Align = Align.AUTO,
+    settings: Settings | None = None,
     stored: Sequence[Photo] = (),
     progress: Progress = no_progress,
     download: bool = False,
 ) -> LoadedPhotos:
-    """download: whether the detector may be downloaded, should a photo need it."""
-    loaded = LoadedPhotos()
-    loaded.found = found = read_listing(
-        listing, stored, progress, _Preparing(loaded, align, download)
-    )
-    waiting = detection.awaiting_detection(Collection(found.photos), align)
-    if waiting and (detector := find_detector(download)):
-        batches = detection.detect_faces(loaded, waiting, detector, progress)
-        seen = {photo.id: photo for batch in batches for photo in batch}
-        found.photos = [seen.get(photo.id, photo) for photo in found.photos]
+    """download: whether model files that are missing may be downloaded."""
+    loaded, settings = LoadedPhotos(), settings or Settings()
+    if download:
+        obtain_assets(settings, progress)
+    found = read_listing(listing, stored, progress, _Preparing(loaded, settings, download))
+    loaded.found = found
+
+    def update(changed: Iterable[Photo]) -> None:
+        by_id = {photo.id: photo for photo in changed}
+        found.photos = [by_id.get(photo.id, photo) for photo in found.photos]
+
+    while (waiting := detection.awaiting_detection(Collection(found.photos), settings)) and (
+        detector := find_detector(download)
+    ):
+        update(chain(*detection.detect_faces(loaded, waiting, detector, settings, progress)))
+    update(picked_faces(loaded, Collection(found.photos)))
     return loaded

@@ -18,7 +18,7 @@ from facerec.evaluation.calibration import Calibration
 from facerec.methods import METHODS, method_class
 from facerec.photos.photo import MAX_CROP_SIDE, as_points
 from facerec.pipeline.identifier import GalleryPhoto, Identifier
-from facerec.pipeline.queries import TypicalFace
+from facerec.pipeline.typical import TypicalFace
 from facerec.settings import Settings
 
 FORMAT = 1
@@ -57,15 +57,16 @@ def write_model(identifier: Identifier, target: IO[bytes]) -> None:
         "gallery": [photo._asdict() for photo in identifier.gallery],
         "given_points": given,
         "typical_face": typical
-        and {"least_likeness": typical.least_likeness, "points": typical.points},
-        "uncalibrated": None,
+        and {
+            "least_likeness": typical.least_likeness,
+            "points": typical.points,
+            "steady": typical.steady,
+        },
     }
     if typical:
         arrays["typical_face"] = typical.pattern
-    try:
-        arrays |= {f"calibration/{k}": v for k, v in identifier.calibration().arrays().items()}
-    except FacerecError as problem:
-        document["uncalibrated"] = str(problem)
+    if calibration := identifier.calibration():
+        arrays |= {f"calibration/{name}": array for name, array in calibration.arrays().items()}
     with zipfile.ZipFile(target, "w") as archive:
         archive.writestr(_DOCUMENT, json.dumps(document))
         for name, array in arrays.items():
@@ -93,11 +94,14 @@ def read_model(path: Path) -> Identifier:
                 for name in archive.namelist()
                 if name.endswith(".npy")
             }
-        return _restored(document, arrays)
+        identifier = _restored(document, arrays)
     except _Unsupported as problem:
         raise FacerecError(f"{path} {problem}.") from None
     except Exception as error:  # zip, JSON and NumPy each have their own
         raise FacerecError(f"{path} is damaged, or is not a facerec model ({error}).") from error
+    if asset := identifier.recogniser.asset:
+        asset.obtain(download=True)
+    return identifier
 
 
 def _restored(document: dict[str, Any], arrays: Mapping[str, Array]) -> Identifier:
@@ -114,24 +118,19 @@ def _restored(document: dict[str, Any], arrays: Mapping[str, Array]) -> Identifi
         raise ValueError("its crop has no possible size")
     cropper = Cropper(
         Crop(CropKind(crop["kind"]), (height, width), crop["colour"]),
-        as_points(document["template"]),
+        document["template"] and as_points(document["template"]),
     )
     gallery = tuple(GalleryPhoto(**photo) for photo in document["gallery"])
     recogniser = method_class(settings.method)(**document["parameters"])
     recogniser.restore(under("recogniser/"), [photo.person for photo in gallery])
-    recogniser.rank(np.zeros((1, height, width, *[3] * crop["colour"]), np.uint8))  # its parts fit
+    if recogniser.face_shape_ != cropper.crop.array_shape:
+        raise ValueError("its crop and its recogniser differ in size")
     given = {digest: as_points(xy) for digest, xy in document["given_points"].items()}
     if typical:
         points = typical["points"] and as_points(typical["points"])
-        typical = TypicalFace(arrays["typical_face"], typical["least_likeness"], points)
-    problem = document["uncalibrated"]
-    trials = None if problem else Calibration.from_arrays(under("calibration/"))
-
-    def calibration() -> Calibration:
-        if trials is None:
-            raise FacerecError(problem)
-        return trials
-
-    return Identifier(
-        settings, cropper, recogniser, gallery, calibration, lambda: typical, lambda: given
-    )
+        typical = TypicalFace(
+            arrays["typical_face"], typical["least_likeness"], points, typical["steady"]
+        )
+    trials = Calibration.from_arrays(under("calibration/")) if under("calibration/") else None
+    parts = lambda: trials, lambda: typical, lambda: given
+    return Identifier(settings, cropper, recogniser, gallery, *parts)

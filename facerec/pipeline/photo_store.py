@@ -4,13 +4,25 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Sequence
 
+import numpy as np
+
 from facerec._support.arrays import Array
 from facerec._support.threads import Progress, in_parallel, no_progress
 from facerec.alignment.cropper import Cropper
 from facerec.alignment.crops import Patch, cut_patch
+from facerec.errors import DamagedError, FacerecError
+from facerec.methods import METHODS, method_class
 from facerec.photos.decoding import DecodedPhoto
 
 _SAVED_AT_ONCE = 200
+
+
+def make_patch(image: DecodedPhoto, patch: Patch) -> bytes:
+    if not patch.features:
+        return cut_patch(image, patch)
+    method = next(m for m in map(method_class, METHODS) if m.stored_features == patch.features)
+    face = Cropper(patch.crop).face(image, patch.points)
+    return method().features(face[None]).astype("<f4").tobytes()
 
 
 class PhotoStore(ABC):
@@ -36,10 +48,12 @@ class PhotoStore(ABC):
 
         def cut(digest: str) -> dict[Patch, bytes]:
             image = self.decoded(digest)
-            return {patch: cut_patch(image, patch) for patch in missing[digest]}
+            return {patch: make_patch(image, patch) for patch in missing[digest]}
 
         unsaved: dict[Patch, bytes] = {}
-        for done, made in enumerate(in_parallel(cut, list(missing), "Aligning faces", progress), 1):
+        for done, made in enumerate(
+            in_parallel(cut, list(missing), "Preparing faces", progress), 1
+        ):
             found |= made
             unsaved |= made
             if done % _SAVED_AT_ONCE == 0 or done == len(missing):
@@ -51,3 +65,12 @@ class PhotoStore(ABC):
         self, cropper: Cropper, patches: Sequence[Patch], progress: Progress = no_progress
     ) -> Array:
         return cropper.faces(patches, self.patches(patches, progress))
+
+    def features(self, patches: Sequence[Patch], progress: Progress = no_progress) -> Array:
+        """(n, d) for patches that name stored features."""
+        try:
+            return np.array([np.frombuffer(row, "<f4") for row in self.patches(patches, progress)])
+        except FacerecError:
+            raise
+        except (ValueError, TypeError) as error:
+            raise DamagedError("a description that it keeps cannot be read") from error

@@ -2,31 +2,53 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
-from facerec.evaluation.calibration import Trials
+import numpy as np
+
+from facerec.evaluation.metrics import Evaluation
+from facerec.evaluation.threshold import Threshold
 from facerec.photos.photo import Points
 
 
 class Verdict(StrEnum):
     KNOWN = "known"
+    UNSURE = "unsure"
     STRANGER = "stranger"
     NO_FACE = "no face"
     UNCALIBRATED = "uncalibrated"
 
 
-@dataclass(frozen=True)
-class Threshold:
-    """The distance to accept below, and the trials that it comes from; or why there is none."""
+def verdict_at(distance: float, threshold: Threshold) -> Verdict:
+    if threshold.accept is None:
+        return Verdict.UNCALIBRATED
+    if distance < threshold.accept:
+        return Verdict.KNOWN
+    return Verdict.UNSURE if distance < threshold.refuse else Verdict.STRANGER
 
-    trials: Trials | None = None
-    distance: float | None = None
-    problem: str | None = None
 
-    def accepts(self, distance: float) -> bool | None:
-        return None if self.distance is None else distance < self.distance
+class VerdictCounts(NamedTuple):
+    """Of test photos."""
 
-    def score(self, distance: float) -> float | None:
-        return self.trials.score(distance) if self.trials else None
+    named_rightly: int
+    named_wrongly: int
+    unsure: int
+    refused: int
+
+    @classmethod
+    def of(cls, evaluation: Evaluation, threshold: Threshold) -> "VerdictCounts":
+        verdicts = np.array([verdict_at(d, threshold) for d in evaluation.distance.tolist()])
+        named, right = verdicts == Verdict.KNOWN, evaluation.right
+        kinds = (
+            named & right,
+            named & ~right,
+            verdicts == Verdict.UNSURE,
+            verdicts == Verdict.STRANGER,
+        )
+        return cls(*(int(kind.sum()) for kind in kinds))
+
+    def __str__(self) -> str:
+        return ", ".join(f"{n:,} {kind.replace('_', ' ')}" for kind, n in self._asdict().items())
 
 
 @dataclass(frozen=True)
@@ -54,11 +76,13 @@ class IdentifiedFace:
 
     @property
     def headline(self) -> str:
+        closest = self.matches[0].person if self.matches else None
         return {
-            Verdict.KNOWN: f"This is {self.person}",
+            Verdict.KNOWN: f"This is {closest}",
+            Verdict.UNSURE: f"Closest: {closest}, but not sure",
             Verdict.STRANGER: "Nobody I know",
             Verdict.NO_FACE: "This does not look like a face",
-            Verdict.UNCALIBRATED: f"Nearest match: {self.person}",
+            Verdict.UNCALIBRATED: f"Nearest match: {closest}",
         }[self.verdict]
 
 

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 import streamlit as st
 
 from facerec.errors import DamagedError, FacerecError
-from facerec.pipeline.detection import awaiting_detection
 from facerec.ui import internals, notices, sidebar
 from facerec.ui.navigation import ensure_navigation, link_to, next_steps
 from facerec.ui.state.access import keep_cookie
@@ -65,4 +64,4 @@ def _begin(context: Context, title: str, needs_photos: bool) -> None:
         st.stop()
     with st.container():
         if not saving:
-            context.detect(awaiting_detection(context.collection, context.settings.align))
+            context.find_missing_points()

@@ -167,6 +167,13 @@ def save_detections(workspace: Workspace, photos: Sequence[Photo]) -> None:
             rows.update_photos(db, waiting, detected=photo.detected, face=photo.face)
 
 
+def save_picked_faces(workspace: Workspace, photos: Sequence[Photo]) -> None:
+    with workspace.annotating() as db:
+        for photo in photos:
+            waiting = rows.read_photos(db, "id = ? AND face IS NULL", photo.id)
+            rows.update_photos(db, waiting, face=photo.face)
+
+
 def _as_shown(db: sqlite3.Connection, shown: Sequence[Photo], *relied_on: str) -> list[Photo]:
     """The photos as they are now, provided that the fields relied on are as they were."""
     stored = []

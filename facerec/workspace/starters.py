@@ -11,7 +11,7 @@ from facerec.limits import OWNER_LIMITS
 from facerec.photos.sources import list_path, list_uploads
 from facerec.pipeline.loading import load_photos
 from facerec.samples.drawn import sample_files
-from facerec.workspace import rows
+from facerec.workspace import edits, rows
 from facerec.workspace.adding import add_import
 from facerec.workspace.folder import FIRST_NAME
 from facerec.workspace.store import SAMPLE_NAMES, Workspace
@@ -46,6 +46,8 @@ def _build(path: Path, source: str | None) -> Workspace:
     name = SAMPLE_NAMES.get(source) or (found.manifest.name if found.manifest else "Shared gallery")
     workspace = Workspace.create(path, name)
     add_import(workspace, loaded)
+    if source == "sample":  # its points are exact
+        edits.accept(workspace, workspace.collection().photos)
     with workspace.writing() as db:
         rows.write_meta(db, sample=source if source in SAMPLE_NAMES else "")
     return workspace

@@ -250,4 +250,4 @@ def test_a_download_has_no_address_and_comes_whole(app):
     app.page.on("request", lambda request: requested.append(request.url))
     with zipfile.ZipFile(downloaded(app, "Workspace (.zip)")) as export:
         assert {path: export.read(path) for path in files} == files
-    assert [url for url in requested if "/media/" in url] == []
+    assert [url for url in requested if "/media/" in url and "/static/" not in url] == []

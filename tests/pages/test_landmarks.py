@@ -68,7 +68,7 @@ def test_a_failed_download_still_offers_to_choose_the_file(tab):
 
 
 def test_the_form_for_a_group_shows_who_is_named(tab):
-    workspace = tab.add({"Ada_1.png": noise(0, (150, 600))}).workspace
+    workspace = tab.add({"Ada_1.png": noise(0, (150, 1400))}).workspace
     faces = tuple(as_points(np.add(POINTS, (200 * at, 0))) for at in range(3))
     edits.save_detections(workspace, [workspace.collection().photos[0]._replace(detected=faces)])
     tab.go("Landmarks").type("Face 1", "Ada").type("Face 3", "Cy").press("Name these faces")

@@ -124,3 +124,11 @@ def test_every_methods_options_are_offered_from_its_declaration(sample, monkeypa
     sample.go("Identify").sees("Ranked matches")
     sample.go("Evaluate").tab("evaluate tabs", "All methods").set("number_input", "Random", 2)
     sample.press("Compare all").sees("Mean colours</td>")
+
+
+def test_offline_the_pages_say_what_is_lost_and_take_the_file(tab, network):
+    tab.add(sample_files(2, 3)).go("Evaluate").sees(
+        "photos from different days", "Gabor faces, trained"
+    )
+    tab.upload({network.name: network.read_bytes()}).sees("Network is used", "2 named rightly")
+    tab.go("Train").sees("pretrained", "American celebrities").go("Identify").sees("This is Alder")

@@ -40,8 +40,10 @@ def show_scores(context: Context) -> None:
         f"{lab.model.title}{size}, trained on {len(dataset.train):,} photos: "
         f"{dataset.describe_split()}."
     )
-    for warning in dataset.warnings:
-        st.warning(plain(warning), icon=":material/info:")
+    if lab.verdicts:
+        st.caption(f"Identify, which also has to turn strangers away, would have {lab.verdicts}.")
+    for warning in (*dataset.warnings, *(lab.identifier.notes if lab.verdicts else ())):
+        st.info(plain(warning), icon=":material/info:")
 
 
 def show_downloads(context: Context) -> None:

@@ -15,16 +15,17 @@ from facerec.ui.widgets.tiles import Tile, show_tiles
 
 
 def alignment(context: Context) -> None:
-    if not context.lab.dataset.aligned and not any(
-        photo.points for photo in context.collection.photos
-    ):
+    with_points = sum(bool(photo.points) for photo in context.collection.photos)
+    if not context.lab.dataset.aligned and 2 * with_points <= len(context.collection.photos):
         st.info(
             "These photos are used as they are. Once they have points, this tab compares both ways."
         )
         if not context.detector:
             link_to("Landmarks", "Place points")
         elif st.button("Find the points, for this comparison only"):
-            context.detect(awaiting_detection(context.collection, Align.BOTH))
+            context.detect(
+                awaiting_detection(context.collection, context.settings.changed(align=Align.BOTH))
+            )
         return
     unaligned, aligned = context.lab.without_and_with_alignment()
     tiles = []

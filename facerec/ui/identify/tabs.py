@@ -1,5 +1,6 @@
 """The Identify page: verdicts, ranked matches, and comparing two photos."""
 
+import math
 from collections.abc import Collection
 from functools import partial
 
@@ -7,9 +8,10 @@ import numpy as np
 import streamlit as st
 
 from facerec._support.wording import count_of
+from facerec.evaluation.threshold import Threshold
 from facerec.photos.photo import Points
 from facerec.pipeline.queries import Query
-from facerec.pipeline.verdicts import Match, Threshold
+from facerec.pipeline.verdicts import Match
 from facerec.ui.explore.why import explain
 from facerec.ui.state.context import Context
 from facerec.ui.widgets import figures
@@ -63,6 +65,8 @@ def who_is_this(context: Context) -> None:
             st.button("Previous match", on_click=go, args=[place - 1], disabled=place == 0)
             st.button("Next match", on_click=go, args=[place + 1], disabled=place == last)
     with trials:
+        for note in lab.identifier.notes:
+            st.info(plain(note), icon=":material/info:")
         _show_trials(lab.identifier.threshold, match.distance, "Stranger")
     shown = answer.matches[start:]
     pictures = thumbnail_uris(
@@ -80,7 +84,7 @@ def who_is_this(context: Context) -> None:
 
 
 def _describe(match: Match) -> str:
-    score = "" if match.score is None else f"\nscore {int(match.score * 100)} of 100"
+    score = "" if match.score is None else f"\ncloser than {int(match.score * 100)}% of strangers"
     return f"distance {_number(match.distance)}{score}"
 
 
@@ -89,16 +93,15 @@ def _number(distance: float) -> str:
 
 
 def _show_trials(threshold: Threshold, distance: float, different: str) -> None:
-    if threshold.trials is None or threshold.distance is None:
-        st.info(plain(f"No verdict on strangers yet. {threshold.problem}"))
+    if threshold.accept is None:
         return
-    chart(
-        figures.distance_trials(threshold.trials, distance, threshold.distance, different),
-        f"distances:{different}",
-    )
+    if threshold.trials:
+        chart(figures.distance_trials(threshold, distance, different), f"distances:{different}")
+    beyond = f", and ruled out from {_number(threshold.refuse)}" * math.isfinite(threshold.refuse)
+    bars = " The bars show trials with the gallery's own photos." * bool(threshold.trials)
     st.caption(
-        f"Score {int(threshold.trials.score(distance) * 100)}: that many strangers in 100 "
-        "would not come this close. The bars are trials with training photos held out of the model."
+        f"The distance here is {_number(distance)}. Two faces count as one person's below "
+        f"{_number(threshold.accept)}{beyond}.{bars}"
     )
 
 
@@ -180,5 +183,5 @@ def compare_two(context: Context) -> None:
     identifier = context.lab.identifier
     answer = identifier.compare_faces(*queries)
     headline(answer.headline, f"By {identifier.recogniser.title}. {answer.reason or ''}")
-    if answer.same is not None and answer.distance is not None:
+    if answer.distance is not None:
         _show_trials(identifier.pair_threshold, answer.distance, "Different people")

@@ -8,7 +8,8 @@ from facerec._support.wording import sentence
 from facerec.alignment.affine import on_one_line
 from facerec.assets import YUNET, find_detector
 from facerec.errors import FacerecError
-from facerec.pipeline.detection import alignment_in_use, awaiting_detection
+from facerec.pipeline.detection import alignment_in_use
+from facerec.pipeline.doubts import awaiting_second_opinion
 from facerec.settings import Align
 from facerec.ui.landmarks.editing import doubts_in, edit, status_of, textbook_cropper
 from facerec.ui.photos.grid import NO_NAME
@@ -28,9 +29,7 @@ def show_landmarks(context: Context) -> None:
     with st.container():
         if alignment_in_use(collection, align) is Align.NONE:
             _offer_alignment(context)
-        if not context.detector and (
-            YUNET.download_problem or awaiting_detection(collection, align)
-        ):
+        if not context.detector and (YUNET.download_problem or context.lab.lacks_detector):
             lost = "Automatic points are off, as the detector is missing. Clicking works as usual."
             offer_asset(context, YUNET, lost)
     if held.editing is None:
@@ -58,7 +57,7 @@ def _review(context: Context) -> None:
         held.photo_id, held.editing = photo_id, True
 
     with st.container():  # the detector's second opinion on given points
-        context.detect([p for p in photos if p.given and p.detected is None and not p.reviewed])
+        context.detect(awaiting_second_opinion(context.collection))
     doubts = doubts_in(context, context.collection)
     sound = tuple(p for p in photos if p.points and not p.reviewed and p.id not in doubts)
     with st.container(horizontal=True, vertical_alignment="center"):

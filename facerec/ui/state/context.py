@@ -3,16 +3,19 @@
 import dataclasses
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from facerec._support.cache import lazy_property
+from facerec._support.threads import Progress
 from facerec.alignment.detector import Detector
 from facerec.assets import find_detector
 from facerec.photos.collection import Collection
 from facerec.photos.photo import Photo
-from facerec.pipeline.detection import detect_faces
+from facerec.pipeline.bystanders import picked_faces
+from facerec.pipeline.detection import awaiting_detection, detect_faces
 from facerec.pipeline.lab import Lab
 from facerec.settings import Settings
 from facerec.ui.state.access import server, session, workspaces_of
@@ -66,15 +69,25 @@ class Context:
 
     @lazy_property
     def lab(self) -> Lab:
+        bars: list[Progress] = []  # of the computations under way, innermost last
+
         @contextmanager
         def working() -> Iterator[None]:
             heavy = len(self.collection.photos) > _HEAVY_COLLECTION
             turn = self.heavy_job() if heavy else nullcontext()
-            with st.spinner("Working on the faces…", show_time=True), turn:
-                yield
+            with st.spinner("Working on the faces…", show_time=True), turn, progress_bar() as bar:
+                bars.append(bar)
+                try:
+                    yield
+                finally:
+                    bars.pop()
+
+        def progress(task: str, done: int, total: int) -> None:
+            for bar in bars[-1:]:
+                bar(task, done, total)
 
         memo = dataclasses.replace(self.workspace.memo, around=working)
-        return Lab(self.collection, self.workspace, self.settings, memo)
+        return Lab(self.collection, self.workspace, self.settings, memo, progress)
 
     def heavy_job(self) -> AbstractContextManager[None]:
         return server().heavy_job(self.workspaces)
@@ -95,9 +108,18 @@ class Context:
         if not photos or self.detector is None:
             return
         with progress_bar() as progress, self.heavy_job():
-            for batch in detect_faces(self.workspace, photos, self.detector, progress):
+            for batch in detect_faces(
+                self.workspace, photos, self.detector, self.settings, progress
+            ):
                 edits.save_detections(self.workspace, batch)
         st.rerun()
+
+    def find_missing_points(self) -> None:
+        self.detect(awaiting_detection(self.collection, self.settings))
+        pick = partial(picked_faces, self.workspace, self.collection)
+        if picked := self.workspace.memo.get("picked faces", self.collection.key, pick):
+            edits.save_picked_faces(self.workspace, picked)
+            st.rerun()
 
     def key(self, name: str) -> str:
         """A widget key whose value does not carry over to another workspace."""

@@ -4,7 +4,7 @@ import streamlit as st
 
 from facerec.assets import Asset
 from facerec.ui.state.context import Context
-from facerec.ui.widgets.basic import problems_shown
+from facerec.ui.widgets.basic import problems_shown, progress_bar
 from facerec.ui.widgets.uploads import taking_uploads
 
 
@@ -12,8 +12,8 @@ def offer_asset(context: Context, asset: Asset, what_is_lost: str) -> None:
     with st.expander(what_is_lost, icon=":material/info:"):
         st.write(f"It is one file, [{asset.file_name}]({asset.url}).")
         if st.button("Download it now", key=f"download {asset.file_name}"):
-            with problems_shown():
-                asset.fetch()
+            with problems_shown(), progress_bar() as progress:
+                asset.fetch(progress)
                 st.rerun()
 
         def install(files: list[tuple[str, bytes]]) -> None:

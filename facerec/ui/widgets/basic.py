@@ -3,6 +3,7 @@
 import html
 import math
 import re
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -54,11 +55,13 @@ def problems_shown() -> Iterator[None]:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """It appears with the first report and is redrawn at every fiftieth of the work."""
-    place = st.empty()
+    """It appears once the work has taken a moment."""
+    place, drawn = st.empty(), time.monotonic()
 
     def report(task: str, done: int, total: int) -> None:
-        if done == total or done % max(1, total // 50) == 0 or total < 100:
+        nonlocal drawn
+        if time.monotonic() - drawn > 0.2:
+            drawn = time.monotonic()
             place.progress(done / total, f"{task}: {done:,} of {total:,}")
 
     try:

@@ -8,8 +8,8 @@ import numpy as np
 from facerec._support.arrays import Array
 from facerec.alignment.landmarks import FACE_SIDE, POINT_NAMES
 from facerec.alignment.template import Template
-from facerec.evaluation.calibration import Trials
 from facerec.evaluation.metrics import Evaluation, Roc, confusions
+from facerec.evaluation.threshold import Threshold
 from facerec.pipeline.comparison import Comparison
 from facerec.ui.widgets.pictures import BLUE, ORANGE, POINT_COLOURS, RED
 
@@ -156,7 +156,9 @@ def method_comparison(comparison: Comparison) -> Figure:
     )
 
 
-def distance_trials(trials: Trials, distance: float, threshold: float, different: str) -> Figure:
+def distance_trials(threshold: Threshold, distance: float, different: str) -> Figure:
+    trials = threshold.trials
+    assert trials
     edges = np.histogram_bin_edges(np.r_[trials.same, trials.different, distance], 36)
     traces: list[dict[str, Any]] = [
         {
@@ -176,7 +178,7 @@ def distance_trials(trials: Trials, distance: float, threshold: float, different
     ]
     tallest = max(np.max(trace["y"]) for trace in traces)
     marks = [
-        (threshold, "threshold", GREY, "dash", 1.0),
+        (threshold.accept, "threshold", GREY, "dash", 1.0),
         (distance, "this match", RED, "solid", 0.86),
     ]
     return figure(

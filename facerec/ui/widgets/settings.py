@@ -5,9 +5,11 @@ from typing import Any
 
 import streamlit as st
 
-from facerec.methods import METHODS, method_class
+from facerec.errors import FacerecError
+from facerec.methods import AUTO, METHODS, method_class
 from facerec.options import Choice, Number, Option, Share, Switch, options_of
 from facerec.ui.state.context import Context
+from facerec.ui.widgets.assets import offer_asset
 
 
 def bound(
@@ -27,12 +29,32 @@ def bound(
 def choose_method(context: Context) -> None:
     st.segmented_control(
         "Method",
-        list(METHODS),
+        [AUTO, *METHODS],
         required=True,
-        format_func=lambda name: method_class(name).title.removesuffix(" faces"),
+        format_func=lambda name: (
+            "Auto" if name == AUTO else method_class(name).title.removesuffix(" faces")
+        ),
         wrap=True,
         **bound(context, "method", context.settings.method),
     )
+
+
+def explain_method(context: Context) -> str | None:
+    """Says which method runs and why, and offers a missing file. Returns its name, if one can."""
+    best = method_class(
+        next(iter(METHODS)) if context.settings.method == AUTO else context.settings.method
+    )
+    missing = best.asset if best.asset and not best.asset.find() else None
+    with st.container():
+        if missing:
+            offer_asset(context, missing, f"Without {missing.title}, {best.without_it}.")
+        try:
+            choice = context.lab.choice
+        except FacerecError:  # the results say why; the choices must stay in reach
+            return None if context.settings.method == AUTO else context.settings.method
+        if choice.reason and not missing:
+            st.caption(choice.reason)
+        return choice.name
 
 
 def choose_options(context: Context, method: str) -> None:

@@ -1,0 +1,99 @@
+"""Turn trials into the two distances that verdicts hang on."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from facerec._support.arrays import Array
+from facerec.evaluation.calibration import MIN_PEOPLE, Trials
+from facerec.methods.recogniser import UsualDistances
+
+SELDOM = 0.025  # the share of a person's own photos that may be taken for nobody's
+_SCORED_RATES = np.r_[np.geomspace(1e-4, 0.01, 20, endpoint=False), np.arange(1, 100) / 100]
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """accept: the distance below which faces are one person's.  refuse: from which they are not.
+
+    Between the two it is unsure. problem: why there is no threshold, or why it says little.
+    """
+
+    accept: float | None = None
+    refuse: float = math.inf
+    problem: str | None = None
+    trials: Trials | None = None
+    _rates: Array = field(default_factory=lambda: np.empty(0))
+    _distances: Array = field(default_factory=lambda: np.empty(0))
+
+    def score(self, distance: float) -> float | None:
+        """The share of strangers who would not come this close."""
+        rates = self._rates[self._distances > distance]
+        return None if self.accept is None else round(1 - float(rates.min(initial=1)), 6)
+
+
+def find_threshold(
+    trials: Trials | None, usual: UsualDistances | None, rate: float, people: int
+) -> Threshold:
+    """rate: the share of strangers that may be accepted."""
+    rates = np.union1d(_SCORED_RATES, [rate])
+    if trials is None or not len(trials.different):
+        if usual is None:
+            return Threshold(
+                problem=f"Telling strangers from known people takes at least {MIN_PEOPLE} people "
+                f"to practise on, and this gallery has {people}."
+            )
+        distances = usual.strangers(rates)
+    elif usual:  # with trials to go by, it only guards against unlucky ones
+        distances = np.minimum(_from_trials(trials, rates), usual.strangers(2 * rates))
+    else:
+        resolved = rates * trials.coverage * (len(trials.different) + 1) >= 1 - 1e-9
+        if not resolved[rates == rate].all():
+            return Threshold(
+                problem=f"Holding false accepts to {rate * 100:g}% takes at least "
+                f"{math.ceil(1 / (rate * trials.coverage)) - 1} trials with strangers, and these "
+                f"training photos give {len(trials.different)}. Add photos, or allow a higher rate."
+            )
+        rates = rates[resolved]
+        distances = _from_trials(trials, rates)
+
+    accept, problem = float(distances[rates == rate][0]), None
+    refuse = _seldom_beyond(trials.same) if trials else math.inf
+    if usual:
+        refuse = max(usual.own, refuse if refuse < math.inf else 0)
+    elif trials and len(trials.same) and (named := np.mean(trials.same < accept)) < 0.5:
+        # Such a threshold tells kinds of photo apart rather than people, and fails on other kinds.
+        accept = float(trials.different[0] / 2)
+        problem = (
+            "On these photos this method cannot tell strangers from known people: a person's own "
+            f"photos come closer than strangers' only {named:.0%} of the time."
+        )
+    return Threshold(accept, max(accept, refuse), problem, trials, rates, distances)
+
+
+def _from_trials(trials: Trials, rates: Array) -> Array:
+    """A new stranger is under the j-th of m trials with probability j / (m + 1).
+
+    One person's photos tend to fall together, so with few people the lowest trials understate the
+    risk. Student's prediction for one more person then counts too, where it is more cautious.
+    """
+    from scipy.special import stdtrit
+
+    different, people, rates = trials.different, trials.people, rates * trials.coverage
+    spread = different.std() * math.sqrt((people + 1) / (people - 1))
+    predicted = different.mean() + stdtrit(people - 1, rates) * spread
+    places = np.floor(rates * (len(different) + 1) + 1e-9).astype(int)
+    counted = np.where(places > 0, different[places - 1], np.minimum(predicted, different[0]))
+    cautious = counted - min(1, 10 / people) ** 2 * np.maximum(counted - predicted, 0)
+    return np.maximum.accumulate(np.maximum(cautious, different[0] / 2))
+
+
+def _seldom_beyond(own: Array) -> float:
+    """Infinite where too few of a person's own photos were seen to say."""
+    from scipy.special import stdtrit
+
+    if len(own) < 5:
+        return math.inf
+    predicted = own.mean() + stdtrit(len(own) - 1, 1 - SELDOM) * own.std(ddof=1)
+    return float(max(predicted, np.quantile(own, 1 - SELDOM)))

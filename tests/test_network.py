@@ -1,0 +1,200 @@
+import bz2
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from facerec import FacerecError, Identifier, Network, inference
+from facerec.alignment.crops import Crop, CropKind
+from facerec.alignment.review import review_doubts
+from facerec.assets import RESNET
+from facerec.methods import resnet
+from facerec.photos.decoding import DecodedPhoto
+from facerec.photos.photo import as_points
+from facerec.samples.drawn import sample_files
+from facerec.workspace.adding import add_import
+from facerec.workspace.store import Workspace
+from tests.helpers import POINTS, lab_of, load, saved, some_of, workspace_of
+
+
+def test_the_embeddings_are_dlibs(network):
+    """The file holds what dlib 19.24.2's `compute_face_descriptor` gives for these patterns."""
+    y, x, c = np.indices((150, 150, 3))
+    patterns = (
+        (x * (3 + c) + y * y // 9 + x * y // 31) % 256,
+        128 + 100 * np.sin(x / 17 + c) * np.cos(y / 11),
+    )
+    expected = json.loads(Path(__file__).with_name("dlib_embeddings.json").read_text())
+    assert resnet.embeddings(np.array(patterns).astype(np.uint8)) == pytest.approx(
+        np.array(expected), abs=1e-5
+    )
+
+
+def test_the_unpacked_file_serves_and_is_converted_once(
+    network, tmp_path, monkeypatch, no_detector
+):
+    monkeypatch.setenv("FACEREC_HOME", str(tmp_path))
+    face, built, build = np.zeros((1, 150, 150, 3)), [], resnet.onnx_model
+    monkeypatch.setattr(resnet, "onnx_model", lambda file: built.append(1) or build(file))
+    with pytest.raises(FacerecError, match="needs dlib's"):
+        resnet.embeddings(face)
+    content = network.read_bytes()
+    RESNET.install(bz2.decompress(content) if network.suffix == ".bz2" else content)
+    for damaged in (False, False, True):
+        if damaged:
+            next(tmp_path.glob("assets/*.graph")).write_bytes(b"cut short")
+        inference._session.cache_clear()  # as after a restart
+        assert resnet.embeddings(face).shape == (1, 128)
+        assert len(built) == 1 + damaged
+
+
+def test_the_runtime_is_told_not_to_report_before_it_loads(network, tmp_path):
+    code = (
+        "import os, sys, numpy\n"
+        "sys.addaudithook(lambda event, args: event == 'import' and args[0] == 'onnxruntime'"
+        " and print(os.environ.get('ORT_DISABLE_TELEMETRY')))\n"
+        "from facerec import Network; Network().features(numpy.zeros((1, 150, 150, 3)))"
+    )
+    environment = {k: v for k, v in os.environ.items() if k != "ORT_DISABLE_TELEMETRY"}
+    assert subprocess.check_output([sys.executable, "-c", code], env=environment).split() == [b"1"]
+
+
+def test_values_from_0_to_1_are_got_right_and_other_shapes_refused(network):
+    faces = np.random.default_rng(0).integers(0, 256, (2, 150, 150, 3), np.uint8)
+    assert Network().features(faces / 255) == pytest.approx(Network().features(faces), abs=1e-3)
+    for wrong in (faces[..., 0], faces[:, :64, :64], faces * 257.0):
+        with pytest.raises(FacerecError):
+            Network().features(wrong)
+
+
+def test_embeddings_are_stored_with_the_photos(network, tmp_path, monkeypatch):
+    files, embedded, embed = sample_files(3, 3), [], resnet.embeddings
+    monkeypatch.setattr(resnet, "embeddings", lambda f: embedded.append(len(f) // 2) or embed(f))
+    path = workspace_of(
+        tmp_path / "w.sqlite", {p: c for p, c in files.items() if "3." not in p}
+    ).path
+    assert (Workspace(path).lab().evaluation.correct, sum(embedded)) == (3, 6)
+    add_import(Workspace(path), load({p: c for p, c in files.items() if "Alder/3." in p}))
+    assert (Workspace(path).lab().method, Workspace(path).lab().features.shape[0]) == ("network", 7)
+    assert sum(embedded) == 7
+
+
+def test_auto_says_which_method_runs_and_what_is_lost(network, monkeypatch):
+    lab = lab_of(sample_files(3, 3))
+    assert lab.choice == ("network", "Network is used, as it is the most accurate that there is.")
+    assert "needs alignment" in lab.using(align="none").choice.reason
+    monkeypatch.setenv("FACEREC_ASSETS", "")
+    assert lab.using().choice.name == "gabor"
+    assert "missing: photos from different days" in lab.using().choice.reason
+    with pytest.raises(FacerecError, match=r"Network cannot run.*FACEREC_ASSETS"):
+        lab.using(method="network").model  # noqa: B018
+
+
+@pytest.mark.parametrize(("photos_each", "least"), [(1, 0.9), (3, 0.965)])
+def test_everyday_photos_are_recognised(everyday, photos_each, least):
+    splits = (
+        everyday.using(split="random", train_per_person=photos_each, seed=s) for s in range(15)
+    )
+    assert np.mean([lab.evaluation.top(1) for lab in splits]) > least
+
+
+def test_texture_counts_only_where_the_gallery_bears_it_out(everyday, orl):
+    assert [float(lab.model.texture_[0]) for lab in (everyday, orl)] == pytest.approx([0, 0.4])
+    assert orl.using(train_per_person=1).evaluation.top(1) > 0.99
+
+
+@pytest.mark.parametrize("point", range(5))
+def test_one_misplaced_point_hardly_moves_the_networks_crop(point):
+    points_xy = np.array(POINTS, float)
+    slipped = points_xy + np.outer(
+        np.arange(5) == point, [[-30, 25], [25, 60], [-5, -45], [-20, -50], [5, -70]][point]
+    )
+    corners = np.array([[41, 58, 1], [75, 103, 1]]).T
+    right, wrong = (
+        Crop(CropKind.FACE, (150, 150)).matrix(xy) @ corners for xy in (points_xy, slipped)
+    )
+    assert abs(right - wrong).max() < 6
+
+
+def london_files(london, people, side=450):
+    paths = sorted(london.glob("*.jpg"))[: 2 * people]
+    return {path.name: saved(Image.open(path).resize((side, side)), "JPEG") for path in paths}
+
+
+def test_small_scenes_of_one_size_are_aligned(london):
+    assert lab_of(london_files(london, 6, side=250)).dataset.aligned
+
+
+def test_a_few_other_sizes_leave_ready_made_crops_as_they_are(orl, detector):
+    photos = orl.collection.photos[:60]
+    files = {photo.path: orl.store.original(photo.digest) for photo in photos}
+    scene = np.full((500, 700), 40, np.uint8)
+    scene[100:324, 300:484] = orl.crops.of([59])[0].repeat(2, axis=0).repeat(2, axis=1)
+    files |= {
+        photos[-1].path: saved(scene),
+        "s1/ambient.png": saved(np.zeros((480, 640), np.uint8)),
+    }
+    lab = lab_of(files, method="eigenfaces")
+    assert (lab.dataset.aligned, lab.dataset.left_out) == (False, ())
+    framed = lab.crops.of([len(lab.dataset.photos) - 1])[0]
+    assert np.corrcoef(framed.ravel(), orl.crops.of([59])[0].ravel())[0, 1] > 0.6
+    assert "2 of other sizes" in lab.dataset.alignment_note
+
+
+def test_a_labelled_photo_with_bystanders_gives_its_own_persons_face(london, network):
+    def side_by_side(*names):
+        return saved(np.hstack([np.asarray(Image.open(london / name)) for name in names]), "JPEG")
+
+    files = london_files(london, 2) | {
+        "001_5.jpg": side_by_side("004_08.jpg", "005_08.jpg", "001_08.jpg"),  # by its likeness
+        "006_1.jpg": side_by_side("004_03.jpg", "006_03.jpg", "005_03.jpg"),  # by its place
+        "007_1.jpg": side_by_side("004_03.jpg", "007_03.jpg"),
+    }
+    photos = [photo for photo in load(files).found.photos if len(photo.detected) > 1]
+    assert [photo.points and int(photo.points[2][0] // 450) for photo in photos] == [2, 1, None]
+    assert all("faces" in doubt for doubt in review_doubts(photos))
+
+
+@pytest.mark.parametrize("quarter_turns", [1, 2, 3])
+def test_a_photo_on_its_side_or_head_is_found_and_not_doubted(london, network, quarter_turns):
+    lab = lab_of(london_files(london, 4))
+    turned = np.rot90(np.asarray(Image.open(london / "002_08.jpg")), quarter_turns)
+    (face,) = lab.identifier.identify(turned)
+    assert face.person == "002"
+    photo = lab.collection.photos[0]._replace(given=face.points)
+    seen = photo._replace(detected=(face.points,))
+    assert review_doubts([seen, photo._replace(detected=None)]) == [None, None]
+
+
+def test_slipped_points_are_doubted_on_the_command_line_too(london, cli, tmp_path, detector):
+    for name, content in london_files(london, 3).items():
+        (tmp_path / name).write_bytes(content)
+        (points_xy,) = detector.detect(DecodedPhoto(content))
+        points_xy[0, 1] += (
+            0.3 * np.linalg.norm(points_xy[0] - points_xy[1]) * (name == "002_03.jpg")
+        )
+        np.savetxt(tmp_path / name.replace("jpg", "txt"), as_points(points_xy))
+    for command in ("inspect", "evaluate"):
+        assert [doubt["path"] for doubt in cli(command, tmp_path)["doubts"]] == ["002_03.jpg"]
+
+
+@pytest.mark.parametrize("name", ["everyday", "orl"])
+def test_a_reloaded_network_answers_the_same(request, name, london, network, tmp_path, cli):
+    lab = request.getfixturevalue(name)
+    trained, own = some_of(lab, lambda p: p.id < 80 and p).identifier, tmp_path / "own"
+    own.write_bytes(lab.store.original(lab.collection.photos[9].digest))
+    trained.save(file := tmp_path / "m.facerec")
+    queries = own, london / "001_03.jpg"
+    answers = [trained.identify(query)[0] for query in queries]
+    assert [Identifier.load(file).identify(query)[0] for query in queries] == answers
+    assert [answer.person for answer in answers] == [lab.collection.photos[9].person, None]
+    printed = cli("identify", file, *queries)
+    assert printed["method"] == "network"
+    assert [q["matches"][0]["distance"] for q in printed["queries"]] == [
+        a.matches[0].distance for a in answers
+    ]
