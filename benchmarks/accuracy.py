@@ -23,7 +23,9 @@ def score(label, lab, splits, with_dlib=False):
     """splits: each as the masks (trains, tests). A photo with no face found counts as wrong."""
     scores = {name: [] for name in ("auto", *list(METHODS)[1:], *OPENCV, *DLIB)}
     codes = data.codes_of(lab)
-    dlib = {work: peers.dlib_vectors(lab, work) for work in DLIB if with_dlib and peers.dlib_python()}
+    dlib = {
+        work: peers.dlib_vectors(lab, work) for work in DLIB if with_dlib and peers.dlib_python()
+    }
     for number, (trains, tests) in enumerate(splits):
         trial = data.marked(lab, tests, kept=trains | tests)
         scores["auto"].append(trial.evaluation.correct / tests.sum())
@@ -98,7 +100,14 @@ def hard_cases():
 
 def main():
     ours = "Default", "Gabor", "Eigen", "Fisher", "LBPH"
-    heading("Top-1 accuracy, %", "Test, and training photos each", *ours, "OpenCV's best", "dlib", "dlib, quick")
+    heading(
+        "Top-1 accuracy, %",
+        "Test, and training photos each",
+        *ours,
+        "OpenCV's best",
+        "dlib",
+        "dlib, quick",
+    )
     for name, counts in (("everyday", (3, 1)), ("orl", (1, 3, 5))):
         lab = data.default_lab(name)
         for count in counts:

@@ -64,7 +64,9 @@ def _dlib_on(work, photos):
 
 def dlib_on(work, lab):
     """Its result for each of a lab's photos, by digest; None where it finds no face."""
-    return _dlib_on(work, tuple((p.digest, lab.store.original(p.digest)) for p in lab.collection.photos))
+    return _dlib_on(
+        work, tuple((p.digest, lab.store.original(p.digest)) for p in lab.collection.photos)
+    )
 
 
 def dlib_vectors(lab, work="embed_as_usual"):

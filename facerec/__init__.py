@@ -12,9 +12,10 @@ if TYPE_CHECKING:
     from facerec.methods.gabor import GaborFaces
     from facerec.methods.lbph import LBPH
     from facerec.methods.network import Network
-    from facerec.photos.importer import read_photos
+    from facerec.photos.listing import Hints
     from facerec.pipeline.identifier import Identifier
     from facerec.pipeline.lab import Lab
+    from facerec.pipeline.loading import read_photos
     from facerec.settings import Settings
     from facerec.workspace.opening import open_workspace
 
@@ -27,7 +28,8 @@ _MODULES = {
     "Network": "methods.network",
     "fit_affine": "alignment.affine",
     "fit_template": "alignment.template",
-    "read_photos": "photos.importer",
+    "read_photos": "pipeline.loading",
+    "Hints": "photos.listing",
     "Lab": "pipeline.lab",
     "Identifier": "pipeline.identifier",
     "open_workspace": "workspace.opening",
@@ -40,6 +42,7 @@ __all__ = [
     "FacerecError",
     "Fisherfaces",
     "GaborFaces",
+    "Hints",
     "Identifier",
     "Lab",
     "Network",

@@ -22,7 +22,7 @@ class Align(StrEnum):
 
 
 class Split(StrEnum):
-    """Which photos train. AUTO is MARKED if any photo has a mark, and FIRST otherwise."""
+    """Which photos train. AUTO is MARKED if some are marked as tests, and FIRST otherwise."""
 
     AUTO = "auto"
     FIRST = "first"

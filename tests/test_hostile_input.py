@@ -14,9 +14,9 @@ import pytest
 from PIL import Image
 
 from facerec import FacerecError, read_photos
-from facerec.photos import decoding, naming, point_file, point_table
+from facerec.photos import decoding, naming, point_file, readings, table
+from facerec.photos.listing import SourceFile
 from facerec.photos.pairing import pair_landmarks
-from facerec.photos.sources import SourceFile
 from tests.helpers import POINTS, noise, read, saved, zipped
 
 PIECES = [
@@ -30,7 +30,6 @@ PIECES = [
     ".jpg",
     "\u0316\u0301",
 ]
-ANCHORED = naming._COUNTER, naming._CAMERA_NAME, naming._NUMBERED_PERSON  # only ever matched
 ROW = " ".join(str(value) for point in POINTS for value in point)
 
 
@@ -53,14 +52,14 @@ def text_file(path, text):
     return SourceFile(path, len(text), text.encode)
 
 
-@pytest.mark.parametrize("module", [naming, point_file, point_table])
+@pytest.mark.parametrize("module", [naming, point_file, readings, table])
 def test_every_pattern_takes_linear_time(module):
     patterns = [value for value in vars(module).values() if isinstance(value, re.Pattern)]
     assert patterns
     for text in pumped_texts(20_000):
         for pattern in patterns:
             with within(0.25):
-                pattern.match(text) if pattern in ANCHORED else pattern.findall(text)
+                pattern.findall(text)
 
 
 @pytest.mark.parametrize("length", [1900, 19_000, 300_000])

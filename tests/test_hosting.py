@@ -163,7 +163,7 @@ def test_a_guests_work_moves_into_the_stored_workspaces(tmp_path):
 def previewed_import(server, files):
     workspaces = server.workspaces(LOCAL, server.owner_secret(LOCAL, None), "t", Held())
     job = server.imports.start(
-        "class.zip", workspaces, workspaces.last_opened(), lambda _: load(files)
+        "class.zip", workspaces, workspaces.last_opened(), lambda *_: load(files)
     )
     assert job.resting.wait(30)
     return job

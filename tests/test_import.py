@@ -11,8 +11,8 @@ from PIL import Image, ImageOps
 from facerec import FacerecError, read_photos
 from facerec.limits import Limits
 from facerec.photos.decoding import DecodedPhoto
-from facerec.photos.naming import guess_people
 from facerec.photos.photo import identical_groups
+from facerec.photos.readings import readings_of
 from facerec.photos.sources import typed_path
 from facerec.samples.drawn import drawn_photos
 from tests.helpers import INPUTS, large_scene, noise, read, saved, write_files, zipped
@@ -61,7 +61,7 @@ def test_example_galleries(cli, gallery):
     ],
 )
 def test_who_is_in_the_photo(people):
-    assert dict(zip(people, guess_people(list(people)), strict=True)) == people
+    assert dict(zip(people, readings_of(list(people))[0].names, strict=True)) == people
 
 
 def test_a_macs_spelling_is_the_same_person():

@@ -83,7 +83,7 @@ def test_68_points_are_reduced_to_five():
     points = np.random.default_rng(0).integers(10, 99, (68, 2))
     text = "version: 1\nn_points: 68\n{\n" + "\n".join(f"{x} {y}" for x, y in points) + "\n}"
     expected = [points[36:42].mean(axis=0), points[42:48].mean(axis=0), *points[[30, 48, 54]]]
-    assert parse_points(text) == pytest.approx(np.array(expected))
+    assert parse_points(text) == pytest.approx(np.array(expected) - 1)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The command line's arguments, and the settings that they make."""
 
 import argparse
+import re
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
@@ -21,11 +22,12 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     commands.add_parser("app", help="start the app; takes Streamlit's options")
 
     def command(
-        name: str, purpose: str, *settings: str, data: str = "a folder or a zip of photos"
+        name: str, purpose: str, *settings: str, data: str = "a folder or an archive of photos"
     ) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=purpose, description=purpose)
         sub.add_argument("data", metavar="DATA", help=data)
         sub.add_argument("--json", action="store_true", help="print one JSON document")
+        _add_hints(sub)
         for setting in settings:
             _add_option(sub, general_options()[setting])
         if "method" in settings and name in arguments[:1]:  # loading the methods takes a moment
@@ -74,6 +76,23 @@ def settings_over(own: Settings, chosen: dict[str, Any], notes: list[str]) -> Se
 
 def flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
+
+
+def _add_hints(parser: argparse.ArgumentParser) -> None:
+    def shape(text: str) -> tuple[int, int]:
+        width, height = map(int, re.split("[x×]", text.lower()))
+        return height, width
+
+    hints = parser.add_argument_group("reading DATA")
+    hints.add_argument(
+        "--people",
+        metavar="PART",
+        help="the part of each path that names the person; inspect lists them",
+    )
+    hints.add_argument("--zip-encoding", metavar="NAME", help="of names in a zip, such as cp932")
+    hints.add_argument(
+        "--shape", type=shape, metavar="WxH", help="of faces stored as rows of numbers"
+    )
 
 
 def _add_method_options(parser: argparse.ArgumentParser) -> None:

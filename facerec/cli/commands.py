@@ -8,9 +8,11 @@ from importlib import import_module
 from typing import Any, TypeAlias
 
 from facerec.assets import YUNET
-from facerec.cli.arguments import chosen_settings, settings_over
+from facerec.cli.arguments import chosen_settings, flag, settings_over
 from facerec.photos.collection import Collection
 from facerec.photos.decoding import trust_own_pixel_limit
+from facerec.photos.importer import ImportedPhotos
+from facerec.photos.listing import Hints
 from facerec.pipeline.doubts import doubted_points
 from facerec.pipeline.lab import Lab
 from facerec.pipeline.photo_store import PhotoStore
@@ -36,14 +38,28 @@ def progress(task: str, done: int, total: int) -> None:
         print(text if done < total else " " * len(text), end="\r", file=sys.stderr)
 
 
+def hints_in(options: argparse.Namespace) -> Hints:
+    return Hints(options.people, options.zip_encoding, options.shape)
+
+
+def open_questions(found: ImportedPhotos) -> list[str]:
+    asked = found.questions | ({"people": found.doubt} if found.doubt else {})
+    return [f"{question} {flag(hint)} settles it." for hint, question in asked.items()]
+
+
 def open_lab(options: argparse.Namespace, notes: list[str]) -> Lab:
     chosen = chosen_settings(options)
     lab = Lab.from_path(
-        options.data, lambda own: settings_over(own, chosen, notes), progress, download=True
+        options.data,
+        lambda own: settings_over(own, chosen, notes),
+        progress,
+        download=True,
+        hints=hints_in(options),
     )
     if lab.lacks_detector:
         notes.append(f"Some photos need the face detector. {YUNET.advice}.")
-    notes += [f"Skipped {path}: {reason}" for path, reason in lab.skipped]
+    notes += [f"Skipped {path}: {reason}" for path, reason in lab.imported.skipped]
+    notes += open_questions(lab.imported)
     return lab
 
 
@@ -55,5 +71,7 @@ def doubts(
 
 
 def dataset_notes(lab: Lab) -> list[str]:
-    left_out = [f"Left out {lab.locations[p.id]}: {reason}" for p, reason in lab.dataset.left_out]
+    left_out = [
+        f"Left out {lab.imported.locations[p.id]}: {reason}" for p, reason in lab.dataset.left_out
+    ]
     return [*left_out, *lab.dataset.notes, *filter(None, [lab.choice.reason])]

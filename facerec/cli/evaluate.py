@@ -11,10 +11,10 @@ from facerec.evaluation.metrics import TOP_RANKS
 def run(options: argparse.Namespace, notes: list[str]) -> Output:
     lab = open_lab(options, notes)
     dataset, result, model = lab.dataset, lab.evaluation, lab.model
-    doubted = doubts(lab.store, lab.collection, lab.locations) if dataset.aligned else []
+    doubted = doubts(lab.store, lab.collection, lab.imported.locations) if dataset.aligned else []
     notes += [*dataset_notes(lab), *lab.identifier.notes, *(DOUBT.format(**d) for d in doubted)]
     predictions = [
-        {"path": lab.locations[photo.id], "person": photo.person, "predicted": predicted}
+        {"path": lab.imported.locations[photo.id], "person": photo.person, "predicted": predicted}
         for photo, predicted in zip(
             dataset.pick(dataset.test), result.predicted.tolist(), strict=True
         )
@@ -33,7 +33,9 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
         "accuracy_by_k": None,
         "predictions": predictions,
         "alignment": dataset.alignment,
-        "left_out": [{"path": lab.locations[p.id], "reason": why} for p, why in dataset.left_out],
+        "left_out": [
+            {"path": lab.imported.locations[p.id], "reason": why} for p, why in dataset.left_out
+        ],
     }
     lines = [
         f"{model.title}: {result.correct} of {len(dataset.test)} test photos right",

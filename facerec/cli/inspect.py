@@ -4,16 +4,16 @@ import argparse
 from collections import Counter
 
 from facerec._support.wording import count_of, people_count
-from facerec.cli.commands import DOUBT, Output, doubts, progress
+from facerec.cli.commands import DOUBT, Output, doubts, hints_in, open_questions, progress
 from facerec.photos.collection import Collection
-from facerec.photos.importer import read_photos
 from facerec.photos.photo import identical_groups
 from facerec.pipeline.dataset import two_name_notes
-from facerec.pipeline.loading import LoadedPhotos
+from facerec.pipeline.loading import LoadedPhotos, read_photos
 
 
 def run(options: argparse.Namespace, notes: list[str]) -> Output:
-    found = read_photos(options.data, progress)
+    found = read_photos(options.data, progress, hints_in(options))
+    notes += open_questions(found)
     doubted = doubts(LoadedPhotos(found), Collection(found.photos), found.locations)
     document = {
         "photos": [
@@ -29,6 +29,18 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
         ],
         "skipped": [skipped._asdict() for skipped in found.skipped],
         "doubts": doubted,
+        "tags": {
+            found.locations[photo.id]: dict(photo.tags) for photo in found.photos if photo.tags
+        },
+        "readings": [
+            {
+                "key": r.key,
+                "people": len(r.people),
+                "example": found.example(r),
+                "doubtful": r.doubtful,
+            }
+            for r in found.readings
+        ],
         "identical": [
             [found.locations[p.id] for p in group] for group in identical_groups(found.photos)
         ],
@@ -39,6 +51,11 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
     lines += [
         f"  {person or '(no name)'}: {count_of(count, 'photo')}, {with_points[person]} with points"
         for person, count in counts.items()
+    ]
+    lines += [
+        f"{'Or' if at else 'Named as by'} --people {r.key}: {found.example(r)}, "
+        + people_count(len(r.people))
+        for at, r in enumerate(found.readings)
     ]
     lines += [f"Skipped {path}: {reason}" for path, reason in found.skipped]
     lines += [DOUBT.format(**doubt) for doubt in doubted]

@@ -10,11 +10,13 @@ from contextlib import contextmanager
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 from facerec._support.threads import Progress
 from facerec.errors import CancelledError, FacerecError, OutOfDateError
 from facerec.hosting.jobs import JobQueue
 from facerec.photos.importer import ImportedPhotos
+from facerec.photos.listing import Hints
 from facerec.photos.photo import Photo
 from facerec.pipeline.loading import LoadedPhotos
 from facerec.workspace import journal
@@ -22,6 +24,7 @@ from facerec.workspace.adding import Changes, add_import
 from facerec.workspace.folder import FIRST_NAME, WorkspaceFolder
 from facerec.workspace.store import Workspace
 
+Reader: TypeAlias = Callable[[Hints, Progress], LoadedPhotos]
 NEW_WORKSPACE = ""
 _MOST_FOR_A_VISITOR = 3  # each holds its uploads in memory
 
@@ -41,7 +44,12 @@ class ImportJob:
     """
 
     def __init__(
-        self, label: str, workspaces: WorkspaceFolder, opened: Workspace, imports: "Imports"
+        self,
+        label: str,
+        workspaces: WorkspaceFolder,
+        opened: Workspace,
+        reader: Reader,
+        imports: "Imports",
     ) -> None:
         self.id = secrets.token_hex(8)
         self.label, self.workspaces, self.opened = label, workspaces, opened
@@ -49,7 +57,8 @@ class ImportJob:
         self.progress = "Reading the files", 0, 0
         self.loaded = LoadedPhotos()
         self.destination: str | None = None
-        self.name_source = "auto"
+        self.hints = Hints()
+        self._reader: Reader = reader
         self.renamed: dict[str, str] = {}
         self.problem: str | None = None
         self.changes: Changes | None = None
@@ -66,20 +75,19 @@ class ImportJob:
     def running(self) -> bool:
         return self.stage in (Stage.READING, Stage.SAVING)
 
-    def guesses(self) -> list[str]:
-        if self.name_source == "auto":
-            return [photo.person for photo in self.found.photos]
-        return self.found.guess_names(self.name_source)
-
     def named_photos(self) -> list[Photo]:
-        named = zip(self.found.photos, self.guesses(), strict=True)
-        return [photo._replace(person=self.renamed.get(name, name)) for photo, name in named]
+        return [p._replace(person=self.renamed.get(p.person, p.person)) for p in self.found.photos]
 
-    def read(self, read: Callable[[Progress], LoadedPhotos]) -> None:
+    def read(self, hints: Hints) -> None:
+        """At first, and again whenever the user answers one of its questions."""
+
         def work() -> None:
-            self.loaded = read(self._report)
+            self.loaded, self.hints = self._reader(hints, self._report), hints
 
-        self._start(work, Stage.PREVIEW, on_failure=Stage.OVER)
+        with self._lock:
+            on_failure = Stage.PREVIEW if self.stage is Stage.PREVIEW else Stage.OVER
+            self.stage = Stage.READING
+            self._start(work, Stage.PREVIEW, on_failure)
 
     def save(self, destination: str) -> Workspace:
         """Returns the workspace at once. Asking again while it saves changes nothing."""
@@ -154,7 +162,7 @@ class ImportJob:
     def _enter(self, stage: Stage) -> None:
         self.stage = stage
         if stage is Stage.OVER:
-            self.loaded = LoadedPhotos()
+            self.loaded, self._reader = LoadedPhotos(), lambda *_: LoadedPhotos()  # frees uploads
         self.resting.set()
 
 
@@ -172,14 +180,14 @@ class Imports:
         label: str,
         workspaces: WorkspaceFolder,
         opened: Workspace,
-        read: Callable[[Progress], LoadedPhotos],
+        reader: Reader,
     ) -> ImportJob:
         if workspaces.temporary and len(self.of(workspaces)) >= _MOST_FOR_A_VISITOR:
             raise FacerecError("Add or cancel the photos that are waiting first.")
-        job = ImportJob(label, workspaces, opened, self)
+        job = ImportJob(label, workspaces, opened, reader, self)
         with self._lock:
             self._jobs[workspaces.folder].append(job)
-        job.read(read)
+        job.read(Hints())
         return job
 
     def of(self, workspaces: WorkspaceFolder) -> list[ImportJob]:

@@ -20,7 +20,7 @@ class Collection:
     @lazy_property
     def key(self) -> str:
         """Changes whenever anything that a result can depend on does."""
-        described = [photo._replace(reviewed=False) for photo in self.photos]
+        described = [photo._replace(reviewed=False, tags=()) for photo in self.photos]
         return hashlib.sha256(json.dumps(described).encode()).hexdigest()
 
     @lazy_property

@@ -4,12 +4,12 @@ import hashlib
 import io
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from itertools import chain
 
 import numpy as np
 import pillow_heif
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 from PIL.ImageFile import ImageFile
 from PIL.JpegImagePlugin import JpegImageFile
 
@@ -117,27 +117,38 @@ class DecodedPhoto:
                 scale = FIRST_LOOK_SIDE / side
             return self._upright(image, max(scale, _LEAST_SIDE / side))
 
+    def _deep_colour(self, image: ImageFile) -> Array | None:
+        """RGB of 16 bits, of which Pillow would keep only the upper eight."""
+        sixteen_bits = image.mode == "RGB" and any(";16" in str(tile.args) for tile in image.tile)
+        if image.format not in ("PNG", "TIFF") or not sixteen_bits or _orientation(image) != 1:
+            return None
+        import cv2
+
+        bgr = cv2.imdecode(np.frombuffer(self._content, np.uint8), cv2.IMREAD_UNCHANGED)
+        return None if bgr is None else bgr[..., 2::-1]
+
     def _upright(self, image: ImageFile, scale: float) -> Region:
         width, height = image.size
         drafted = image.draft(None, (int(np.ceil(width * scale)), int(np.ceil(height * scale))))
         reduction = round(width / drafted[1][2]) if drafted else 1
         scan_start = image.fp.tell() if image.fp else 0
+        deep = self._deep_colour(image)
         image.load()
-        orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+        orientation = _orientation(image)
         if isinstance(image, JpegImageFile):
             self._jpeg_scan = scan_start, f"{orientation} {image.quantization}"
-        ImageOps.exif_transpose(image, in_place=True)
+        pixels = _turned(_eight_bit(image) if deep is None else _from_numbers(deep), orientation)
         if reduction == 1:
-            width, height = image.size
+            height, width = pixels.shape[:2]
         elif orientation in _TURNED:
             width, height = height, width
         self.width, self.height = width, height
         # A reduced JPEG overhangs its far edges, and a flip brings the overhang to the front.
         origin = (
-            width - image.width * reduction if orientation in _FLIPPED_X else 0,
-            height - image.height * reduction if orientation in _FLIPPED_Y else 0,
+            width - pixels.shape[1] * reduction if orientation in _FLIPPED_X else 0,
+            height - pixels.shape[0] * reduction if orientation in _FLIPPED_Y else 0,
         )
-        return Region(_eight_bit(image), origin, (1 / reduction, 1 / reduction))
+        return Region(pixels, origin, (1 / reduction, 1 / reduction))
 
 
 @contextmanager
@@ -164,7 +175,7 @@ def _opened(content: bytes, max_pixels: int) -> Iterator[ImageFile]:
 
 def _in_memory(source: Image.Image | Array) -> Array:
     if isinstance(source, Image.Image):
-        return _eight_bit(ImageOps.exif_transpose(source))
+        return _turned(_eight_bit(source), _orientation(source))
     channels = source.shape[2:]
     if (
         source.ndim < 2
@@ -176,10 +187,32 @@ def _in_memory(source: Image.Image | Array) -> Array:
             "A photo as an array must be numbers of shape (height, width) or (height, width, 3), "
             f"got {source.dtype} {source.shape}."
         )
-    if source.dtype != np.uint8:  # all channels side by side, so that they share one scale
-        values = Image.fromarray(source.reshape(len(source), -1).astype(np.float32))
-        source = _eight_bit(values).reshape(source.shape)
-    return _eight_bit(Image.fromarray(source[..., 0] if channels == (1,) else source))
+    return _from_numbers(source[..., 0] if channels == (1,) else source)
+
+
+def _from_numbers(values: Array) -> Array:
+    if values.dtype != np.uint8:  # all channels side by side, so that they share one scale
+        side_by_side = Image.fromarray(values.reshape(len(values), -1).astype(np.float32))
+        values = _eight_bit(side_by_side).reshape(values.shape)
+    return _eight_bit(Image.fromarray(values))
+
+
+def _orientation(image: Image.Image) -> int:
+    """Only this tag is read: Pillow's own turning writes all back, and fails on odd ones."""
+    with suppress(Exception):  # EXIF data can be wrong in any way, and the picture still sound
+        return int(image.getexif().get(ExifTags.Base.Orientation, 1))
+    return 1
+
+
+def _turned(pixels: Array, orientation: int) -> Array:
+    if orientation == 1:
+        return pixels
+    import cv2
+
+    upright = cv2.transpose(pixels) if orientation in _TURNED else pixels
+    for axis, flipped in enumerate((_FLIPPED_Y, _FLIPPED_X)):
+        upright = cv2.flip(upright, axis) if orientation in flipped else upright
+    return upright
 
 
 def _eight_bit(image: Image.Image) -> Array:
@@ -193,8 +226,9 @@ def _eight_bit(image: Image.Image) -> Array:
 
     if image.mode.startswith(("I", "F")):  # Pillow's convert() would clip these at 255
         peak = max(float(_floats(strip).max()) for strip in strips())
-        full_scale = 1 if image.mode == "F" and peak <= 1 else 255 if peak <= 255 else 65535
-        gain = 255 / max(full_scale, peak)
+        # Cameras with 10, 12 or 14 bits write them into 16.
+        scales = [1] * (image.mode == "F") + [2**bits - 1 for bits in (8, 10, 12, 14, 16)]
+        gain = 255 / next((full for full in scales if peak <= full), peak)
         converted = (np.rint(_floats(strip) * gain).clip(0, 255) for strip in strips())
     else:
         converted = (_on_white(strip) for strip in strips())

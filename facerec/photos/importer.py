@@ -1,24 +1,24 @@
 """The one importer: files in, photos with their names and points out. It stores nothing."""
 
 import hashlib
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import numpy as np
 
 from facerec._support.arrays import Array
 from facerec._support.threads import Progress, in_parallel, no_progress
 from facerec.errors import FacerecError
-from facerec.limits import OWNER_LIMITS
 from facerec.photos.decoding import DecodedPhoto, turn_to_decode
+from facerec.photos.label_list import Label
+from facerec.photos.listing import Listing, SourceFile
 from facerec.photos.manifest import Manifest, is_manifest, manifest_in
-from facerec.photos.naming import guess_people, split_of
-from facerec.photos.pairing import is_landmark_file, pair_landmarks
+from facerec.photos.naming import one_spelling, side_folders
+from facerec.photos.pairing import Pairing, is_landmark_file, pair_landmarks
 from facerec.photos.photo import Photo, Points, Skipped, as_points
 from facerec.photos.point_file import check_inside
-from facerec.photos.sources import Listing, SourceFile, list_path
+from facerec.photos.readings import Reading, readings_of
+from facerec.photos.unreadable import known_cause
 
 _QUICK_TO_DECODE = 100_000  # bytes
 
@@ -29,12 +29,17 @@ class ImportedPhotos:
 
     locations: photo id -> its path among those files; an export's photos keep their first path.
     late_points: id of an already stored photo -> points that arrived for it now.
+    late_labels: likewise.
+    readings: ways to tell who is in each photo, the one in use first.  questions: as in `Listing`.
     """
 
     photos: list[Photo] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     locations: dict[int, str] = field(default_factory=dict)
     late_points: dict[int, Points] = field(default_factory=dict)
+    late_labels: dict[int, Label] = field(default_factory=dict)
+    readings: list[Reading] = field(default_factory=list)
+    questions: dict[str, str] = field(default_factory=dict)
     manifest: Manifest | None = None
     files: dict[str, SourceFile] = field(default_factory=dict)
 
@@ -48,12 +53,38 @@ class ImportedPhotos:
             raise FacerecError(f"{file.path} changed while it was being imported. Import it again.")
         return content
 
-    def guess_names(self, source: str = "auto") -> list[str]:
-        """A name for each photo. Names from a manifest are no guesses, and stay."""
-        paths = [self.locations[photo.id] for photo in self.photos]
+    def use_reading(self, key: str) -> None:
+        """Name the photos by it, and put it first. A manifest's names are no guesses, and stay."""
+        chosen = next((reading for reading in self.readings if reading.key == key), None)
+        if chosen is None:
+            keys = ", ".join(reading.key for reading in self.readings)
+            raise FacerecError(f"The people in these files can be read from {keys}; got {key!r}.")
+        self.readings.sort(key=lambda reading: reading is not chosen)
         exact = self.manifest.photos if self.manifest else {}
-        guesses = zip(paths, guess_people(paths, source), strict=True)
-        return [exact[path]["person"] if path in exact else name for path, name in guesses]
+        self.photos = [
+            photo if self.locations[photo.id] in exact else photo._replace(person=name)
+            for photo, name in zip(self.photos, chosen.names, strict=True)
+        ]
+
+    @property
+    def doubt(self) -> str | None:
+        if not (self.readings and self.readings[0].doubtful):
+            return None
+        return f"Who is in each photo is a doubtful guess: {self.example(self.readings[0])}."
+
+    def example(self, reading: Reading) -> str:
+        """One path, with the part that names the person in brackets."""
+        at = next((at for at, name in enumerate(reading.names) if name), 0)
+        path, name = self.locations[self.photos[at].id], reading.names[at]
+        folded = path.lower().replace("_", " "), name.lower().replace("_", " ")
+        start = (
+            folded[0].find(folded[1])
+            if "folder" in reading.key
+            else folded[0].find(folded[1], path.rfind("/") + 1)
+        )
+        if not name or start < 0 or reading.key == "list":
+            return f"{path} → [{name or 'nobody'}]"
+        return f"{path[:start]}[{path[start : start + len(name)]}]{path[start + len(name) :]}"
 
 
 class WhileDecoded:
@@ -66,50 +97,39 @@ class WhileDecoded:
         return photo
 
 
-def read_photos(data: str | os.PathLike[str], progress: Progress = no_progress) -> ImportedPhotos:
-    """Read a folder or a zip. Faces are not looked for: `Lab.from_path` does that as well."""
-    return read_listing(list_path(Path(data), OWNER_LIMITS), progress=progress)
-
-
 def read_listing(
     listing: Listing,
     stored: Sequence[Photo] = (),
     progress: Progress = no_progress,
     while_decoded: WhileDecoded | None = None,
 ) -> ImportedPhotos:
-    """Landmark files may also belong to the `stored` photos."""
+    """Landmark files and label lists may also belong to the `stored` photos."""
     caller = while_decoded or WhileDecoded()
     result = ImportedPhotos(skipped=list(listing.skipped), manifest=manifest_in(listing))
+    result.questions = listing.questions
     texts = [file for file in listing.files if is_landmark_file(file.path)]
     files = [f for f in listing.files if not is_landmark_file(f.path) and not is_manifest(f)]
     if len(files) > listing.limits.photos:
         raise FacerecError(
             f"{len(files):,} photos are over the limit of {listing.limits.photos:,}."
         )
-    stored = () if files else stored
-    paths = [file.path for file in files] + [photo.path for photo in stored]
-    pairing = pair_landmarks(texts, paths)
-    result.skipped += pairing.skipped
+    pairing = pair_landmarks(texts, [file.path for file in files])
+    _pair_with_stored(result, texts, pairing, stored)
     restored = result.manifest.photos if result.manifest else {}
-
-    def given_points(index: int, width: int, height: int) -> Array | None:
-        if index not in pairing.points:
-            return None
-        source, points_xy = pairing.points[index]
-        try:
-            check_inside(points_xy, width, height)
-        except FacerecError as problem:
-            result.skipped.append(Skipped(source, f"{problem} ({paths[index]})"))
-            return None
-        return points_xy
+    # A folder or a zip called Train or Test gives its side, like one within.
+    above = f"{listing.name}/" if side_folders([f"{listing.name}/"]) and not restored else ""
+    sides = side_folders(above + file.path for file in files)
 
     def read(index: int) -> Photo | Skipped:
+        content = b""
         try:
             content = files[index].read()
             with turn_to_decode(content):
                 return decode(index, content)
         except FacerecError as problem:
-            return Skipped(files[index].path, str(problem))
+            return Skipped(
+                files[index].path, known_cause(files[index].path, content[:200]) or str(problem)
+            )
 
     def decode(index: int, content: bytes) -> Photo:
         path = files[index].path
@@ -118,8 +138,12 @@ def read_listing(
         image = DecodedPhoto(content, listing.limits.pixels, detail)
         size = image.width, image.height
         digests = hashlib.sha256(content).hexdigest(), image.pixel_digest()
-        photo = Photo(index, path, "", *size, *digests, len(content), split=split_of(path))
-        photo = _with_given(photo._replace(**restored.get(path, {})), given_points(index, *size))
+        label, folders = pairing.labels.get(index), (above + path).split("/")[-2::-1]
+        side = next((sides[folder] for folder in folders if folder in sides), label and label.side)
+        photo = Photo(index, above + path, "", *size, *digests, len(content), split=side or None)
+        photo = photo._replace(tags=label.tags if label else ())._replace(**restored.get(path, {}))
+        if index in pairing.points and not _is_as_exported(photo, pairing.points[index][1]):
+            photo = _with_given(photo, _checked_points(pairing, index, photo, result.skipped))
         return caller.use(photo, image)
 
     total_bytes = sum(file.size for file in files)
@@ -130,12 +154,6 @@ def read_listing(
             result.photos.append(outcome)
             result.locations[outcome.id] = files[outcome.id].path
             result.files[outcome.digest] = files[outcome.id]
-    for index, photo in enumerate(stored):
-        if (points_xy := given_points(index, photo.width, photo.height)) is not None:
-            result.late_points[photo.id] = as_points(points_xy)
-
-    named = zip(result.photos, result.guess_names(), strict=True)
-    result.photos = [photo._replace(person=name) for photo, name in named]
     if restored:
         place = {path: at for at, path in enumerate(restored)}
         result.photos.sort(key=lambda photo: place.get(result.locations[photo.id], len(place)))
@@ -143,14 +161,79 @@ def read_listing(
         result.skipped += [
             Skipped(path, "the manifest lists it, but it is missing") for path in missing
         ]
+    if result.photos:
+        result.readings = _readings(result, listing, pairing)
+        result.use_reading(listing.hints.people or result.readings[0].key)
     result.skipped.sort()
     return result
 
 
-def _with_given(photo: Photo, points_xy: Array | None) -> Photo:
+def _readings(result: ImportedPhotos, listing: Listing, pairing: Pairing) -> list[Reading]:
+    """What a manifest or a list says comes before any guess."""
+    paths = [result.locations[photo.id] for photo in result.photos]
+    guesses = readings_of(paths, listing.name if listing.is_archive else "")
+    exact = (
+        {path: kept["person"] for path, kept in result.manifest.photos.items()}
+        if result.manifest
+        else {}
+    )
+    listed = (
+        listing.labels
+        | exact
+        | {
+            result.locations[at]: label.person
+            for at, label in pairing.labels.items()
+            if label.person and at in result.locations
+        }
+    )
+    if not listed:
+        return guesses
+    by_folder = guesses[0].names if guesses[0].key == "folder" else [""] * len(paths)
+    names = [listed.get(path, name) for path, name in zip(paths, by_folder, strict=True)]
+    return [Reading("list", "The list of names", one_spelling(names)), *guesses]
+
+
+def _pair_with_stored(
+    result: ImportedPhotos, texts: list[SourceFile], pairing: Pairing, stored: Sequence[Photo]
+) -> None:
+    """What the new photos had no use for may be meant for stored ones."""
+    unused = {skipped.path for skipped in pairing.skipped}
+    again = [file for file in texts if file.path in unused and stored]
+    late = pair_landmarks(again, [photo.path for photo in stored if again])
+    for index, photo in enumerate(stored):
+        if (points_xy := _checked_points(late, index, photo, result.skipped)) is not None:
+            result.late_points[photo.id] = as_points(points_xy)
+        if index in late.labels:
+            result.late_labels[photo.id] = late.labels[index]
+    # Each file's problems are those of the attempt that made use of it.
+    used_now, used_late = (each.sources for each in (pairing, late))
+    common = set(pairing.skipped) & set(late.skipped)
+    result.skipped += [s for s in pairing.skipped if s.path not in used_late or s in common]
+    result.skipped += [
+        s for s in late.skipped if s.path in used_late - used_now and s not in common
+    ]
+
+
+def _checked_points(
+    pairing: Pairing, index: int, photo: Photo, skipped: list[Skipped]
+) -> Array | None:
+    if index not in pairing.points:
+        return None
+    source, points_xy = pairing.points[index]
+    try:
+        check_inside(points_xy, photo.width, photo.height)
+    except FacerecError as problem:
+        skipped.append(Skipped(source, f"{problem} ({photo.path})"))
+        return None
+    return points_xy
+
+
+def _is_as_exported(photo: Photo, points_xy: Array) -> bool:
     """An export's CSV repeats its manifest, so it counts only where someone has edited it."""
-    if points_xy is None or (
-        photo.points and np.allclose(photo.points, points_xy, atol=0.01, rtol=0)
-    ):
+    return bool(photo.points and np.allclose(photo.points, points_xy, atol=0.01, rtol=0))
+
+
+def _with_given(photo: Photo, points_xy: Array | None) -> Photo:
+    if points_xy is None:
         return photo
     return photo._replace(given=as_points(points_xy), given_by="imported", reviewed=False)

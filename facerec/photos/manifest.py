@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from facerec.errors import FacerecError
+from facerec.photos.listing import Listing, SourceFile, clean_path
 from facerec.photos.naming import clean_name
 from facerec.photos.photo import Photo, Points, as_points
-from facerec.photos.sources import Listing, SourceFile, clean_path
 from facerec.settings import Settings
 
 MANIFEST_NAME = "facerec.json"
@@ -37,7 +37,11 @@ def write_manifest(
         "settings": settings.as_dict(),
         "people": list(people),
         "photos": [
-            {"file": file, **{field: getattr(photo, field) for field in _KEPT_FIELDS}}
+            {
+                "file": file,
+                **{field: getattr(photo, field) for field in _KEPT_FIELDS},
+                "tags": dict(photo.tags),
+            }
             for file, photo in files.items()
         ],
     }
@@ -95,6 +99,9 @@ def _fields(entry: dict[str, Any]) -> dict[str, Any]:
         "face": None if face is None else int(face),
         "split": entry["split"],
         "reviewed": bool(entry["reviewed"]),
+        "tags": tuple(
+            (str(name), str(value)) for name, value in dict(entry.get("tags", ())).items()
+        ),
     }
 
 

@@ -1,4 +1,4 @@
-"""Work out who is in each photo, and on which side of the split, from its path."""
+"""People's names, and what single words in a path say."""
 
 import re
 import unicodedata
@@ -8,32 +8,36 @@ from collections.abc import Iterable, Sequence
 from facerec.errors import FacerecError
 
 MAX_NAME_LENGTH = 100
-NAME_SOURCES = ("auto", "folders", "files")
 
-_SPLIT_FOLDER = re.compile(r"(train|test)(?:ing)?(?:[ _-]?(?:set|data|images|photos))?", re.I)
-_GENERAL_FOLDER = re.compile(
-    r"(faces?|photos?|images?|imgs?|pictures?|pics|jpe?gs?|pngs?|data(set)?|raw|originals?|uploads?"
-    r"|downloads?|camera( roll)?|dcim|new folder|points|pts|landmarks?|annotations?|labels|features"
-    r"|coord(inate)?s|txt|day|session|batch)[ _-]?\d*|\d{3}(apple|canon|nikon|andro|msdcf|media)",
+_SIDE = re.compile(
+    r"(?:(train(?:ing)?|gallery)|test(?:ing)?|probes?|val(?:id(?:ation)?)?)"
+    r"[ _-]?(?:set|data|images|photos)?",
     re.I,
 )
 _PICTURE_ENDING = re.compile(
     r"\.(jpe?g|jfif|jp2|png|hei[cf]|avif|webp|tiff?|bmp|gif|p[bgnp]m)$", re.I
 )
-_CAMERA_NAME = re.compile(
-    r"_?(img|dsc[nf]?|pxl|mvimg|dji|gopr|imag|image|photo|pic|picture|scan|capture|frame|untitled"
-    r"|win|screen ?shot|whatsapp image|signal)(?![^\W\d_])|p\d{7}$|(19|20)\d\d-?\d\d-?\d\d"
-    r"|[0-9a-f]{8}-[0-9a-f]{4}-|[\d\W_]*$",
-    re.I,
+# Words for what a folder holds, for a sitting, and for a pose or an expression.
+_CONTENTS = re.compile(
+    r"faces|photos?|images?|imgs?|pictures?|pics|jpe?gs?|pngs?|data(set|base)?|raw|originals?|files"
+    r"|uploads?|downloads?|camera|dcim|folder|archive|people|class|gallery|known|unknown|unnamed"
+    r"|points|pts|landmarks?|annotations?|labels|features|coord(inate)?s|txt|day|session|batch"
+    r"|apple|canon|nikon|andro|msdcf|media|takeout"
 )
 _VARIANT = re.compile(
-    r"(^|(?<![ _.-])[ _.-]++)(left|right|up|down|front(al)?|side|profile|cent(er|re)|neutral|normal"
-    r"|smil(e|ing)|happy|sad|(no)?glasses)[ _-]*+\d*+$",
-    re.I,
+    r"left|right|up|down|front(al)?|side|profile|cent(er|re)|neutral|normal|smil(e|ing)|happy|sad"
+    r"|angry|surprised?|(no|sun)?glasses"
 )
-_COPY = re.compile(r"(?<![ _-])[ _-]++copy( ?\(?\d++\)?)?$", re.I)
-_COUNTER = re.compile(r"(?P<name>.*?[^ _.-])([ _.-]*+\(\d++\)|[ _.-]++\d++|(?<=\D)\d++)$")
-_NUMBERED_PERSON = re.compile(r"(?P<name>\d{1,6})([ _.-]+\d{1,3}| ?\(\d+\))$")
+_FIGURE = re.compile(r"fig(ure)?s?|plots?|results?|report|outputs?|docs?|accuracy|eigen\w*+|mean")
+_CAMERA_WORD = re.compile(
+    r"(mv)?img|dsc[nf]?|pxl|dji|gopr|imag|image|photo|pic|picture|scan|capture|frame|untitled|win"
+    r"|screen|shot|screenshot|whatsapp|signal|telegram|snapchat|messenger|received|fullsizerender"
+    r"|download|unnamed|file|burst|cover|hdr|portrait|pro|edited|copy|mmexport|kakaotalk|fb"
+)
+_WORD = re.compile(r"[^\W\d_]++")
+_MACHINE_MADE = re.compile(
+    r"\d{6}[ _T-]?+\d{6}|\d{9}|[0-9a-f]{16}|[0-9a-f]{8}-[0-9a-f]{4}-|^p\d{7}$", re.I
+)
 
 
 def clean_name(name: str) -> str:
@@ -50,82 +54,62 @@ def picture_stem(file_name: str) -> str:
     return _PICTURE_ENDING.sub("", file_name)
 
 
+def words_in(text: str) -> list[str]:
+    return _WORD.findall(text.casefold())
+
+
 def is_general_folder(folder: str) -> bool:
     """Whether a folder's name says what it holds rather than who."""
-    return bool(_GENERAL_FOLDER.fullmatch(folder))
+    words = words_in(folder)
+    return folder.casefold() == "face" or any(map(_CONTENTS.fullmatch, words)) or is_variant(folder)
 
 
-def split_of(path: str) -> str | None:
-    marks = [mark for folder in path.split("/")[:-1] if (mark := _SPLIT_FOLDER.fullmatch(folder))]
-    return marks[-1][1].lower() if marks else None
+def is_variant(text: str) -> bool:
+    return bool(words := words_in(text)) and all(map(_VARIANT.fullmatch, words))
 
 
-def name_in_file(file_name: str) -> str:
-    """The name without its counter or variant; empty if the file name holds none."""
-    stem = _COPY.sub("", picture_stem(file_name)).strip()
-    if numbered := _NUMBERED_PERSON.match(stem):
-        return numbered["name"]
-    if _CAMERA_NAME.match(stem):
-        return ""
-    base, _, ending = stem.rpartition(".")
-    if base and ending.isalpha() and (stem == file_name or base[-1].isdigit()):
-        return base  # subject01.happy
-    if _VARIANT.search(stem):
-        return _VARIANT.sub("", stem)
-    if counted := _COUNTER.match(stem):
-        return counted["name"]
-    return re.sub(r"^\d+[ _.-]+", "", stem)
+def is_figure(text: str) -> bool:
+    """Whether it is named like a picture in a report."""
+    return any(map(_FIGURE.fullmatch, words_in(text)))
 
 
-def guess_people(paths: Sequence[str], source: str = "auto") -> list[str]:
-    """A person for each photo's path, or "" where nothing names one."""
-    folders = [
-        tuple(
-            folder.strip()
-            for folder in path.split("/")[:-1]
-            if not _SPLIT_FOLDER.fullmatch(folder)
-            and (source == "folders" or not is_general_folder(folder))
-        )
-        for path in paths
-    ]
-    if source == "folders":
-        return one_spelling([parts[-1] if parts else "" for parts in folders])
+def names_nobody(stem: str) -> bool:
+    """Whether a file's name is a bare number, or a camera's or a messenger's."""
+    words = words_in(stem)
+    made_up = [word for word in words if len(word) > 2 and not _CAMERA_WORD.fullmatch(word)]
+    if (
+        words
+        and _CAMERA_WORD.fullmatch(words[0])
+        and stem.casefold().lstrip("_").startswith(words[0])
+    ):
+        return not made_up
+    if _MACHINE_MADE.search(stem):
+        return not made_up or bool(re.fullmatch(r"[0-9a-f-]{16,}", stem, re.I))
+    return not words and bool(re.fullmatch(r"\W*+\d*+\W*+|\d{4}-\d\d-\d\d.*+", stem))
 
-    file_names = [path.rpartition("/")[2] for path in paths]
-    in_files = [name_in_file(file_name) for file_name in file_names]
-    named = set(in_files)  # subject01.gif belongs with subject01.happy
-    in_files = [
-        picture_stem(file_name) if picture_stem(file_name) in named else name
-        for file_name, name in zip(file_names, in_files, strict=True)
-    ]
-    if source == "files":
-        return one_spelling(in_files)
 
-    holding_photos = set(folders)
-    wrapper = _shared_start(holding_photos)
-    mostly_nameless = in_files.count("") >= len(in_files) / 2
-    lone_person = wrapper[-1] if wrapper and len(holding_photos) == 1 and mostly_nameless else ""
+def side_named(folder: str) -> str | None:
+    """ "train" or "test", if the folder's name could mean that."""
+    return (match := _SIDE.fullmatch(folder)) and ("train" if match[1] else "test")
 
-    def person(parts: tuple[str, ...], in_file: str) -> str:
-        # The outermost folder with photos of its own, so that ada/old/1.jpg stays Ada's.
-        for depth in range(len(wrapper) + 1, len(parts) + 1):
-            if parts[:depth] in holding_photos:
-                return parts[depth - 1]
-        return lone_person or in_file
 
-    return one_spelling([person(*pair) for pair in zip(folders, in_files, strict=True)])
+def side_folders(paths: Iterable[str]) -> dict[str, str]:
+    """Folder name -> side. Without the other side, Val may be a person and Gallery a wrapper."""
+    folders = {folder for path in paths for folder in path.split("/")[:-1]}
+    sides = {folder: side for folder in folders if (side := side_named(folder))}
+    both = len(set(sides.values())) == 2
+    return {f: side for f, side in sides.items() if both or f.casefold() not in ("val", "gallery")}
 
 
 def one_spelling(names: Sequence[str], preferred: Iterable[str] = ()) -> list[str]:
-    """Names that differ only in letter case become the preferred or else the commonest form."""
+    """Names that differ only in case or in `_` become the preferred or else the commonest form."""
     exact = set(preferred)
+    commonest = sorted((name for name, _ in Counter(names).most_common()), key=lambda n: "_" in n)
     spelling: dict[str, str] = {}
-    for name in [*sorted(exact), *(name for name, _ in Counter(names).most_common())]:
-        spelling.setdefault(name.casefold(), name[:MAX_NAME_LENGTH])
-    return [name if name in exact else spelling[name.casefold()] for name in names]
+    for name in [*sorted(exact), *commonest]:
+        spelling.setdefault(_spelling_key(name), name[:MAX_NAME_LENGTH])
+    return [name if name in exact else spelling[_spelling_key(name)] for name in names]
 
 
-def _shared_start(folders: set[tuple[str, ...]]) -> tuple[str, ...]:
-    first, last = min(folders, default=()), max(folders, default=())
-    length = next((i for i, (a, b) in enumerate(zip(first, last, strict=False)) if a != b), None)
-    return first[:length]
+def _spelling_key(name: str) -> str:
+    return name.casefold().replace("_", " ")

@@ -1,4 +1,4 @@
-"""Match landmark files and table rows to the photos that they describe."""
+"""Match landmark files, tables and label lists to the photos that they describe."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,12 +8,15 @@ from functools import cache
 from facerec._support.arrays import Array
 from facerec.errors import FacerecError
 from facerec.limits import MB
-from facerec.photos.naming import is_general_folder, name_in_file, picture_stem
+from facerec.photos.label_list import Label, labels_in
+from facerec.photos.listing import MAX_FOLDER_DEPTH, SourceFile, clean_path
+from facerec.photos.naming import is_general_folder, names_nobody, picture_stem
 from facerec.photos.photo import Skipped
 from facerec.photos.point_file import parse_points
-from facerec.photos.point_table import parse_table
-from facerec.photos.sources import MAX_FOLDER_DEPTH, SourceFile, clean_path
+from facerec.photos.point_table import point_columns, points_in
+from facerec.photos.table import read_table
 from facerec.photos.text import decode_text
+from facerec.photos.unreadable import known_cause
 
 LANDMARK_ENDINGS = (".txt", ".pts", ".csv", ".tsv", ".dat")
 MAX_TEXT_BYTES = 50 * MB
@@ -24,12 +27,15 @@ class Pairing:
     """points: a photo's position in the list of paths -> (where they were read, its points)."""
 
     points: dict[int, tuple[str, Array]] = field(default_factory=dict)
+    labels: dict[int, Label] = field(default_factory=dict)
     skipped: list[Skipped] = field(default_factory=list)
+    sources: set[str] = field(default_factory=set)  # the files that were of some use
     _disputed: set[int] = field(default_factory=set)
 
     def offer(self, photo: int, photo_path: str, source: str, points_xy: Array) -> None:
         if not (abs(points_xy) < 1e7).all():
             raise FacerecError("its numbers are too large to be pixels")
+        self.sources.add(source)
         if photo in self._disputed:
             return
         earlier_source, earlier_xy = self.points.setdefault(photo, (source, points_xy))
@@ -38,6 +44,15 @@ class Pairing:
             del self.points[photo]
             reason = f"it and {earlier_source} give different points for {photo_path}; keep one"
             self.skipped.append(Skipped(source, reason))
+
+    def label(self, photo: int, source: str, label: Label) -> None:
+        self.sources.add(source)
+        earlier = self.labels.get(photo, label)
+        if label.person and earlier.person and earlier.person.casefold() != label.person.casefold():
+            raise FacerecError(f"it is listed as {earlier.person} too, which stands")
+        tags = tuple((dict(earlier.tags) | dict(label.tags)).items())
+        person, side = earlier.person or label.person, earlier.side or label.side
+        self.labels[photo] = label._replace(person=person, side=side, tags=tags)
 
 
 def is_landmark_file(path: str) -> bool:
@@ -50,10 +65,12 @@ def pair_landmarks(files: Sequence[SourceFile], photo_paths: Sequence[str]) -> P
         try:
             if file.size > MAX_TEXT_BYTES:
                 raise FacerecError(f"a landmark file can be {MAX_TEXT_BYTES // MB} MB at most")
-            text = decode_text(file.read())
+            if cause := known_cause(file.path, (content := file.read())[:200]):
+                raise FacerecError(cause)
+            text = decode_text(content)
             if finder.knows(file.path.rpartition(".")[0]):
                 photo = finder.beside(file.path)
-                pairing.offer(photo, photo_paths[photo], file.path, parse_points(text))
+                pairing.offer(photo, photo_paths[photo], file.path, parse_points(text, file.path))
             else:
                 _pair_table(text, file.path, finder, pairing)
         except FacerecError as problem:
@@ -62,14 +79,20 @@ def pair_landmarks(files: Sequence[SourceFile], photo_paths: Sequence[str]) -> P
 
 
 def _pair_table(text: str, path: str, finder: "_PhotoFinder", pairing: Pairing) -> None:
-    table = parse_table(text, finder.knows)
-    for line, name, points_xy in table.points:
+    table = read_table(text, finder.knows)
+    columns = point_columns(table)
+    for row in (*(points_in(table, columns) if columns else ()), *labels_in(table, path, columns)):
         try:
-            photo = finder.listed(name, path)
-            pairing.offer(photo, finder.paths[photo], path, points_xy)
+            photo = finder.listed(row.photo, path)
+            if isinstance(row, Label):
+                pairing.label(photo, path, row)
+            else:
+                pairing.offer(photo, finder.paths[photo], path, row.points_xy)
         except FacerecError as problem:
-            table.report(line, name, str(problem))
-    reasons = [f"line {line} ({name}): {cause}" for line, name, cause in sorted(table.problems)]
+            table.report(row.line, row.photo, str(problem))
+    reasons = [
+        f"line {line} ({name}): {cause}" for line, name, cause in sorted(set(table.problems))
+    ]
     if table.unlisted_problems:
         reasons.append(f"{table.unlisted_problems:,} more lines were not used")
     pairing.skipped += [Skipped(path, reason) for reason in reasons]
@@ -137,7 +160,7 @@ class _PhotoFinder:
         self, ending: tuple[str, ...], name: str, folders_dropped: bool
     ) -> list[int]:
         found = self._by_ending[*ending, picture_stem(name)]
-        if folders_dropped and not name_in_file(name):
+        if folders_dropped and names_nobody(picture_stem(name)):
             found = [at for at in found if not self._parts[at][0]]
         return self._closest(found, name)
 
@@ -149,7 +172,7 @@ class _PhotoFinder:
         candidates = (self._by_folder.get((folder, stem), []) for folder in telling)
         nearby = min(candidates, key=len, default=self._by_ending.get((stem,), []))
         found = [at for at in nearby if telling <= set(self._parts[at][0])]
-        if in_unknown_folder and not name_in_file(name):
+        if in_unknown_folder and names_nobody(picture_stem(name)):
             found = [at for at in found if set(self._parts[at][0]) <= set(known)]
         return self._closest(found, name)
 

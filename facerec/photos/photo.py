@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 Points: TypeAlias = tuple[tuple[float, float], ...]
+Tags: TypeAlias = tuple[tuple[str, str], ...]  # names and values
 MAX_CROP_SIDE = 256
 
 
@@ -29,6 +30,7 @@ class Photo(NamedTuple):
     face: int | None = None  # which of those is this person
     split: str | None = None  # "train" or "test"
     reviewed: bool = False
+    tags: Tags = ()
 
     @property
     def detected_points(self) -> Points | None:

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 
 import numpy as np
 
 from facerec._support.arrays import Array
 from facerec.errors import FacerecError
+from facerec.photos.point_labels import coordinate_columns, order_by_part
 
 MAX_CHARACTERS = 100_000
 MAX_LINE_CHARACTERS = 2000
@@ -19,7 +21,7 @@ _NUMBER = re.compile(
 )
 _NUMBERING = re.compile(r"^\s*+\d{1,2}(\)|\.\s|\s*+:\s)")
 _NO_VALUE = re.compile(r"\b(nan|inf|n/a|na|null)\b|#\w\S{0,15}[!?]|^,\d+;", re.IGNORECASE)
-_PARTS = ("eye", "nose", "mouth")
+_PERCENT = re.compile(r"[\d(xy] ?%|percent|\bpct\b|_pct|pct_", re.IGNORECASE)
 _TYPICAL_FACE = np.array([-1 - 1j, 1 - 1j, 0, -0.85 + 1j, 0.85 + 1j]) / np.sqrt(7.445)
 _FIVE_OF_68 = (slice(36, 42), slice(42, 48), slice(30, 31), slice(48, 49), slice(54, 55))
 
@@ -29,7 +31,12 @@ def plain_characters(text: str) -> str:
     return unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")
 
 
-def parse_points(text: str) -> Array:
+def refuse_percent(text: str) -> None:
+    if _PERCENT.search(text):
+        raise FacerecError("the points are in percent; give them in pixels")
+
+
+def parse_points(text: str, file_name: str = "") -> Array:
     """(5, 2). Commas are tried as separators and as decimal marks; only one reading may work."""
     if len(text) > MAX_CHARACTERS or any(
         len(line) > MAX_LINE_CHARACTERS for line in text.splitlines()
@@ -42,6 +49,8 @@ def parse_points(text: str) -> Array:
     if not text.strip():
         raise FacerecError("the landmark file is empty")
     for line in text.splitlines():
+        if not _is_remark(line) or re.search(r"\b[xy]\b|_[xy]", line):
+            refuse_percent(line)
         if (
             _NO_VALUE.search(line)
             and re.search(r"\d", line)
@@ -49,9 +58,10 @@ def parse_points(text: str) -> Array:
         ):
             raise FacerecError(f"a number is missing in “{line.strip()[:60]}”")
     readings, problems = [], []
+    from_one = file_name.lower().endswith(".pts") or "n_points" in text
     for version in dict.fromkeys([text, re.sub(r"(?<=\d),(?=\d)", ".", text)]):
         try:
-            readings.append(_read(version.splitlines()))
+            readings.append(_read(version.splitlines(), from_one))
         except FacerecError as problem:
             problems.append(problem)
     if not readings:
@@ -85,11 +95,44 @@ def check_inside(points_xy: Array, width: int, height: int, slack: float = 0.25)
     if outside.any():
         x, y = points_xy[outside][0]
         raise FacerecError(f"the point ({x:g}, {y:g}) is outside the {width}×{height} photo")
+    if not slack:  # typed beside the photo, so in its pixels
+        return
     if points_xy.max() <= 1:
         raise FacerecError("the points are all between 0 and 1; give them in pixels")
+    if points_xy.max() <= 100 and min(width, height) >= 200:
+        raise FacerecError(
+            "the points are all under 100 and look like percent; give them in pixels"
+        )
+    line_of_four, all_five = (
+        np.linalg.svd(p - p.mean(axis=0))[1] for p in (points_xy[:4], points_xy)
+    )
+    if line_of_four[1] < 0.1 * line_of_four[0] and all_five[1] > 0.3 * all_five[0]:
+        raise FacerecError(
+            "these look like dlib's five points, with four eye corners and no mouth; give the "
+            "eyes, the nose tip and the mouth corners"
+        )
 
 
-def _read(lines: list[str]) -> Array:
+def _under_headings(lines: list[str]) -> Array | None:
+    """From a row of ten labelled columns, among any others."""
+    filled = [line for line in lines if re.search(r"\w", line)]
+    for header, line in pairwise(filled[:20]):
+        separator = next((mark for mark in ";\t,|" if mark in header), None)
+        cells = line.split(separator)
+        if (columns := coordinate_columns(header.split(separator))) and max(columns) < len(cells):
+            numbers = [_NUMBER.findall(cells[at]) for at in columns]
+            if any(len(found) != 1 for found in numbers) or len(cells) > len(
+                header.split(separator)
+            ):
+                raise FacerecError("the row under its headings does not hold the ten numbers")
+            return np.array(numbers, dtype=float).reshape(5, 2)
+    return None
+
+
+def _read(lines: list[str], from_one: bool) -> Array:
+    """from_one: whether 68 points would count pixels from 1, as a .pts file's do."""
+    if (headed := _under_headings(lines)) is not None:
+        return headed
     lines = [line for line in lines if not line.lstrip().startswith(("#", "%", "//"))]
     numbers = [[float(n) for n in _NUMBER.findall(_NUMBERING.sub(" ", line))] for line in lines]
     rows = [(line, row) for line, row in zip(lines, numbers, strict=True) if len(row) >= 2]
@@ -115,9 +158,14 @@ def _read(lines: list[str]) -> Array:
     if any(re.search(r"\by\b\D{1,40}\bx\b", line, re.IGNORECASE) for line in lines):
         points = points[:, ::-1]
     if len(points) == 68:
-        return np.array([points[part].mean(axis=0) for part in _FIVE_OF_68])
-    parts = [next((i for i, p in enumerate(_PARTS) if p in line.lower()), -1) for line, _ in rows]
-    return points[np.argsort(parts, kind="stable")] if sorted(parts) == [0, 0, 1, 2, 2] else points
+        return np.array([points[part].mean(axis=0) for part in _FIVE_OF_68]) - from_one
+    labels = [re.sub(r"\b[xy]\b|px\b", "", _without_last_two(line), flags=re.I) for line, _ in rows]
+    return points[order_by_part(labels) or slice(None)]
+
+
+def _without_last_two(line: str) -> str:
+    numbers = list(_NUMBER.finditer(line))[-2:]
+    return line[: numbers[0].start()] + line[numbers[-1].end() :] if numbers else line
 
 
 def _is_remark(line: str) -> bool:

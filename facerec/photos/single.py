@@ -37,7 +37,7 @@ def points_beside(source: PhotoSource, image: DecodedPhoto) -> Points | None:
     for ending in (*LANDMARK_ENDINGS, *map(str.upper, LANDMARK_ENDINGS)):
         for beside in (Path(source).with_suffix(ending), Path(f"{os.fspath(source)}{ending}")):
             if os.path.isfile(beside):
-                points_xy = parse_points(decode_text(_read(beside, MAX_TEXT_BYTES)))
+                points_xy = parse_points(decode_text(_read(beside, MAX_TEXT_BYTES)), beside.name)
                 check_inside(points_xy, image.width, image.height)
                 return as_points(points_xy)
     return None

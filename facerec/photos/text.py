@@ -1,9 +1,8 @@
 """Bytes to text."""
 
-from charset_normalizer import from_bytes
 
+def decode_text(content: bytes) -> str:
+    """By its byte-order mark; else as UTF-8 wherever that is valid; else as Windows-1252."""
+    from bs4 import UnicodeDammit
 
-def decode_text(content: bytes, legacy_encoding: str = "cp1252") -> str:
-    """Empty if the bytes are no text."""
-    encodings = ["utf_8", "utf_16", legacy_encoding]
-    return str(from_bytes(content, cp_isolation=encodings, threshold=1.0).best() or "")
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""

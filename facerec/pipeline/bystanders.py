@@ -2,14 +2,12 @@
 
 import numpy as np
 
-from facerec.alignment.crops import Patch
 from facerec.alignment.detector import face_size
-from facerec.methods.network import Network
 from facerec.photos.collection import Collection
-from facerec.photos.photo import Photo, Points
+from facerec.photos.photo import Photo
+from facerec.pipeline.embeddings import SAME_PERSON, embeddings_of, network_is_here
 from facerec.pipeline.photo_store import PhotoStore
 
-_SAME_PERSON = 0.6  # dlib's usual threshold
 _OTHERS_ASKED = 10
 
 
@@ -26,18 +24,12 @@ def picked_faces(store: PhotoStore, collection: Collection) -> list[Photo]:
 
 
 def _matching(store: PhotoStore, photo: Photo, others: list[Photo]) -> int | None:
-    if not (others and Network.asset and Network.asset.find()):
+    if not (others and network_is_here()):
         return None
-
-    def vectors(faces: list[tuple[str, Points | None]]) -> np.ndarray:
-        patches = [Patch(d, Network.crop, points, Network.stored_features) for d, points in faces]
-        return Network().pair_vectors(store.features(patches))
-
-    person = vectors([(other.digest, other.points) for other in others]).mean(axis=0)
-    gaps = np.linalg.norm(
-        vectors([(photo.digest, xy) for xy in photo.detected or ()]) - person, axis=1
-    )
-    return int(gaps.argmin()) if gaps.min() < _SAME_PERSON else None
+    person = embeddings_of(store, [(other.digest, other.points) for other in others]).mean(axis=0)
+    faces = embeddings_of(store, [(photo.digest, points) for points in photo.detected or ()])
+    gaps = np.linalg.norm(faces - person, axis=1)
+    return int(gaps.argmin()) if gaps.min() < SAME_PERSON else None
 
 
 def _central(photo: Photo) -> int | None:

@@ -138,7 +138,8 @@ def split_in_use(collection: Collection, settings: Settings) -> Split:
     """What AUTO comes to, whether or not the photos allow a model."""
     if settings.split is not Split.AUTO:
         return settings.split
-    marked = settings.train_per_person is None and any(photo.split for photo in collection.photos)
+    tests = sum(photo.split == "test" for photo in collection.photos)
+    marked = settings.train_per_person is None and 0 < tests < len(collection.photos)
     return Split.MARKED if marked else Split.FIRST
 
 

@@ -19,6 +19,7 @@ from facerec.evaluation.metrics import Evaluation, evaluate
 from facerec.evaluation.threshold import Threshold, find_threshold
 from facerec.methods.recogniser import Recogniser
 from facerec.photos.decoding import DecodedPhoto
+from facerec.photos.listing import Hints
 from facerec.photos.photo import Points
 from facerec.photos.single import PhotoSource, open_photo, points_beside
 from facerec.pipeline.queries import (
@@ -54,11 +55,16 @@ class Identifier:
     given_points: Callable[[], Mapping[str, Points]]
 
     @classmethod
-    def train(cls, data: str | os.PathLike[str], settings: Settings | None = None) -> "Identifier":
+    def train(
+        cls,
+        data: str | os.PathLike[str],
+        settings: Settings | None = None,
+        hints: Hints | None = None,
+    ) -> "Identifier":
         """On a folder, a zip or an export: every photo, except those in a Test/ folder."""
         from facerec.pipeline.lab import Lab
 
-        return Lab.from_path(data, settings, download=True).enrolled().identifier
+        return Lab.from_path(data, settings, download=True, hints=hints).enrolled().identifier
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Identifier":

@@ -19,9 +19,10 @@ from facerec.methods import method_class
 from facerec.methods.eigenfaces import Eigenfaces
 from facerec.methods.recogniser import Recogniser
 from facerec.photos.collection import Collection
+from facerec.photos.importer import ImportedPhotos
+from facerec.photos.listing import Hints
 from facerec.photos.manifest import manifest_in
-from facerec.photos.naming import split_of
-from facerec.photos.photo import Skipped
+from facerec.photos.naming import side_named
 from facerec.photos.sources import list_path
 from facerec.pipeline.choice import MethodChoice, choose_method
 from facerec.pipeline.dataset import Dataset, dataset_key, make_dataset
@@ -42,8 +43,7 @@ Value = TypeVar("Value")
 class Lab:
     """Each result is computed when first asked for, then kept.
 
-    skipped: files that could not be read.  locations: photo id -> where its file lies, if that
-    differs from its path.
+    imported: what the files held, if the photos come straight from files.
     """
 
     collection: Collection
@@ -51,8 +51,7 @@ class Lab:
     settings: Settings = field(default_factory=Settings)
     memo: Memo = field(default_factory=Memo)
     progress: Progress = no_progress
-    skipped: Sequence[Skipped] = ()
-    locations: dict[int, str] = field(default_factory=dict)
+    imported: ImportedPhotos = field(default_factory=ImportedPhotos)
 
     @classmethod
     def from_path(
@@ -61,28 +60,22 @@ class Lab:
         settings: Settings | Callable[[Settings], Settings] | None = None,
         progress: Progress = no_progress,
         download: bool = False,
+        hints: Hints | None = None,
     ) -> "Lab":
         """From a folder, a zip or an export.
 
         settings: an export's own by default; or a function of those.  download: whether missing
         model files may be downloaded.
         """
-        listing = list_path(Path(data), OWNER_LIMITS)
+        listing = list_path(Path(data), OWNER_LIMITS, hints)
         own = manifest.settings if (manifest := manifest_in(listing)) else Settings()
         chosen = settings(own) if callable(settings) else (settings or own).filled_from(own)
         loaded = load_photos(listing, chosen, progress=progress, download=download)
         found = loaded.found
-        lab = cls(
-            Collection(found.photos),
-            loaded,
-            chosen,
-            Memo(),
-            progress,
-            found.skipped,
-            found.locations,
-        )
+        lab = cls(Collection(found.photos), loaded, chosen, Memo(), progress, found)
         if not found.photos:
             example = "; {}: {}".format(*found.skipped[0]) if found.skipped else ""
+            example += " (--shape)" * ("shape" in found.questions)
             raise FacerecError(f"There are no photos in {data}{example}.")
         usable = any(points_for(photo, chosen.align) for photo in found.photos)
         if download and not usable and lab.lacks_detector:
@@ -106,11 +99,14 @@ class Lab:
         """With every photo on the training side, except those that a Test/ folder holds back."""
 
         def remark() -> Collection:
+            photos = self.collection.photos
+            held = [
+                p.split == "test" and "test" in map(side_named, p.path.split("/")[:-1])
+                for p in photos
+            ]
+            marks = [None] * len(held) if all(held) else ["test" if back else None for back in held]
             return Collection(
-                photo._replace(
-                    split="test" if photo.split == split_of(photo.path) == "test" else None
-                )
-                for photo in self.collection.photos
+                photo._replace(split=mark) for photo, mark in zip(photos, marks, strict=True)
             )
 
         collection = self.memo.get("enrolled photos", self.collection.key, remark)
@@ -195,7 +191,7 @@ class Lab:
 
         def gallery() -> tuple[GalleryPhoto, ...]:
             return tuple(
-                GalleryPhoto(self.locations.get(photo.id, photo.path), photo.person)
+                GalleryPhoto(self.imported.locations.get(photo.id, photo.path), photo.person)
                 for photo in dataset.pick(train)
             )
 

@@ -1,8 +1,10 @@
 """Read files into photos that are ready to train on: with their faces found and cut out."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
+from pathlib import Path
 
 from facerec._support.arrays import Array
 from facerec._support.threads import Progress, no_progress
@@ -15,14 +17,18 @@ from facerec.alignment.crops import (
     detail_needed,
 )
 from facerec.assets import find_detector
+from facerec.limits import OWNER_LIMITS
+from facerec.methods.network import Network
 from facerec.photos.collection import Collection
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.importer import ImportedPhotos, WhileDecoded, read_listing
+from facerec.photos.listing import Hints, Listing
 from facerec.photos.photo import Photo
-from facerec.photos.sources import Listing
+from facerec.photos.sources import list_path
 from facerec.pipeline import detection
 from facerec.pipeline.bystanders import picked_faces
 from facerec.pipeline.choice import candidates, obtain_assets
+from facerec.pipeline.naming_by_faces import check_names
 from facerec.pipeline.photo_store import PhotoStore, make_patch
 from facerec.settings import Settings
 
@@ -73,6 +79,17 @@ class _Preparing(WhileDecoded):
         return photo
 
 
+def read_photos(
+    data: str | os.PathLike[str], progress: Progress = no_progress, hints: Hints | None = None
+) -> ImportedPhotos:
+    """Read a folder or an archive. Points are not detected: `Lab.from_path` does that as well."""
+    listing = list_path(Path(data), OWNER_LIMITS, hints)
+    found = read_listing(listing, progress=progress)
+    if found.doubt and not listing.hints.people:
+        check_names(found, LoadedPhotos(found))
+    return found
+
+
 def load_photos(
     listing: Listing,
     settings: Settings | None = None,
@@ -95,5 +112,8 @@ def load_photos(
         detector := find_detector(download)
     ):
         update(chain(*detection.detect_faces(loaded, waiting, detector, settings, progress)))
+    # Where the network has seen every face anyway, even a confident guess is checked.
+    if not listing.hints.people and (found.doubt or Network in candidates(settings)):
+        check_names(found, loaded)
     update(picked_faces(loaded, Collection(found.photos)))
     return loaded

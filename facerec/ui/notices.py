@@ -76,7 +76,8 @@ def _tell_outcome(context: Context, job: ImportJob) -> None:
     if changes := job.changes:
         verb = "Added" if context.workspaces.temporary else "Saved"
         points = f" and points for {len(changes.new_points):,}" if changes.new_points else ""
-        context.session.say(f"{verb} {count_of(len(changes.new), 'photo')}{points}.")
+        labels = f" and labels for {len(changes.relabelled):,}" if changes.relabelled else ""
+        context.session.say(f"{verb} {count_of(len(changes.new), 'photo')}{points}{labels}.")
     elif job.problem and not job.cancelled:
         context.session.say(job.problem, is_problem=True)
 

@@ -20,12 +20,16 @@ _BATCH_BYTES, _BATCH_PHOTOS = 64 * MB, 250
 
 @dataclass
 class Changes:
-    """new_points: a stored photo -> imported points for it."""
+    """new_points: a stored photo -> imported points for it.
+
+    relabelled: stored photos as they are to be, with a side, a name or tags that they lacked.
+    """
 
     new: list[Photo] = field(default_factory=list)
     already_stored: int = 0
     new_points: dict[Photo, Points] = field(default_factory=dict)
     clicked_kept: int = 0
+    relabelled: list[Photo] = field(default_factory=list)
 
 
 def changes_from(found: ImportedPhotos, stored: Sequence[Photo], people: Sequence[str]) -> Changes:
@@ -37,15 +41,22 @@ def changes_from(found: ImportedPhotos, stored: Sequence[Photo], people: Sequenc
     by_path = {(photo.digest, photo.path): photo for photo in stored}
     by_person = {(photo.digest, photo.person): photo for photo in stored}
     offered = dict(found.late_points)
+    labels = {at: (label.person, label.side, label.tags) for at, label in found.late_labels.items()}
     for photo, name in zip(found.photos, names, strict=True):
         twin = by_path.get((photo.digest, photo.path)) or by_person.get((photo.digest, name))
         if twin is None:
             changes.new.append(photo._replace(person=name))
             continue
         changes.already_stored += 1
+        labels[twin.id] = name, photo.split, photo.tags
         if photo.given and (twin.path == photo.path or not twin.given):
             offered[twin.id] = photo.given
     for photo in stored:
+        person, side, tags = labels.get(photo.id, ("", None, ()))
+        person = photo.person or (person and one_spelling([person], preferred=exact)[0])
+        tags = tuple((dict(photo.tags) | dict(tags)).items())
+        if (fuller := photo._replace(person=person, split=photo.split or side, tags=tags)) != photo:
+            changes.relabelled.append(fuller)
         if photo.id in offered and offered[photo.id] != photo.given:
             if photo.given_by == "clicked" or (photo.reviewed and not photo.given):
                 changes.clicked_kept += 1
@@ -69,8 +80,12 @@ def add_import(
             f"There is room for {room.photos:,} more photos and {byte_size(room.total_bytes)}, "
             "and this is over that limit. Delete some photos or import fewer."
         )
-    if changes.new_points:
+    if changes.new_points or changes.relabelled:
         with workspace.editing() as db:
+            for photo in changes.relabelled:
+                rows.update_photos(
+                    db, [photo], person=photo.person, split=photo.split, tags=photo.tags
+                )
             for photo, points in changes.new_points.items():
                 for now in rows.read_photos(db, "id = ? AND given_by IS NOT 'clicked'", photo.id):
                     rows.write_points(db, now, points, "imported")

@@ -12,11 +12,13 @@ from typing import IO
 from facerec._support.files import appearing_whole
 from facerec._support.tables import csv_bytes
 from facerec.errors import DamagedError, FacerecError, OutOfDateError
+from facerec.photos.archives import archive_stem
 from facerec.photos.manifest import MANIFEST_NAME, write_manifest
 from facerec.photos.naming import picture_stem
 from facerec.photos.pairing import is_landmark_file
 from facerec.photos.photo import Photo
 from facerec.photos.region import encode
+from facerec.photos.stacks import is_stack_file
 from facerec.pipeline.lab import Lab
 from facerec.workspace.salvage import intact_contents
 from facerec.workspace.store import Workspace
@@ -110,5 +112,10 @@ def safe_file_name(name: str) -> str:
     if _RESERVED.match(safe):
         safe = f"_{safe}"
     return (
-        f"{safe}_" if is_landmark_file(safe) or safe.lower().endswith((".zip", ".json")) else safe
+        f"{safe}_"
+        if is_landmark_file(safe)
+        or archive_stem(safe)
+        or is_stack_file(safe)
+        or safe.lower().endswith(".json")
+        else safe
     )

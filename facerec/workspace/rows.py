@@ -3,7 +3,7 @@
 import json
 import secrets
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from facerec.alignment.crops import Patch, points_key
@@ -12,19 +12,24 @@ from facerec.photos.photo import Photo, Points
 from facerec.settings import Settings
 
 _FACTS = ("path", "person", "width", "height", "digest", "pixel_digest", "size_bytes")
-_STATE = ("given", "given_by", "detected", "face", "split", "reviewed")
+_STATE = ("given", "given_by", "detected", "face", "split", "reviewed", "tags")
 _AS_JSON = ("given", "detected")
 _COLUMNS = ("id", *_FACTS, *_STATE)
-SELECT_PHOTOS = f"SELECT {', '.join(_COLUMNS)} FROM photos"
+
+
+def select_photos(db: sqlite3.Connection, where: str, *values: Any) -> Iterator[dict[str, Any]]:
+    """By column name, so that it serves a file in an older format too."""
+    found = db.execute(f"SELECT * FROM photos WHERE {where}", values)
+    names = [column[0] for column in found.description]
+    return (dict(zip(names, row, strict=True)) for row in found)
 
 
 def read_photos(db: sqlite3.Connection, where: str = "TRUE", *values: Any) -> list[Photo]:
-    found = db.execute(f"{SELECT_PHOTOS} WHERE {where} ORDER BY id", values)
-    return [photo_from(row) for row in found]
+    return list(map(photo_from, select_photos(db, f"{where} ORDER BY id", *values)))
 
 
-def photo_from(row: tuple[Any, ...], with_points: bool = True) -> Photo:
-    fields = dict(zip(_COLUMNS, row, strict=True))
+def photo_from(row: dict[str, Any], with_points: bool = True) -> Photo:
+    fields: dict[str, Any] = {name: row.get(name) for name in _COLUMNS}
     try:
         if not all(isinstance(fields[name], str | int) for name in _FACTS):
             raise ValueError
@@ -33,6 +38,8 @@ def photo_from(row: tuple[Any, ...], with_points: bool = True) -> Photo:
         given, detected = (fields[name] and json.loads(fields[name]) for name in _AS_JSON)
         if fields["face"] not in (None, *range(len(detected or ()))):
             raise ValueError
+        tags = json.loads(fields["tags"] or "{}")
+        fields["tags"] = tuple((str(name), str(value)) for name, value in dict(tags).items())
         fields["given"] = given and _points(given)
         fields["detected"] = None if detected is None else tuple(map(_points, detected))
     except (ValueError, TypeError) as error:
@@ -110,6 +117,8 @@ def note_revision(db: sqlite3.Connection) -> None:
 
 
 def _cell(column: str, value: Any) -> Any:
+    if column == "tags":
+        return json.dumps(dict(value))
     return json.dumps(value) if column in _AS_JSON and value is not None else value
 
 

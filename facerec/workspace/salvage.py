@@ -40,9 +40,11 @@ def intact_contents(workspace: Workspace) -> Contents:
             contents.lost.append(what)
             return otherwise
 
-    def photo_in(row: tuple[Any, ...]) -> Photo | None:
-        return attempt(f"the points of {row[1]}", lambda: rows.photo_from(row), None) or attempt(
-            f"the entry of {row[1]}", lambda: rows.photo_from(row, with_points=False), None
+    def photo_in(row: dict[str, Any]) -> Photo | None:
+        return attempt(
+            f"the points of {row.get('path')}", lambda: rows.photo_from(row), None
+        ) or attempt(
+            f"the entry of {row.get('path')}", lambda: rows.photo_from(row, with_points=False), None
         )
 
     with database.connected(workspace.file) as db:
@@ -55,14 +57,13 @@ def intact_contents(workspace: Workspace) -> Contents:
     return contents
 
 
-def _rows(db: sqlite3.Connection, lost: list[str]) -> Iterator[tuple[Any, ...]]:
+def _rows(db: sqlite3.Connection, lost: list[str]) -> Iterator[dict[str, Any]]:
     """One at a time, as a damaged page ends any query that comes to it."""
     after, failures = 0, 0
     while failures < _LONGEST_DAMAGED_RUN:
         try:
             with database.storage_errors():
-                query = f"{rows.SELECT_PHOTOS} WHERE id > ? ORDER BY id LIMIT 1"
-                row = db.execute(query, [after]).fetchone()
+                row = next(rows.select_photos(db, "id > ? ORDER BY id LIMIT 1", after), None)
         except DamagedError:
             lost += ["part of its list of photos"] * (not failures)
             after, failures = after + 1, failures + 1
@@ -70,4 +71,4 @@ def _rows(db: sqlite3.Connection, lost: list[str]) -> Iterator[tuple[Any, ...]]:
         if row is None:
             return
         yield row
-        after, failures = max(row[0], after + 1), 0
+        after, failures = max(row["id"], after + 1), 0

@@ -166,6 +166,12 @@ class Tab:
         self.clicks += 1
         return self.settle()
 
+    def take_photo(self):
+        self.page.wait_for_function("document.querySelector('video')?.currentTime > 0.2")
+        with self.page.expect_response(re.compile("/upload_file/")):
+            self.press("Take photo")
+        return self.settle()
+
     def add(self, files):
         self.upload(files).sees("Check before adding").press(ADD_BUTTON)
         return self.sees(re.compile(r"^(Saved|Added) [\d,]+ photo")).settle()

@@ -184,7 +184,7 @@ def test_group_photos_and_the_webcam(serve, visitor, london):
     app.add(uploads({path.name: path.read_bytes() for path in people} | {"party_1.jpg": group}))
     app.go("Identify").choose("Upload").upload(uploads({"group.jpg": group})).sees("2 faces")
     app.sees(re.compile(r"\d\. 001$")).sees(re.compile(r"\d\. 002$"))
-    app.choose("Webcam").press("Take photo").sees("No face found")
+    app.choose("Webcam").take_photo().sees("No face found")
 
     app.go("Landmarks").sees("1 doubtful").click(app.tiles.filter(has_text="pick one")).press(
         "Use face 2"

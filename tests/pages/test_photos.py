@@ -2,6 +2,7 @@
 
 import time
 
+import numpy as np
 import pytest
 
 from facerec.limits import Limits
@@ -12,6 +13,7 @@ from facerec.workspace import edits
 from facerec.workspace.export import export_workspace
 from tests.helpers import noise, rename, zipped
 from tests.pages.driver import LOCAL, REMOTE, Tab
+from tests.test_collections import legacy_zip, packed
 
 FILES = sample_files(3, 2)
 
@@ -154,3 +156,29 @@ def test_a_changed_sample_says_so(sample):
     edits.add_person(sample.workspace, "Me")
     sample.run().lacks("synthetic")
     assert sample.workspace.name() == "Sample (changed)"
+
+
+def test_the_preview_marks_the_part_that_names_and_takes_another_in_one_click(tab):
+    paths = [
+        f"{side}/{pose}/{name}.png"
+        for side, pose in (("Train", "in"), ("Test", "out"))
+        for name in ("ada", "bo", "cy")
+    ]
+    tab.upload({"a.zip": zipped({path: noise(at) for at, path in enumerate(paths)})})
+    tab.sees(
+        "6 photos of 3 people", "doubtful guess", "3 are marked for training and 3 for testing"
+    )
+    assert any("[**ada**]" in option for option in tab.app.radio[0].options)
+    assert tab.set("radio", "Who is in", "folder").press("Add 6").people == {"in": 3, "out": 3}
+
+
+def test_the_preview_asks_for_a_shape_and_an_encoding(tab):
+    rows = np.random.default_rng(0).integers(0, 256, (4, 600), np.uint8)
+    tab.upload({"x.npy": packed(np.save, rows)}).sees("size of the faces")
+    tab.widget("number_input", "Width").set_value(20)
+    tab.widget("number_input", "Height").set_value(30)
+    tab.press("Use this size").sees("4 photos").press("Cancel")
+    tab.upload({"a.zip": legacy_zip(["김철수"], "cp949")}).set(
+        "selectbox", "A zip does not", "cp949"
+    )
+    assert tab.press("Add 1").people == {"김철수": 1}

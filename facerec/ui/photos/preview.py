@@ -13,6 +13,7 @@ from facerec.photos.importer import ImportedPhotos
 from facerec.photos.naming import clean_name
 from facerec.photos.photo import Photo, identical_groups
 from facerec.pipeline.dataset import two_name_notes
+from facerec.ui.photos.questions import ask_questions
 from facerec.ui.photos.uploading import QUICK_SECONDS
 from facerec.ui.state.access import server
 from facerec.ui.state.context import Context
@@ -22,8 +23,6 @@ from facerec.ui.widgets.pictures import thumbnail_uris
 from facerec.ui.widgets.tiles import Tile, show_tiles
 from facerec.workspace.adding import Changes, changes_from
 from facerec.workspace.folder import FIRST_NAME
-
-_NAME_SOURCES = {"auto": "Best guess", "folders": "Folder names", "files": "File names"}
 
 
 def waiting_import(context: Context) -> ImportJob | None:
@@ -36,6 +35,7 @@ def show_preview(context: Context, job: ImportJob) -> None:
     summary, choices = st.container(), st.container()
     found = job.found
     _show_skipped(found)
+    ask_questions(context, job)
     fields = _ask_for_names(context, job) if found.photos else {}
 
     def add(job: ImportJob, destination: str) -> None:
@@ -57,13 +57,16 @@ def show_preview(context: Context, job: ImportJob) -> None:
     with choices.container(horizontal=True):
         action_button(
             context,
-            f"Add {count_of(len(changes.new), 'photo')}" if changes.new else "Add the points",
+            f"Add {count_of(len(changes.new), 'photo')}"
+            if changes.new
+            else "Update the stored photos",
             add,
             job,
             destination,
             key="add",
             type="primary",
-            disabled=destination is None or not (changes.new or changes.new_points),
+            disabled=destination is None
+            or not (changes.new or changes.new_points or changes.relabelled),
         )
         action_button(context, "Cancel", ImportJob.cancel, job, Stage.PREVIEW)
 
@@ -112,10 +115,17 @@ def _show_summary(found: ImportedPhotos, changes: Changes, stored: tuple[Photo, 
         st.markdown(
             f"**{photos_of_people([photo.person for photo in photos])}.** Landmarks: {points}."
         )
-    elif not found.late_points:
+    elif not (found.late_points or found.late_labels):
         st.warning("There is no photo in these files.", icon=":material/info:")
     copies = sum(len(group) - 1 for group in identical_groups(changes.new))
+    sides = Counter(photo.split for photo in photos)
+    if sides["train"] or sides["test"]:
+        st.markdown(
+            f"{sides['train']:,} are marked for training and {sides['test']:,} for testing."
+        )
     facts = {
+        "Stored photos that get a side, a name or tags": len(changes.relabelled),
+        "Photos with tags": sum(bool(photo.tags) for photo in photos),
         "Already in this workspace, so not added again": changes.already_stored,
         "Stored photos that get these points": len(changes.new_points),
         "Stored photos that keep the points you chose": changes.clicked_kept,
@@ -149,20 +159,10 @@ def _rename(job: ImportJob, guess: str, key: str) -> None:
 
 def _ask_for_names(context: Context, job: ImportJob) -> dict[str, str]:
     """Returns the key of each guessed name's field."""
-    found, source_key = job.found, f"name source {job.id}"
-    st.session_state[source_key] = job.name_source
-    st.segmented_control(
-        "Take names from",
-        list(_NAME_SOURCES),
-        required=True,
-        format_func=_NAME_SOURCES.__getitem__,
-        disabled=bool(found.manifest),
-        key=source_key,
-        on_change=lambda: setattr(job, "name_source", st.session_state[source_key]),
-    )
+    found = job.found
     groups: dict[str, list[Photo]] = {}
-    for photo, name in zip(found.photos, job.guesses(), strict=True):
-        groups.setdefault(name, []).append(photo)
+    for photo in found.photos:
+        groups.setdefault(photo.person, []).append(photo)
 
     st.caption("Correct a name for all its photos at once. Two groups with one name are merged.")
     fields = {guess: f"name {job.id} {guess}" for guess in paged(list(groups), 12, "preview")}

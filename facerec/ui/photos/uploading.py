@@ -8,7 +8,8 @@ import streamlit as st
 from facerec._support.threads import Progress
 from facerec._support.wording import count_of
 from facerec.limits import MB
-from facerec.photos.sources import Listing, list_path, list_uploads, typed_path
+from facerec.photos.listing import Hints, Listing
+from facerec.photos.sources import list_path, list_uploads, typed_path
 from facerec.pipeline.loading import LoadedPhotos, load_photos
 from facerec.settings import Align
 from facerec.ui.state.access import server
@@ -42,22 +43,22 @@ def show_uploader(context: Context) -> None:
             action_button(context, "Read", read_path, submits=True)
         return
     st.file_uploader(
-        "Photos in any format, with or without landmark files. Name the files or their folders "
-        "after the people in them.",
+        "Photos in any format, archives, or a course's .mat or .npz files, with any landmark files "
+        "and lists of names.",
         accept_multiple_files=True if way == _FILES else "directory",
         max_upload_size=max(1, limits.file_bytes // MB),
         **taking_uploads(f"upload {way}", read_uploads),
     )
 
 
-def _read(context: Context, label: str, listing: Callable[[], Listing]) -> None:
+def _read(context: Context, label: str, listing: Callable[[Hints], Listing]) -> None:
     # Ready-made crops are recognised on their own; after that the workspace's setting applies.
     align = Align.AUTO if context.settings.align is Align.BOTH else context.settings.align
     settings = context.settings.changed(align=align)
     stored = context.workspace.collection().photos
 
-    def read(progress: Progress) -> LoadedPhotos:
-        return load_photos(listing(), settings, stored, progress, download=True)
+    def read(hints: Hints, progress: Progress) -> LoadedPhotos:
+        return load_photos(listing(hints), settings, stored, progress, download=True)
 
     job = server().imports.start(label, context.workspaces, context.workspace, read)
     context.session.held.imports.add(job)

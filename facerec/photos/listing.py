@@ -1,0 +1,103 @@
+"""A list of files to import, within the limits. Nothing is read early."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from facerec.errors import FacerecError
+from facerec.limits import Limits, byte_size
+from facerec.photos.photo import Skipped, natural_key
+
+_CLUTTER = re.compile(
+    r"(^|/)(__MACOSX/|\.[^/]|(thumbs\.db|desktop\.ini|icon\r|(readme|licen[cs]e)(\.(txt|md|rst))?)$)",
+    re.IGNORECASE,
+)
+MAX_PATH_CHARACTERS, MAX_FOLDER_DEPTH = 1024, 32
+TOO_DEEP = f"it lies more than {MAX_FOLDER_DEPTH} folders deep"
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user says where files do not.
+
+    people: the key of a reading of the paths.  zip_encoding: of names in zips that do not state
+    theirs.  shape: (height, width) of faces that are stored as rows of numbers.
+    """
+
+    people: str | None = None
+    zip_encoding: str | None = None
+    shape: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    path: str  # only ever a label
+    size: int
+    _read: Callable[[], bytes]
+
+    def read(self) -> bytes:
+        try:
+            return self._read()
+        except FacerecError:
+            raise
+        except Exception as error:  # the file system and each of zip's codecs have their own
+            cause = getattr(error, "strerror", None) or error
+            raise FacerecError(f"it cannot be read ({cause})") from error
+
+
+@dataclass
+class Listing:
+    """name: of the folder or the lone archive that holds it all.  labels: path -> person.
+
+    questions: by the hint that would settle it, each thing that had to be guessed or left.
+    """
+
+    limits: Limits
+    hints: Hints = field(default_factory=Hints)
+    name: str = ""
+    is_archive: bool = False
+    labels: dict[str, str] = field(default_factory=dict)
+    questions: dict[str, str] = field(default_factory=dict)
+    files: list[SourceFile] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    _total_bytes: int = 0
+
+    def add(self, path: str, size: int, read: Callable[[], bytes]) -> None:
+        path = clean_path(path)
+        if _CLUTTER.search(path):
+            return
+        if path.count("/") > MAX_FOLDER_DEPTH:
+            self.skip(path, TOO_DEEP)
+            return
+        if size > self.limits.file_bytes:
+            self.skip(path, f"it is over the limit of {byte_size(self.limits.file_bytes)} a file")
+            return
+        self.files.append(SourceFile(path, size, read))
+        self.count(size)
+
+    def count(self, size: int) -> None:
+        """Towards the limits."""
+        self._total_bytes += size
+        if len(self.files) + len(self.skipped) > self.limits.files:
+            raise FacerecError(f"Too many files: the limit is {self.limits.photos:,} photos.")
+        if self._total_bytes > self.limits.total_bytes:
+            limit = byte_size(self.limits.total_bytes)
+            raise FacerecError(f"These files come to more than the limit of {limit}.")
+
+    def skip(self, path: str, reason: str) -> None:
+        if not _CLUTTER.search(clean_path(path)):
+            self.skipped.append(Skipped(clean_path(path), reason))
+
+    def finished(self) -> "Listing":
+        self.files.sort(key=lambda file: (natural_key(file.path), file.path))
+        return self
+
+
+def clean_path(path: str) -> str:
+    """Relative, with forward slashes, in Unicode's composed form. If overlong, its end."""
+    ending = path[-MAX_PATH_CHARACTERS:]
+    text = unicodedata.normalize("NFC", ending.encode(errors="replace").decode())
+    return "/".join(
+        part for part in text.replace("\\", "/").split("/") if part not in ("", ".", "..")
+    )
