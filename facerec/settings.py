@@ -61,6 +61,8 @@ class Settings:
     def __init__(
         self, *in_order: Any, options: Iterable[tuple[str, Any]] = (), **values: Any
     ) -> None:
+        if len(in_order) > 5:
+            raise FacerecError("Settings after the fifth are given by name, such as components=50.")
         values = dict(options) | dict(zip(general_options(), in_order, strict=False)) | values
         for name, general in general_options().items():
             object.__setattr__(self, name, general.checked(values.pop(name, general.default)))

@@ -95,7 +95,7 @@ def test_nothing_is_fitted_on_test_photos(sample):
 
 def test_photos_without_points_are_left_out_not_mixed_in(no_detector):
     files = sample_files(3, 2)
-    files["Alder/1.txt"] = b"10 10\n20 20\n30 30\n40 40\n50 50"
+    files["Alder/1.txt"] = b"30 30\n60 60\n90 90\n120 120\n150 150"
     del files["Birch/2.txt"]
     left_out = {photo.path: why for photo, why in lab_of(files).dataset.left_out}
     assert left_out == {

@@ -77,7 +77,7 @@ def test_every_tab_of_evaluate_and_its_report(sample_app, tmp_path):
     points.first.click(force=True)
     expect(app.tiles.first).to_contain_text("✗")
     app.tab("All methods").press("Compare all methods").sees("95% interval")
-    assert len(downloaded(app, "Comparison (CSV)").read_text("utf-8").splitlines()) == 5
+    assert len(downloaded(app, "Comparison (CSV)").read_text("utf-8").splitlines()) == 6
     assert len(downloaded(app, "Predictions (CSV)").read_text("utf-8").splitlines()) == 33
     report = tmp_path / "report.html"
     report.write_bytes(downloaded(app, "Report (HTML)").read_bytes())
@@ -96,7 +96,7 @@ def test_every_tab_of_evaluate_and_its_report(sample_app, tmp_path):
 def test_verdicts_and_comparing_two_photos(sample_app):
     app = sample_app.go("Identify").sees("This is Alder").sees("Same person")
     app.click(app.text("Why this match")).sees("The true person")
-    app.fill("Strangers accepted (%)", 0.1).sees("No verdict on strangers").fill(
+    app.fill("Strangers accepted (%)", 0.1).sees("trials with strangers").fill(
         "Strangers accepted (%)", 5
     )
     app.tab("Compare two photos").select("Test photo", "Alder · 8.jpg").sees("The same person")

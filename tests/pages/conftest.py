@@ -7,7 +7,11 @@ from tests.pages.driver import LOCAL, Tab
 
 @pytest.fixture(scope="session")
 def starters(tmp_path_factory):
-    return Starters(tmp_path_factory.mktemp("starters"))
+    built = Starters(tmp_path_factory.mktemp("starters"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FACEREC_ASSETS", "")
+        built.get("sample")  # now, as tests give and take the models
+    return built
 
 
 @pytest.fixture

@@ -96,7 +96,7 @@ class Editor {
     const button = this.keys[event.key.length === 1 ? event.key.toLowerCase() : event.key];
     const typing = event.composedPath()[0].closest?.("input, textarea, [contenteditable]");
     const busy = typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("[role=dialog]");
-    if (busy || !button || button.disabled || !button.offsetParent) return;
+    if (busy || !button || button.disabled || button.parentElement.hidden) return;
     event.preventDefault();
     event.stopPropagation();
     button.onclick(event);

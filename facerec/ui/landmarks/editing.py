@@ -76,7 +76,8 @@ def edit(context: Context) -> None:
     subject = Subject(
         photo.id, photo.digest, image, photo.points, next(iter(photo.detected or ()), None)
     )
-    cropper = Cropper() if len(photos) > _QUICK_TEMPLATE else textbook_cropper(context)
+    with st.container():  # so that a spinner does not move the editor
+        cropper = Cropper() if len(photos) > _QUICK_TEMPLATE else textbook_cropper(context)
     show_editor(context, context.key("editor"), subject, cropper, save, partial(_navigate, context))
     if photo.given:
         if photo.id in doubts:
