@@ -17,7 +17,7 @@ from pathlib import Path, PureWindowsPath
 import pytest
 from PIL import Image
 
-from facerec import FacerecError, Settings, read_photos
+from facerec import FacerecError, read_photos
 from facerec._support.tables import csv_bytes
 from facerec.alignment.crops import THUMBNAIL, Patch
 from facerec.errors import DamagedError, OutOfDateError
@@ -246,38 +246,6 @@ def test_a_newer_workspace_is_refused_untouched(workspace):
         with pytest.raises(FacerecError, match="newer facerec"):
             attempt()
     assert workspace.path.read_bytes() == before
-
-
-@pytest.mark.parametrize("stored", ["format-1.sqlite", "format-1.zip"])
-def test_format_1_still_opens_whole(tmp_path, stored):
-    """Never regenerate these files: they stand for what users have stored."""
-    fixture = Path(__file__).parent / "stored" / stored
-    if stored.endswith("zip"):
-        workspace = workspace_of(tmp_path / "w.sqlite", {stored: fixture.read_bytes()})
-    else:
-        workspace = Workspace(Path(shutil.copy(fixture, tmp_path)))
-    assert workspace.people() == ["=1+1", "José", "No photos"]
-    assert workspace.details().settings == Settings(
-        method="eigenfaces", split="marked", components=1
-    )
-    assert [
-        (p.path, p.person, p.points_source, p.split, p.reviewed)
-        for p in workspace.collection().photos
-    ] == [
-        ("Birch/1.jpg", "=1+1", "detected", "train", True),
-        ("Birch/2.jpg", "=1+1", "imported", "test", False),
-        ("Alder/1.jpg", "José", "clicked", None, False),
-        ("Alder/2.jpg", "José", "imported", None, False),
-    ]
-    assert workspace.collection().photos[2].points == (
-        (80, 110),
-        (120, 110.5),
-        (100, 135),
-        (85, 160),
-        (115, 160),
-    )
-    assert all(workspace.decoded(p.digest).width == 200 for p in workspace.collection().photos)
-    assert workspace.lab().evaluation.people.tolist() == ["=1+1"]
 
 
 def test_a_windows_share_makes_an_address_that_sqlite_takes(workspace):

@@ -1,0 +1,81 @@
+"""What users have stored still opens. Never regenerate the files in stored/."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from facerec import Identifier, Settings
+from facerec.photos.photo import as_points
+from facerec.photos.single import open_photo
+from facerec.pipeline.queries import query_at
+from facerec.samples.drawn import drawn_photos
+from facerec.workspace.store import Workspace
+from tests.helpers import workspace_of
+
+STORED = Path(__file__).parent / "stored"
+
+
+def opened(name, folder):
+    if name.endswith("zip"):
+        return workspace_of(folder / "w.sqlite", {name: (STORED / name).read_bytes()})
+    return Workspace(Path(shutil.copy(STORED / name, folder)))
+
+
+@pytest.mark.parametrize("name", ["format-1.sqlite", "format-1.zip"])
+def test_format_1_opens_whole(tmp_path, name):
+    workspace = opened(name, tmp_path)
+    assert workspace.people() == ["=1+1", "José", "No photos"]
+    assert workspace.details().settings == Settings(
+        method="eigenfaces", split="marked", components=1
+    )
+    assert [
+        (p.path, p.person, p.points_source, p.split, p.reviewed)
+        for p in workspace.collection().photos
+    ] == [
+        ("Birch/1.jpg", "=1+1", "detected", "train", True),
+        ("Birch/2.jpg", "=1+1", "imported", "test", False),
+        ("Alder/1.jpg", "José", "clicked", None, False),
+        ("Alder/2.jpg", "José", "imported", None, False),
+    ]
+    assert workspace.collection().photos[2].points == (
+        (80, 110),
+        (120, 110.5),
+        (100, 135),
+        (85, 160),
+        (115, 160),
+    )
+    assert all(workspace.decoded(p.digest).width == 200 for p in workspace.collection().photos)
+    assert workspace.lab().evaluation.people.tolist() == ["=1+1"]
+
+
+@pytest.mark.parametrize("name", ["format-2.sqlite", "format-2.zip"])
+def test_format_2_opens_whole(tmp_path, name):
+    workspace = opened(name, tmp_path)
+    photos = workspace.collection().photos
+    assert workspace.people() == ["=1+1", "José", "No photos"]
+    assert workspace.details().settings == Settings(method="lbph", split="marked", radius=3)
+    assert [(p.path, p.person, p.points_source, p.split, p.reviewed, p.tags) for p in photos] == [
+        ("Birch/1.jpg", "=1+1", "imported", "train", True, (("glasses", "no"),)),
+        ("Birch/2.jpg", "=1+1", "imported", "test", False, (("glasses", "no"),)),
+        ("Alder/1.jpg", "José", "clicked", None, False, (("glasses", "yes"),)),
+        ("Alder/2.jpg", "José", "imported", None, False, (("glasses", "no"),)),
+    ]
+    assert photos[2].points[1] == (120, 110.5)
+    assert all(workspace.decoded(p.digest).width == 200 for p in photos)
+    assert workspace.lab().evaluation.people.tolist() == ["=1+1"]
+
+
+@pytest.mark.parametrize("method", ["eigenfaces", "fisherfaces", "gabor", "lbph", "network"])
+def test_a_model_of_format_1_still_names_its_people(method, request):
+    if method == "network":
+        request.getfixturevalue("network")
+    identifier = Identifier.load(STORED / f"model-1-{method}.facerec")
+    assert (identifier.method, len(identifier.people), len(identifier.gallery)) == (method, 6, 18)
+    assert identifier.threshold.accept or identifier.threshold.problem
+    right = []
+    for path, pixels, points_xy in drawn_photos(6, 3):
+        face = identifier.identify_face(query_at(open_photo(pixels), as_points(points_xy)))
+        right.append(face.matches[0].person == path.split("/")[0])
+    assert np.mean(right) > 0.9
