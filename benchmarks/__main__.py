@@ -5,7 +5,7 @@ import sys
 import warnings
 from importlib.metadata import version
 
-PARTS = ("speed", "accuracy", "verdicts", "landmarks", "interfaces", "browser", "load")
+PARTS = ("speed", "accuracy", "verdicts", "landmarks", "sorting", "interfaces", "browser", "load")
 
 warnings.filterwarnings("ignore", "The number of unique classes")  # with one photo per person
 chosen = sys.argv[1:] or PARTS

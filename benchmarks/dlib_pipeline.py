@@ -1,6 +1,6 @@
 """dlib's usual pipeline, as face_recognition runs it. It runs under dlib's own Python.
 
-python dlib_pipeline.py embed_as_usual|embed|points|times WORKERS < paths.json > results.json
+python dlib_pipeline.py embed_as_usual|embed|points|times|whispers WORKERS < paths.json > results.json
 """
 
 import importlib.util
@@ -66,6 +66,10 @@ def times(path):
     between = time.process_time()
     network().compute_face_descriptor(chip)
     return between - started, time.process_time() - between
+
+
+def whispers(vectors):
+    return dlib.chinese_whispers_clustering(list(map(dlib.vector, vectors)), 0.5)
 
 
 if __name__ == "__main__":

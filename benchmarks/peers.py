@@ -44,7 +44,7 @@ def dlib(work, paths, workers=2):
     script = Path(__file__).with_name("dlib_pipeline.py")
     done = subprocess.run(
         [dlib_python(), script, work, str(workers)],
-        input=json.dumps(list(map(str, paths))),
+        input=json.dumps(list(paths), default=str),
         env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
         capture_output=True,
         text=True,

@@ -2,8 +2,11 @@ import streamlit as st
 
 from facerec.ui.frame import page
 from facerec.ui.navigation import next_steps
+from facerec.ui.photos.enrol import add_person_button
 from facerec.ui.photos.grid import show_grid
+from facerec.ui.photos.mistakes import show_mistakes
 from facerec.ui.photos.preview import show_preview, waiting_import
+from facerec.ui.photos.sorter import sort_stored
 from facerec.ui.photos.uploading import show_uploader
 from facerec.ui.widgets.samples import offer_samples
 
@@ -13,6 +16,7 @@ with page("Photos", "Add photos of the people to recognise.", needs_photos=False
     elif not context.collection.photos:
         offer_samples(context)
         st.subheader("Or add your own", anchor=False)
+        add_person_button()
         show_uploader(context)
     else:
         if context.details.sample == "sample":
@@ -27,4 +31,8 @@ with page("Photos", "Add photos of the people to recognise.", needs_photos=False
         )
         with st.expander("Add photos", icon=":material/add_photo_alternate:"):
             show_uploader(context)
+        with st.container():
+            sort_stored(context)
+        with st.container():
+            show_mistakes(context)
         show_grid(context)

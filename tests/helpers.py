@@ -118,3 +118,18 @@ def some_of(lab, kept, **changes):
     """The lab with those of its photos that `kept` gives back, perhaps changed."""
     photos = filter(None, map(kept, lab.collection.photos))
     return dataclasses.replace(lab.using(**changes), collection=Collection(photos))
+
+
+def b_cubed(groups, people):
+    together, same = (np.equal.outer(each, each) for each in (groups, people))
+    precision, recall = (((together & same).sum(1) / e.sum(1)).mean() for e in (together, same))
+    return 2 * precision * recall / (precision + recall)
+
+
+def phone_pile(paths):
+    """Shuffled and named as by a phone: the files, and the folder that each came from."""
+    order = np.random.default_rng(0).permutation(len(paths))
+    named = {f"IMG_{number:04}.jpg": paths[at] for number, at in enumerate(order)}
+    return {n: p.read_bytes() for n, p in named.items()}, {
+        n: p.parent.name for n, p in named.items()
+    }

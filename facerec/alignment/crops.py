@@ -42,6 +42,7 @@ class CropKind(StrEnum):
     FACE = "face"  # the face, turned upright and scaled, by those of its points that agree
     PLAIN = "plain"  # the middle of the photo, unaligned; or what two given corners frame
     THUMBNAIL = "thumbnail"  # the whole photo as a JPEG, to look at
+    PORTRAIT = "portrait"  # the head as a JPEG, to look at
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,7 @@ class Crop:
 
 TEXTBOOK_FACE = Crop()
 THUMBNAIL = Crop(CropKind.THUMBNAIL, (160, 160), colour=True)
+PORTRAIT = Crop(CropKind.PORTRAIT, (HEAD_SIDE, HEAD_SIDE), colour=True)
 
 
 class Patch(NamedTuple):
@@ -118,6 +120,8 @@ def cut_patch(image: DecodedPhoto, patch: Patch) -> bytes:
         whole = image.at(scale).in_colour(crop.colour).reduced(scale)
         return _pack(Region(fit_within(whole.pixels, crop.shape)))
     matrix = crop.matrix(np.array(patch.points))
+    if crop.kind is CropKind.PORTRAIT:
+        return encode(window(image, matrix, side, crop.colour), "JPEG")
     if crop.kind is CropKind.TEMPLATE:
         margin = round(_TEMPLATE_MARGIN * side)
         return _pack(shrink(image.at(window_scale(matrix)), matrix, side, margin, crop.colour))

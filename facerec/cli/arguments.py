@@ -44,12 +44,16 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     train = command("train", "train on all photos and save the model", *model, "false_accept_rate")
     train.add_argument("--output", required=True, metavar="FILE", help="such as class.facerec")
 
-    either = "a folder or a zip of photos, or a saved model"
+    either = "a folder or an archive of photos, or a saved model"
     identify = command(
         "identify", "say who is in new photos", *model, "false_accept_rate", data=either
     )
-    identify.add_argument("queries", nargs="+", metavar="QUERY", help="a photo")
+    identify.add_argument("queries", nargs="+", metavar="QUERY", help="a photo, folder or archive")
+    identify.add_argument("--csv", action="store_true", help="print a table, a row for each face")
     identify.add_argument("--top", type=int, default=5, metavar="N", help="matches (default: 5)")
+
+    sort = command("sort", "group photos by person, whatever their names")
+    sort.add_argument("--output", metavar="FOLDER", help="copy them into a folder for each group")
     return parser.parse_args(arguments)
 
 

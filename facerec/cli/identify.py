@@ -3,39 +3,78 @@
 import argparse
 import dataclasses
 import os
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeAlias
 
+from facerec._support.tables import csv_bytes
 from facerec.cli.arguments import chosen_settings, flag
-from facerec.cli.commands import Output
+from facerec.cli.commands import Output, progress
 from facerec.cli.train import trained
 from facerec.errors import FacerecError
+from facerec.limits import OWNER_LIMITS
 from facerec.methods import AUTO
+from facerec.photos.archives import archive_stem
+from facerec.photos.listing import Hints
+from facerec.photos.photo import Skipped
+from facerec.photos.sources import list_path
+from facerec.photos.stacks import is_stack_file
+from facerec.pipeline.batch import Batch, table_row
 from facerec.pipeline.identifier import Identifier
 from facerec.pipeline.model_file import is_model_file
 from facerec.pipeline.verdicts import IdentifiedFace
+
+_Face: TypeAlias = tuple[str, int, IdentifiedFace]  # with its photo's path and its number there
 
 
 def run(options: argparse.Namespace, notes: list[str]) -> Output:
     if options.top < 1:
         raise FacerecError(f"--top must be 1 or more, got {options.top}.")
-    for path in options.queries:
-        if not os.path.isfile(path):
-            raise FacerecError(f"{path} is not a file.")
+    if options.csv and options.json:
+        raise FacerecError("Choose one of --csv and --json.")
+    if not any(map(os.path.exists, options.queries)):
+        raise FacerecError(f"{options.queries[0]} is not a file or a folder.")
     identifier = _loaded(options) if is_model_file(options.data) else trained(options, notes)
     notes += identifier.notes
     if identifier.threshold.accept is None:
         notes.append("The nearest person is named, but could be wrong for a stranger.")
-    entries, lines = [], []
+    faces: list[_Face] = []
+    skipped: list[Skipped] = []
     for path in options.queries:
         try:
-            faces = identifier.identify(path, options.top)
+            faces += _faces_at(path, identifier, options, skipped)
         except FacerecError as problem:
-            raise FacerecError(f"{path}: {problem}") from problem
-        for face in faces:
-            entries.append(_entry(path, face))
-            lines.append(f"{path}: {face.headline}")
-            lines += [f"  {m.distance:10.4g}  {m.person}  ({m.path})" for m in face.matches]
-    return {"method": identifier.method, "queries": entries}, lines
+            skipped.append(Skipped(path, str(problem)))
+    if not faces:
+        raise FacerecError("{}: {}".format(*skipped[0]) if skipped else "No query holds a photo.")
+    notes += [f"Skipped {path}: {reason}" for path, reason in skipped]
+    document = {
+        "method": identifier.method,
+        "queries": [_entry(path, face) for path, _, face in faces],
+        "skipped": [each._asdict() for each in skipped],
+    }
+    if options.csv:
+        return document, csv_bytes(table_row(*face) for face in faces).decode(
+            "utf-8-sig"
+        ).splitlines()
+    lines = []
+    for path, _, face in faces:
+        lines.append(f"{path}: {face.headline}")
+        lines += [f"  {m.distance:10.4g}  {m.person}  ({m.path})" for m in face.matches]
+    return document, lines
+
+
+def _faces_at(
+    path: str, identifier: Identifier, options: argparse.Namespace, skipped: list[Skipped]
+) -> list[_Face]:
+    if not (os.path.isdir(path) or archive_stem(path) or is_stack_file(path)):
+        return [(path, *each) for each in enumerate(identifier.identify(path, options.top), 1)]
+    batch, hints = Batch(identifier, options.top), Hints(None, options.zip_encoding, options.shape)
+    batch.read(list_path(Path(path), OWNER_LIMITS, hints), progress)
+    skipped += [Skipped(os.path.join(path, inner), why) for inner, why in batch.found.skipped]
+    return [
+        (os.path.join(path, batch.found.locations[photo.id]), number, face)
+        for photo, number, face in batch.faces()
+    ]
 
 
 def _loaded(options: argparse.Namespace) -> Identifier:

@@ -12,9 +12,10 @@ from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
-from facerec._support.threads import Progress
+from facerec._support.threads import Progress, no_progress
 from facerec.errors import CancelledError, FacerecError, OutOfDateError
 from facerec.hosting.jobs import JobQueue
+from facerec.photos.group_photos import FaceKey, with_names
 from facerec.photos.importer import ImportedPhotos
 from facerec.photos.listing import Hints
 from facerec.photos.photo import Photo
@@ -60,6 +61,8 @@ class ImportJob:
         self.hints = Hints()
         self._reader: Reader = reader
         self.renamed: dict[str, str] = {}
+        self.face_names: dict[FaceKey, str] = {}
+        self.sorted_files: set[str] = set()
         self.problem: str | None = None
         self.changes: Changes | None = None
         self.resting = threading.Event()
@@ -76,7 +79,16 @@ class ImportJob:
         return self.stage in (Stage.READING, Stage.SAVING)
 
     def named_photos(self) -> list[Photo]:
-        return [p._replace(person=self.renamed.get(p.person, p.person)) for p in self.found.photos]
+        named = []
+        for photo, faces in with_names(self.found.photos, self.face_names):
+            if photo.person or (faces == [photo] and not self.is_sorted(photo)):
+                faces = [photo._replace(person=self.renamed.get(photo.person, photo.person))]
+            named += faces
+        return named
+
+    def is_sorted(self, photo: Photo) -> bool:
+        """Whether its faces are named group by group, not along with all that have no name."""
+        return not photo.person and photo.digest in self.sorted_files
 
     def read(self, hints: Hints) -> None:
         """At first, and again whenever the user answers one of its questions."""
@@ -108,9 +120,7 @@ class ImportJob:
             self.destination, self.stage = destination, Stage.SAVING
 
             def work() -> None:
-                with self._imports.pausing(self.workspaces.folder):  # so that limits hold
-                    room = self.workspaces.room(workspace)
-                    self.changes = add_import(workspace, named, room, self._report)
+                self.changes = self._imports.store(named, self.workspaces, workspace, self._report)
 
             self._start(work, Stage.OVER, on_failure=Stage.PREVIEW, saving=(workspace, photos))
             return workspace
@@ -214,6 +224,16 @@ class Imports:
             jobs = self._jobs.pop(folder, [])
         for job in jobs:
             job.cancel(job.stage)
+
+    def store(
+        self,
+        loaded: LoadedPhotos,
+        workspaces: WorkspaceFolder,
+        workspace: Workspace,
+        progress: Progress = no_progress,
+    ) -> Changes:
+        with self.pausing(workspaces.folder):  # so that limits hold
+            return add_import(workspace, loaded, workspaces.room(workspace), progress)
 
     @contextmanager
     def pausing(self, folder: Path) -> Iterator[None]:

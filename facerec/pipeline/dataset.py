@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -79,7 +79,9 @@ def dataset_key(collection: Collection, settings: Settings) -> Hashable:
     return collection.key, settings.align, settings.split, settings.train_per_person, settings.seed
 
 
-def make_dataset(collection: Collection, settings: Settings) -> Dataset:
+def make_dataset(
+    collection: Collection, settings: Settings, number_pictures: Callable[[Sequence[Photo]], Array]
+) -> Dataset:
     if not collection.photos:
         raise FacerecError("There are no photos yet. Add some, or load the sample.")
     alignment = alignment_in_use(collection, settings.align)
@@ -88,10 +90,9 @@ def make_dataset(collection: Collection, settings: Settings) -> Dataset:
     if not photos:
         raise _too_few_people(set(), left_out, "usable photos")
     codes = np.unique(people, return_inverse=True)[1]
-    numbering = {key: at for at, key in enumerate(sorted({p.picture_key for p in photos}))}
-    pictures = np.array([numbering[photo.picture_key] for photo in photos])
-    if len(numbering) == 1 < len(photos):
+    if len({photo.picture_key for photo in photos}) == 1 < len(photos):
         raise FacerecError("The photos are all identical. Add some that differ.")
+    pictures = number_pictures(photos)
 
     split, per_person = split_in_use(collection, settings), default_train_count(codes)
     if split in (Split.FIRST, Split.RANDOM):

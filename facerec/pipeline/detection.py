@@ -6,7 +6,7 @@ import numpy as np
 
 from facerec._support.threads import Progress, in_parallel, no_progress
 from facerec.alignment.affine import on_one_line
-from facerec.alignment.crops import TEXTBOOK_FACE, Patch
+from facerec.alignment.crops import PORTRAIT, TEXTBOOK_FACE, Patch
 from facerec.alignment.detector import Detector, face_size, main_face
 from facerec.methods import METHODS, method_class
 from facerec.photos.collection import Collection
@@ -80,6 +80,7 @@ def face_patches(photo: Photo, points: Points | None, settings: Settings) -> lis
         return []
     cheap = [method.crop for method in map(method_class, METHODS) if not method.stored_features]
     costly = [method for method in candidates(settings)[:1] if method.stored_features]
+    cheap += [PORTRAIT] * (not photo.is_small)
     return [
         Patch(photo.digest, crop, points) for crop in dict.fromkeys([TEXTBOOK_FACE, *cheap])
     ] + [Patch(photo.digest, method.crop, points, method.stored_features) for method in costly]

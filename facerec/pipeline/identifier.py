@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -119,12 +120,20 @@ class Identifier:
 
     def identify(self, photo: PhotoSource, top: int = 5) -> list[IdentifiedFace]:
         """Each face, largest first. A photo without one gets the one verdict "no face"."""
-        faces = [self.identify_face(query, top) for query in self._queries_in(photo)]
+        image = open_photo(photo)
+        return self.identify_decoded(image, partial(points_beside, photo, image), top)
+
+    def identify_decoded(
+        self, image: DecodedPhoto, given: Callable[[], Points | None], top: int = 5
+    ) -> list[IdentifiedFace]:
+        """given: the points that came with it, asked for only if they would be used."""
+        faces = [self.identify_face(query, top) for query in self._queries_in(image, given)]
         return faces or [IdentifiedFace(Verdict.NO_FACE, None, [])]
 
     def compare(self, first: PhotoSource, second: PhotoSource) -> ComparedFaces:
         """The largest face of each photo."""
-        both = [self._queries_in(photo)[:1] for photo in (first, second)]
+        opened = ((photo, open_photo(photo)) for photo in (first, second))
+        both = [self._queries_in(im, partial(points_beside, at, im))[:1] for at, im in opened]
         if not all(both):
             return ComparedFaces(None, reason="No face was found in one of the photos.")
         return self.compare_faces(*both[0], *both[1])
@@ -174,14 +183,14 @@ class Identifier:
     def evaluate(self, features: Array, people: Array) -> Evaluation:
         return evaluate(self.recogniser, features, people)
 
-    def _queries_in(self, photo: PhotoSource) -> list[Query]:
+    def _queries_in(self, image: DecodedPhoto, given: Callable[[], Points | None]) -> list[Query]:
         """Points come from a landmark file beside it, from the same picture, or the detector."""
-        image, align = open_photo(photo), self.settings.align
+        align = self.settings.align
         if self.typical_face():
             return self.find_faces(image)
         if align is not Align.DETECT:
             known = self.given_points()
-            points = points_beside(photo, image) or (known and known.get(image.pixel_digest()))
+            points = given() or (known and known.get(image.pixel_digest()))
             if points:
                 return [query_at(image, points)]
         if align is Align.GIVEN:

@@ -4,6 +4,7 @@ import dataclasses
 import os
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -25,6 +26,7 @@ from facerec.photos.manifest import manifest_in
 from facerec.photos.naming import side_named
 from facerec.photos.sources import list_path
 from facerec.pipeline.choice import MethodChoice, choose_method
+from facerec.pipeline.copies import picture_numbers
 from facerec.pipeline.dataset import Dataset, dataset_key, make_dataset
 from facerec.pipeline.detection import alignment_in_use, needs_detection, points_for
 from facerec.pipeline.eigenspace import Eigenspace
@@ -144,7 +146,9 @@ class Lab:
     @lazy_property
     def dataset(self) -> Dataset:
         key = dataset_key(self.collection, self.settings)
-        return self.memo.get("dataset", key, lambda: make_dataset(self.collection, self.settings))
+        pictures = partial(picture_numbers, store=self.store, memo=self.memo)
+        make = partial(make_dataset, self.collection, self.settings, pictures)
+        return self.memo.get("dataset", key, make)
 
     @lazy_property
     def crops(self) -> Faces:
@@ -212,9 +216,7 @@ class Lab:
             self.keep("gallery", gallery),
             lambda: self.keep("calibration", calibration),
             lambda: self.crops.typical,
-            lambda: {
-                photo.pixel_digest: photo.given for photo in self.collection.photos if photo.given
-            },
+            cache(lambda: {p.pixel_digest: p.given for p in self.collection.photos if p.given}),
         )
 
     @lazy_property

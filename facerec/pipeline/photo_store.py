@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 
@@ -74,3 +74,27 @@ class PhotoStore(ABC):
             raise
         except (ValueError, TypeError) as error:
             raise DamagedError("a description that it keeps cannot be read") from error
+
+
+class JoinedStores(PhotoStore):
+    """The photos with these digests are in the first store, and all others in the second."""
+
+    def __init__(self, digests: Container[str], first: PhotoStore, second: PhotoStore) -> None:
+        self._digests, self._stores = digests, {True: first, False: second}
+
+    def original(self, digest: str) -> bytes:
+        return self._stores[digest in self._digests].original(digest)
+
+    def saved_patches(self, wanted: Sequence[Patch]) -> dict[Patch, bytes]:
+        found: dict[Patch, bytes] = {}
+        for first, store in self._stores.items():
+            found |= store.saved_patches(
+                [p for p in wanted if (p.digest in self._digests) == first]
+            )
+        return found
+
+    def save_patches(self, made: dict[Patch, bytes]) -> None:
+        for first, store in self._stores.items():
+            store.save_patches(
+                {p: c for p, c in made.items() if (p.digest in self._digests) == first}
+            )

@@ -8,6 +8,7 @@ import streamlit as st
 from facerec._support.wording import count_of, photos_of_people
 from facerec.errors import FacerecError, OutOfDateError
 from facerec.limits import byte_size
+from facerec.photos.file_names import safe_file_name
 from facerec.photos.photo import Photo
 from facerec.photos.sources import typed_path
 from facerec.ui.state.access import server
@@ -17,7 +18,7 @@ from facerec.ui.widgets.basic import plain
 from facerec.ui.widgets.downloads import LARGEST_DOWNLOAD, download, written_by
 from facerec.ui.widgets.samples import sample_button
 from facerec.ui.widgets.tiles import show_glance
-from facerec.workspace.export import export_faces, export_workspace, safe_file_name, save_export
+from facerec.workspace.export import export_faces, export_workspace, save_export
 from facerec.workspace.store import Workspace
 
 

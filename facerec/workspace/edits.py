@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from facerec.alignment.affine import on_one_line
 from facerec.errors import FacerecError, OutOfDateError
+from facerec.photos.group_photos import FaceKey, face_key, faces_in, with_names
 from facerec.photos.naming import clean_name, one_spelling
 from facerec.photos.photo import Photo, Points
 from facerec.workspace import rows
@@ -66,6 +67,21 @@ def name_photos(workspace: Workspace, photos: Sequence[Photo], name: str) -> Non
     with workspace.editing() as db:
         _as_shown(db, photos, "person")
         rows.update_photos(db, photos, person=_spelt_as_stored(db, name))
+
+
+def name_sorted(workspace: Workspace, shown: Mapping[FaceKey, str], name: str) -> None:
+    """shown: each face, and the name that it had.  An empty `name` takes theirs away."""
+    with workspace.editing() as db:
+        digests = {digest for digest, _, _ in shown}
+        photos = [p for digest in digests for p in rows.read_photos(db, "digest = ?", digest)]
+        if not shown.items() <= {(face_key(face), face.person) for face in faces_in(photos)}:
+            raise OutOfDateError(f"These faces were changed {_NOT_DONE}")
+        names = dict.fromkeys(shown, name.strip() and _spelt_as_stored(db, name))
+        for photo, (own, *others) in with_names(photos, names):
+            rows.update_photos(db, [photo], person=own.person, face=own.face)
+            rows.insert_photos(db, others)
+        unused = "name = ? AND name NOT IN (SELECT person FROM photos)"  # a slip, now corrected
+        db.executemany(f"DELETE FROM people WHERE {unused}", [[old] for old in set(shown.values())])
 
 
 def delete_photos(workspace: Workspace, photos: Sequence[Photo]) -> None:

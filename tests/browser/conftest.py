@@ -5,9 +5,14 @@ from tests.browser.driver import LAPTOP, Server, Tab, launch_browser
 
 
 @pytest.fixture(scope="package")
-def browser():
-    with sync_playwright() as playwright:
-        yield launch_browser(playwright)
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="package")
+def browser(playwright):
+    return launch_browser(playwright)
 
 
 @pytest.fixture

@@ -37,8 +37,9 @@ def browser_on_path():
     return next(filter(None, map(shutil.which, BROWSER_NAMES)), None)
 
 
-def launch_browser(playwright):
+def launch_browser(playwright, *more_flags):
     flags = [
+        *more_flags,
         "--use-fake-device-for-media-stream",
         "--use-fake-ui-for-media-stream",
         "--disable-quic",

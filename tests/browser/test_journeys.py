@@ -121,7 +121,7 @@ def test_a_folder_survives_a_reload_and_a_kill(app, server, tmp_path):
 def test_people_can_be_edited_and_a_workspace_exported(app, server, tmp_path):
     folder = write_files(tmp_path / "class", sample_files(4, 2))
     app.choose("A path on this computer").fill(
-        "A folder or a zip. Best for large collections: nothing is uploaded.", folder
+        "A folder or an archive. Best for large collections: nothing is uploaded.", folder
     )
     app.press("Add 8 photos").press("Edit people").fill("New name", "Al").sees("Al · 2 photos")
     app.press("Edit people").tab("Merge").select("Give their 2 photos to", "Birch").press(
@@ -213,7 +213,9 @@ def test_an_import_runs_on_through_clicks_and_a_reload_and_adds_once(app, server
     folder = write_files(
         tmp_path / "in", {f"p{n % 9}/{n}.jpg": photo + bytes(n) for n in range(300)}
     )
-    app.choose("A path on this computer").page.get_by_label("A folder or a zip").fill(str(folder))
+    app.choose("A path on this computer").page.get_by_label("A folder or an archive").fill(
+        str(folder)
+    )
     app.button("Read").dblclick()
     app.sees("Reading photos:").page.get_by_role("link", name="Evaluate").click()
     app.sees("How well it recognises").sees("Reading photos:").page.reload()
@@ -223,7 +225,7 @@ def test_an_import_runs_on_through_clicks_and_a_reload_and_adds_once(app, server
     assert len(list(server.home.glob("workspaces/*.sqlite"))) == 1
 
     app.click(app.text("Add photos").last).choose("A path on this computer")
-    app.page.get_by_label("A folder or a zip").fill(str(folder))
+    app.page.get_by_label("A folder or an archive").fill(str(folder))
     app.button("Read").click()
     app.sees("Reading photos:").press("Cancel").lacks("Reading photos:", once="300 photos of 9")
     app.button("Read").click()

@@ -6,6 +6,7 @@ import streamlit as st
 from facerec.errors import OutOfDateError
 from facerec.photos.photo import Photo
 from facerec.pipeline import insights
+from facerec.pipeline.lab import Lab
 from facerec.pipeline.queries import Query
 from facerec.ui.explore import figures
 from facerec.ui.state.context import Context
@@ -22,19 +23,18 @@ _CHARTED, _PICTURED = 12, 4
 @fragment
 def why(context: Context) -> None:
     chosen = choose_query(context)
-    explain(context, chosen.query, chosen.photo.person if chosen.photo else None)
+    explain(chosen.lab, chosen.query, chosen.photo.person if chosen.photo else None)
 
 
 def explain_test_photo(context: Context, photo: Photo) -> None:
     photos = context.lab.dataset.photos
     if photo not in photos:
         raise OutOfDateError("That photo has been changed or deleted meanwhile.")
-    explain(context, context.lab.query(photos.index(photo)), photo.person)
+    explain(context.lab, context.lab.query(photos.index(photo)), photo.person)
 
 
-def explain(context: Context, query: Query, true_person: str | None, place: int = 0) -> None:
+def explain(lab: Lab, query: Query, true_person: str | None, place: int = 0) -> None:
     """The chosen method picks the match, at `place` in its ranking; eigenfaces take it apart."""
-    lab = context.lab
     dataset, model, eigen = lab.dataset, lab.model, lab.eigenspace.model
     ranking = model.rank(query.face(lab.identifier.cropper)[None])
     indices, people = ranking.indices[0], ranking.people[0]

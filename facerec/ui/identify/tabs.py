@@ -11,8 +11,9 @@ from facerec._support.wording import count_of
 from facerec.evaluation.threshold import Threshold
 from facerec.photos.photo import Points
 from facerec.pipeline.queries import Query
-from facerec.pipeline.verdicts import Match
+from facerec.pipeline.verdicts import Match, Verdict
 from facerec.ui.explore.why import explain
+from facerec.ui.photos.enrol import offer_to_add
 from facerec.ui.state.context import Context
 from facerec.ui.widgets import figures
 from facerec.ui.widgets.basic import headline, plain
@@ -27,8 +28,8 @@ _STRIP = 8  # matches in view at once
 
 
 def who_is_this(context: Context) -> None:
-    lab = context.lab
-    chosen = choose_query(context)
+    chosen = choose_query(context, enrolled=True)
+    lab = chosen.lab
     with st.container():
         if chosen.new and len(chosen.queries) > 1:
             _choose_face(context, chosen, chosen.new)
@@ -47,10 +48,8 @@ def who_is_this(context: Context) -> None:
     match = answer.matches[place]
 
     truth = f" The photo is filed under {chosen.photo.person}." if chosen.photo else ""
-    headline(
-        answer.headline,
-        f"By {lab.model.title}, among {len(lab.dataset.train):,} training photos.{truth}",
-    )
+    among = count_of(len(lab.dataset.train), "training photo" if chosen.photo else "named photo")
+    headline(answer.headline, f"By {lab.model.title}, among {among}.{truth}")
     pair, trials = st.columns([2, 3], gap="medium")
     go = partial(st.session_state.__setitem__, place_key)
     with pair:
@@ -77,10 +76,13 @@ def who_is_this(context: Context) -> None:
         for at, (m, uri) in enumerate(zip(shown, pictures, strict=True), start)
     ]
     show_tiles({"Ranked matches": strip}, "matches", size=104, on_click=go, square=True)
+    if chosen.new:
+        likely = answer.matches[0].person if answer.verdict is not Verdict.STRANGER else ""
+        offer_to_add(context, (chosen.new.name, chosen.new.content), query.points, likely)
     why = st.expander("Why this match", key="why", on_change="rerun")
     if why.open:
         with why:
-            explain(context, query, chosen.photo.person if chosen.photo else None, place)
+            explain(lab, query, chosen.photo.person if chosen.photo else None, place)
 
 
 def _describe(match: Match) -> str:
@@ -123,7 +125,7 @@ def _offer_points(context: Context, chosen: Chosen, new: NewPhoto) -> None:
     st.button(label, key=f"points {new.digest}", on_click=setattr, args=(new, "editing", switch))
     if new.editing:
         subject = Subject(new.face, new.digest, new.image, points[new.face])
-        show_editor(context, f"query {new.digest}", subject, context.lab.crops.cropper(), save)
+        show_editor(context, f"query {new.digest}", subject, chosen.cropper, save)
 
 
 def _choose_face(context: Context, chosen: Chosen, new: NewPhoto) -> None:
@@ -133,7 +135,7 @@ def _choose_face(context: Context, chosen: Chosen, new: NewPhoto) -> None:
     tiles = [
         Tile(
             [picture_uri(q.face(chosen.cropper))],
-            _name(context, q, at),
+            _name(chosen, q, at),
             tone="chosen" * (at == new.face),
             id=at,
         )
@@ -143,8 +145,8 @@ def _choose_face(context: Context, chosen: Chosen, new: NewPhoto) -> None:
     show_tiles({heading: tiles}, f"faces {new.digest}", on_click=partial(setattr, new, "face"))
 
 
-def _name(context: Context, query: Query, at: int) -> str:
-    answer = context.lab.identifier.identify_face(query, top=1)
+def _name(chosen: Chosen, query: Query, at: int) -> str:
+    answer = chosen.lab.identifier.identify_face(query, top=1)
     return f"{at + 1}. {answer.headline.removeprefix('This is ')}"
 
 
@@ -169,7 +171,7 @@ def compare_two(context: Context) -> None:
         st.columns(2), ("query", "other"), ("One photo", "The other"), strict=True
     ):
         with column:
-            both.append(chosen := choose_query(context, slot, label))
+            both.append(chosen := choose_query(context, slot, label, enrolled=True))
             if chosen.queries:
                 _show_compared(chosen, slot)
     # One editor at a time, as they would share the keys.
@@ -180,7 +182,7 @@ def compare_two(context: Context) -> None:
     queries = [chosen.query for chosen in both if chosen.queries]
     if len(queries) < 2:
         return
-    identifier = context.lab.identifier
+    identifier = (context.lab if any(c.photo for c in both) else context.enrolled).identifier
     answer = identifier.compare_faces(*queries)
     headline(answer.headline, f"By {identifier.recogniser.title}. {answer.reason or ''}")
     if answer.distance is not None:

@@ -8,6 +8,7 @@ from facerec._support.wording import count_of
 from facerec.photos.photo import Photo
 from facerec.pipeline.dataset import two_name_notes
 from facerec.ui.navigation import page_file
+from facerec.ui.photos.enrol import add_person_button
 from facerec.ui.photos.people import edit_people
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import action_button, confirm_deletion, dialog_button, open_dialog
@@ -38,6 +39,7 @@ def show_grid(context: Context) -> None:
         )
         people = edits.people_in(context.workspace)
         dialog_button("Edit people", "Edit people", edit_people, people, icon=":material/group:")
+        add_person_button()
     wanted = search.strip().casefold()
     photos = [
         p for p in collection.photos if wanted in p.person.casefold() or wanted in p.path.casefold()

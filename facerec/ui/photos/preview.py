@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
 
 import streamlit as st
@@ -9,11 +10,16 @@ import streamlit as st
 from facerec._support.wording import count_of, photos_of_people
 from facerec.errors import FacerecError
 from facerec.hosting.imports import NEW_WORKSPACE, ImportJob, Stage
+from facerec.photos.collection import Collection
+from facerec.photos.group_photos import FaceKey, face_key
 from facerec.photos.importer import ImportedPhotos
 from facerec.photos.naming import clean_name
-from facerec.photos.photo import Photo, identical_groups
+from facerec.photos.photo import Photo, Skipped, identical_groups
 from facerec.pipeline.dataset import two_name_notes
+from facerec.pipeline.photo_store import JoinedStores
+from facerec.pipeline.sorting import MOST_FACES, unnamed_faces
 from facerec.ui.photos.questions import ask_questions
+from facerec.ui.photos.sorter import Sorter
 from facerec.ui.photos.uploading import QUICK_SECONDS
 from facerec.ui.state.access import server
 from facerec.ui.state.context import Context
@@ -23,6 +29,7 @@ from facerec.ui.widgets.pictures import thumbnail_uris
 from facerec.ui.widgets.tiles import Tile, show_tiles
 from facerec.workspace.adding import Changes, changes_from
 from facerec.workspace.folder import FIRST_NAME
+from facerec.workspace.store import Workspace
 
 
 def waiting_import(context: Context) -> ImportJob | None:
@@ -34,19 +41,22 @@ def show_preview(context: Context, job: ImportJob) -> None:
     st.subheader("Check before adding", anchor=False)
     summary, choices = st.container(), st.container()
     found = job.found
-    _show_skipped(found)
+    show_skipped(found.skipped)
     ask_questions(context, job)
-    fields = _ask_for_names(context, job) if found.photos else {}
+    with choices:
+        destination = _choose_destination(context, job)
+    target, changes = context.workspaces.open(destination or ""), Changes()
+    sorter = _sort_unnamed(context, job, target)
+    fields = _ask_for_names(context, job)
 
     def add(job: ImportJob, destination: str) -> None:
+        sorter.take_typed_names()
         for guess, key in fields.items():  # a name may arrive together with the click
             _rename(job, guess, key)
         context.open(job.save(destination))
         job.resting.wait(QUICK_SECONDS)
+        context.session.held.sortings.pop(job.id, None)
 
-    with choices:
-        destination = _choose_destination(context, job)
-    target, changes = context.workspaces.open(destination or ""), Changes()
     with summary, problems_shown():
         if job.problem:
             st.error(plain(job.problem), icon=":material/error:")
@@ -138,18 +148,40 @@ def _show_summary(found: ImportedPhotos, changes: Changes, stored: tuple[Photo, 
         st.warning(plain(note), icon=":material/content_copy:")
     if unnamed := sum(not photo.person for photo in photos):
         st.info(
-            f"Nothing says who is in {count_of(unnamed, 'photo')}. Type a name below, or add them "
-            "now and name them one by one in the gallery."
+            f"Nothing says who is in {count_of(unnamed, 'photo')}. Name them below, or add them "
+            "now and name them later."
         )
 
 
-def _show_skipped(found: ImportedPhotos) -> None:
-    if found.skipped:
-        label = f"Skipped: {count_of(len(found.skipped), 'file or line', 'files or lines')}"
+def show_skipped(skipped: list[Skipped]) -> None:
+    if skipped:
+        label = f"Skipped: {count_of(len(skipped), 'file or line', 'files or lines')}"
         with st.expander(label, expanded=True, icon=":material/warning:"):
-            st.text(
-                "\n".join(f"{path}: {why}" for path, why in paged(found.skipped, 15, "skipped"))
-            )
+            st.text("\n".join(f"{path}: {why}" for path, why in paged(skipped, 15, "skipped")))
+
+
+def _sort_unnamed(context: Context, job: ImportJob, target: Workspace) -> Sorter:
+    new, usable = job.found.photos, False
+    with suppress(FacerecError):  # the summary reports a damaged workspace
+        usable = target.exists and bool(target.collection().photos)
+    named = [photo for photo in target.collection().photos if photo.person] if usable else []
+    lab = dataclasses.replace(
+        context.lab,
+        collection=Collection(named),
+        store=JoinedStores(job.found.files, job.loaded, target) if named else job.loaded,
+    )
+
+    def rename(faces: Mapping[FaceKey, str], name: str) -> None:
+        job.face_names |= dict.fromkeys(faces, clean_name(name) if name.strip() else "")
+
+    unnamed = unnamed_faces(Collection(new))[:MOST_FACES]
+    names = {key: job.face_names.get(key, "") for key in map(face_key, unnamed)}
+    sorter, shown = Sorter(context, job.id, lab, names, rename), []
+    with st.container(), problems_shown():
+        sorter.show(unnamed)
+        shown = unnamed
+    job.sorted_files = {face.digest for face in shown}
+    return sorter
 
 
 def _rename(job: ImportJob, guess: str, key: str) -> None:
@@ -162,7 +194,10 @@ def _ask_for_names(context: Context, job: ImportJob) -> dict[str, str]:
     found = job.found
     groups: dict[str, list[Photo]] = {}
     for photo in found.photos:
-        groups.setdefault(photo.person, []).append(photo)
+        if not job.is_sorted(photo):
+            groups.setdefault(photo.person, []).append(photo)
+    if not groups:
+        return {}
 
     st.caption("Correct a name for all its photos at once. Two groups with one name are merged.")
     fields = {guess: f"name {job.id} {guess}" for guess in paged(list(groups), 12, "preview")}

@@ -22,15 +22,26 @@ _FILES, _FOLDER, _PATH = "Files or a zip", "A folder", "A path on this computer"
 
 
 def show_uploader(context: Context) -> None:
+    label = (
+        "Photos in any format, archives, or a course's .mat or .npz files, with any landmark files "
+        "and lists of names."
+    )
+    ask_for_files(context, label, partial(_read, context), "upload")
+
+
+def ask_for_files(
+    context: Context, label: str, take: Callable[[str, Callable[[Hints], Listing]], None], key: str
+) -> None:
+    """take: gets a name for the files, and the way to list them."""
     limits = context.workspaces.limits
 
     def read_uploads(files: list[tuple[str, bytes]]) -> None:
-        label = files[0][0] if len(files) == 1 else count_of(len(files), "file")
-        _read(context, label, partial(list_uploads, files, limits))
+        name = files[0][0] if len(files) == 1 else count_of(len(files), "file")
+        take(name, partial(list_uploads, files, limits))
 
     def read_path() -> None:
         if typed := st.session_state["typed path"].strip():
-            _read(context, typed, partial(list_path, typed_path(typed), limits))
+            take(typed, partial(list_path, typed_path(typed), limits))
 
     ways = [_FILES, _FOLDER] + ([] if context.workspaces.temporary else [_PATH])
     way = st.segmented_control(
@@ -38,16 +49,15 @@ def show_uploader(context: Context) -> None:
     )
     if way == _PATH:
         with st.form("path", border=False):
-            label = "A folder or a zip. Best for large collections: nothing is uploaded."
-            st.text_input(label, key="typed path")
+            advice = "A folder or an archive. Best for large collections: nothing is uploaded."
+            st.text_input(advice, key="typed path")
             action_button(context, "Read", read_path, submits=True)
         return
     st.file_uploader(
-        "Photos in any format, archives, or a course's .mat or .npz files, with any landmark files "
-        "and lists of names.",
+        label,
         accept_multiple_files=True if way == _FILES else "directory",
         max_upload_size=max(1, limits.file_bytes // MB),
-        **taking_uploads(f"upload {way}", read_uploads),
+        **taking_uploads(f"{key} {way}", read_uploads),
     )
 
 

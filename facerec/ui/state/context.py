@@ -89,6 +89,10 @@ class Context:
         memo = dataclasses.replace(self.workspace.memo, around=working)
         return Lab(self.collection, self.workspace, self.settings, memo, progress)
 
+    @lazy_property
+    def enrolled(self) -> Lab:
+        return self.lab.enrolled()
+
     def heavy_job(self) -> AbstractContextManager[None]:
         return server().heavy_job(self.workspaces)
 

@@ -30,6 +30,9 @@ class Held:
         self.dialog: Any = None
         self.new_photos: dict[tuple[str, str], Any] = {}
         self.comparison: Any = None
+        self.sortings: dict[str, Any] = {}  # groups stay as they are while they get their names
+        self.shots: dict[bytes, str] = {}  # from the camera, not stored yet, and their thumbnails
+        self.batch: Any = None
         self.imports: set[ImportJob] = set()  # whose end this tab is to be told of
         self.selected: dict[int, None] = {}  # photos' ids, in the order of selection
         self.photo_id: int | None = None  # the one in the landmark editor

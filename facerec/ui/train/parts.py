@@ -7,6 +7,7 @@ import streamlit as st
 from facerec._support.wording import count_of, people_count
 from facerec.errors import FacerecError
 from facerec.methods.eigenfaces import Eigenfaces
+from facerec.photos.file_names import safe_file_name
 from facerec.pipeline.dataset import split_in_use
 from facerec.pipeline.model_file import ENDING, write_model
 from facerec.settings import Align, Split, general_options
@@ -19,7 +20,6 @@ from facerec.ui.widgets.pictures import thumbnail_uris
 from facerec.ui.widgets.settings import bound, choose_option
 from facerec.ui.widgets.tiles import Tile, show_tiles
 from facerec.workspace import edits
-from facerec.workspace.export import safe_file_name
 
 _SPLITS = {
     Split.FIRST: "First N",

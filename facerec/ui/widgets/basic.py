@@ -28,12 +28,21 @@ def headline(text: str, detail: str = "") -> None:
     )
 
 
+class Picture(str):
+    """A table's cell that is a data URI."""
+
+
+def _cell(value: object) -> str:
+    text = html.escape(str(value))
+    return f'<img src="{text}" alt="" height="56">' if isinstance(value, Picture) else text
+
+
 def html_table(rows: Sequence[dict[str, Any]]) -> str:
     def row(tag: str, cells: Iterable[object]) -> str:
         start = (
             f'<{tag} style="padding:4px 20px 4px 0;text-align:left;border-bottom:1px solid #8884">'
         )
-        return "<tr>" + "".join(f"{start}{html.escape(str(c))}</{tag}>" for c in cells) + "</tr>"
+        return "<tr>" + "".join(f"{start}{_cell(c)}</{tag}>" for c in cells) + "</tr>"
 
     lines = [row("th", rows[0]), *(row("td", cells.values()) for cells in rows)] if rows else []
     table = f'<table style="border-collapse:collapse">{"".join(lines)}</table>'

@@ -7,7 +7,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from facerec._support.arrays import Array
-from facerec.alignment.crops import THUMBNAIL, Patch
+from facerec.alignment.affine import on_one_line
+from facerec.alignment.crops import PORTRAIT, THUMBNAIL, Patch
 from facerec.alignment.detector import face_size
 from facerec.photos.photo import Photo
 from facerec.photos.region import Region, encode
@@ -43,9 +44,16 @@ def signed_uri(values: Array) -> str:
     return picture_uri(127.5 + values * (127.5 / max(float(abs(values).max()), 1e-12)))
 
 
-def thumbnail_uris(store: PhotoStore, photos: Sequence[Photo]) -> list[str]:
-    contents = store.patches([Patch(photo.digest, THUMBNAIL) for photo in photos])
-    return [data_uri(content, "JPEG") for content in contents]
+def thumbnail_uris(store: PhotoStore, photos: Sequence[Photo], close: bool = False) -> list[str]:
+    """One of several faces is shown as that face; if `close`, so is every face."""
+
+    def patch(photo: Photo) -> Patch:
+        several = len(photo.detected or ()) > 1
+        if (close or several) and photo.points and not on_one_line(photo.points):
+            return Patch(photo.digest, PORTRAIT, photo.points)
+        return Patch(photo.digest, THUMBNAIL)
+
+    return [data_uri(content, "JPEG") for content in store.patches(list(map(patch, photos)))]
 
 
 def with_boxes(view: Region, faces: Sequence[Array]) -> Array:

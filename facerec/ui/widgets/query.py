@@ -12,6 +12,7 @@ from facerec.errors import FacerecError
 from facerec.limits import MB
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import Photo, Points
+from facerec.pipeline.lab import Lab
 from facerec.pipeline.queries import Query, query_at
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.uploads import taking_uploads
@@ -24,6 +25,7 @@ class NewPhoto:
     """Kept in memory only. clicked: points by face, in place of the detector's."""
 
     name: str
+    content: bytes
     digest: str
     image: DecodedPhoto
     clicked: dict[int, Points] = field(default_factory=dict)
@@ -35,10 +37,15 @@ class NewPhoto:
 class Chosen:
     """One query for each face. Either `photo` or `new` says where they come from."""
 
-    cropper: Cropper  # the textbook's
+    lab: Lab  # that it is to be matched in
     queries: list[Query] = field(default_factory=list)
     photo: Photo | None = None
     new: NewPhoto | None = None
+
+    @property
+    def cropper(self) -> Cropper:
+        """The textbook's."""
+        return self.lab.crops.cropper()
 
     @property
     def query(self) -> Query:
@@ -54,8 +61,14 @@ class Chosen:
         return self.query.face(self.cropper)
 
 
-def choose_query(context: Context, slot: str = "query", label: str = "Photo") -> Chosen:
-    """Pages that use the same slot share the choice."""
+def choose_query(
+    context: Context, slot: str = "query", label: str = "Photo", enrolled: bool = False
+) -> Chosen:
+    """Pages that use the same slot share the choice.
+
+    enrolled: a new photo meets every named photo. One of the gallery's always meets the training
+    photos alone, so that a test photo cannot find itself.
+    """
     dataset = context.lab.dataset
     sources = [TEST] * bool(len(dataset.test)) + [TRAINING, UPLOAD, WEBCAM]
     source = st.segmented_control(
@@ -71,16 +84,17 @@ def choose_query(context: Context, slot: str = "query", label: str = "Photo") ->
     if source in (TEST, TRAINING):
         return _from_gallery(context, slot, source)
     new = _new_photo(context, slot, source)
+    lab = context.enrolled if enrolled else context.lab
     if new is None:
-        return Chosen(context.lab.crops.cropper())
-    lab, key = context.lab, (new.digest, not find_detector(download=dataset.aligned))
+        return Chosen(lab)
+    key = new.digest, not find_detector(download=dataset.aligned)
     found = dict(
         enumerate(lab.keep(f"faces in {slot}", lambda: lab.identifier.find_faces(new.image), key))
     )
     if dataset.aligned:
         found |= {at: query_at(new.image, xy) for at, xy in new.clicked.items()}
     new.face = min(new.face, max(len(found) - 1, 0))
-    return Chosen(lab.crops.cropper(), list(found.values()), new=new)
+    return Chosen(lab, list(found.values()), new=new)
 
 
 def _from_gallery(context: Context, slot: str, source: str) -> Chosen:
@@ -103,7 +117,7 @@ def _from_gallery(context: Context, slot: str, source: str) -> Chosen:
         width=380,
     )
     return Chosen(
-        context.lab.crops.cropper(),
+        context.lab,
         [context.lab.query(labels[label])],
         photo=dataset.photos[labels[label]],
     )
@@ -119,7 +133,7 @@ def _new_photo(context: Context, slot: str, source: str) -> NewPhoto | None:
             image = DecodedPhoto(content, limits.pixels)
         except FacerecError as problem:
             raise FacerecError(f"{name} cannot be used: {problem}.") from problem
-        held[slot, source] = NewPhoto(name, hashlib.sha256(content).hexdigest(), image)
+        held[slot, source] = NewPhoto(name, content, hashlib.sha256(content).hexdigest(), image)
 
     taking = taking_uploads(f"{slot} {source}", take)
     if source == UPLOAD:

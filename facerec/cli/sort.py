@@ -1,0 +1,61 @@
+"""Group photos by person."""
+
+import argparse
+import dataclasses
+import os
+from pathlib import Path
+
+from facerec._support.files import appearing_whole
+from facerec._support.wording import count_of
+from facerec.assets import YUNET
+from facerec.cli.commands import Output, hints_in, progress
+from facerec.errors import FacerecError
+from facerec.photos.collection import Collection
+from facerec.photos.file_names import paths_by_person
+from facerec.photos.importer import ImportedPhotos
+from facerec.photos.photo import Photo, Skipped
+from facerec.pipeline.lab import Lab
+from facerec.pipeline.sorting import sort_faces, unnamed_faces
+from facerec.settings import Settings
+
+
+def run(options: argparse.Namespace, notes: list[str]) -> Output:
+    output = options.output
+    if output and os.path.exists(output) and (not os.path.isdir(output) or os.listdir(output)):
+        raise FacerecError(f"{output} exists and is not an empty folder. Choose another name.")
+    lab = Lab.from_path(options.data, lambda _: Settings(), progress, True, hints_in(options))
+    found = lab.imported
+    lab = dataclasses.replace(
+        lab, collection=Collection(photo._replace(person="") for photo in found.photos)
+    )
+    if not (faces := unnamed_faces(lab.collection)):
+        raise FacerecError(f"No face was found in {options.data}.")
+    sorting, with_face = sort_faces(lab, faces), {face.id for face in faces}
+    faceless = [photo for photo in found.photos if photo.id not in with_face]
+    reason = f"it needs the detector. {YUNET.advice}" if lab.lacks_detector else "no face was found"
+    skipped = [*found.skipped, *(Skipped(found.locations[p.id], reason) for p in faceless)]
+    notes += [*(f"Skipped {path}: {why}" for path, why in skipped), *filter(None, [sorting.note])]
+    digits = len(str(len(sorting.groups)))
+    groups = {f"Person {n:0{digits}}": group.faces for n, group in enumerate(sorting.groups, 1)}
+    if output:
+        filed = {(n, face.id): face._replace(person=n) for n, own in groups.items() for face in own}
+        _copy(list(filed.values()), found, Path(output))
+    document = {
+        "method": sorting.method,
+        "groups": [
+            [{"path": found.locations[face.id], "landmarks": face.points} for face in own]
+            for own in groups.values()
+        ],
+        "skipped": [each._asdict() for each in skipped],
+    }
+    lines = []
+    for name, own in groups.items():
+        lines.append(f"{name}: {count_of(len(own), 'face')}")
+        lines += [f"  {found.locations[face.id]}" for face in own]
+    return document, lines
+
+
+def _copy(photos: list[Photo], found: ImportedPhotos, folder: Path) -> None:
+    for path, photo in zip(paths_by_person(photos), photos, strict=True):
+        with appearing_whole(folder / path) as partial:
+            partial.write_bytes(found.original(photo.digest))

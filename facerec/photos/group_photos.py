@@ -1,0 +1,37 @@
+"""Each face of an unnamed photo, as a photo of its own."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TypeAlias
+
+from facerec.photos.photo import Photo
+
+FaceKey: TypeAlias = tuple[str, str, int | None]
+
+
+def face_key(photo: Photo) -> FaceKey:
+    """The same before and after a face becomes a photo of its own."""
+    return photo.digest, photo.path, photo.face_under_points
+
+
+def each_face(photos: Sequence[Photo]) -> Iterator[tuple[Photo, list[Photo]]]:
+    """Each photo and its faces: its own and, if it has no name, those that no photo stands for."""
+    taken = {face_key(photo) for photo in photos}
+    for photo in photos:
+        blank = photo._replace(given=None, given_by=None)
+        found = () if photo.person else range(len(photo.detected or ()))
+        others = [f for at in found if face_key(f := blank._replace(face=at)) not in taken]
+        taken.update(map(face_key, others))
+        yield photo, ([photo, *others] if photo.points or not others else others)
+
+
+def faces_in(photos: Sequence[Photo]) -> list[Photo]:
+    return [face for _, faces in each_face(photos) for face in faces]
+
+
+def with_names(
+    photos: Sequence[Photo], names: Mapping[FaceKey, str]
+) -> Iterator[tuple[Photo, list[Photo]]]:
+    """What each photo becomes. Once one of its faces has a name, all of them are photos."""
+    for photo, faces in each_face(photos):
+        named = [face._replace(person=names.get(face_key(face), face.person)) for face in faces]
+        yield photo, (named if named != faces else [photo])

@@ -1,0 +1,127 @@
+"""Sort unnamed faces by person, and point out names that seem wrong."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from facerec._support.arrays import Array
+from facerec.errors import FacerecError
+from facerec.evaluation.grouping import group_faces, on_network_scale, suspects_among
+from facerec.methods import AUTO
+from facerec.methods.network import Network
+from facerec.methods.recogniser import flatten
+from facerec.photos.collection import Collection
+from facerec.photos.group_photos import faces_in
+from facerec.photos.photo import Photo
+from facerec.pipeline.detection import alignment_in_use
+from facerec.pipeline.lab import Lab
+from facerec.pipeline.verdicts import Verdict, verdict_at
+from facerec.settings import Align, Split
+
+MOST_FACES = 12_000  # every distance between them is held in memory
+_NOBODY = "\n"  # the lab leaves out photos without a name, and no real name is this one
+
+
+class Group(NamedTuple):
+    """suggestion: someone who is named already."""
+
+    faces: tuple[Photo, ...]
+    suggestion: str | None
+
+
+@dataclass(frozen=True)
+class Sorting:
+    """groups: the largest first.  note: why they are rough, if they are."""
+
+    groups: tuple[Group, ...]
+    method: str
+    note: str
+
+
+class Misfiled(NamedTuple):
+    photo: Photo
+    looks_like: str | None
+
+
+def unnamed_faces(collection: Collection) -> list[Photo]:
+    """Those that can be sorted: with points, or ready-made crops."""
+    if "" not in collection.by_person:
+        return []
+    crops = alignment_in_use(collection, Align.AUTO) is Align.NONE
+    return [f for f in faces_in(collection.photos) if not f.person and (f.points or crops)]
+
+
+def sort_faces(lab: Lab, faces: list[Photo]) -> Sorting:
+    """By the best method there is, whichever the lab uses. Its named photos give suggestions."""
+    _require_few(faces)
+    named = [p._replace(split="train") for p in lab.collection.photos if p.person]
+    loose = [f._replace(id=-1 - at, person=_NOBODY, split="test") for at, f in enumerate(faces)]
+    best = _at_its_best(lab, "sorting", Collection([*named, *loose]), Split.ALL)
+    rows = np.flatnonzero(best.dataset.people == _NOBODY)
+    sorted_faces = [faces[-1 - photo.id] for photo in best.dataset.pick(rows)]
+    numbers = group_faces(_vectors(best, best.features[rows]))
+    guesses = _guesses(best, rows) if named else [None] * len(rows)
+    groups = []
+    for members in _members(numbers):
+        name, votes = Counter(guesses[at] for at in members).most_common(1)[0]
+        own = tuple(sorted_faces[at] for at in members)
+        groups.append(Group(own, name if 2 * votes > len(members) else None))
+    groups += [Group((face,), None) for face in set(faces) - set(sorted_faces)]
+    rough = not isinstance(best.untrained(), Network)
+    note = f"{best.choice.reason} Expect rough groups." * rough
+    return Sorting(tuple(groups), best.method, note)
+
+
+def likely_mistakes(lab: Lab) -> tuple[list[Misfiled], list[tuple[str, str]]]:
+    """Photos under the wrong name, and pairs of names that seem to be one person's."""
+    _require_few(lab.collection.photos)
+    best = _at_its_best(lab, "checking", lab.collection, Split.ALL)
+    names, codes = np.unique(best.dataset.people, return_inverse=True)
+    twins = best.identifier.twins
+    misfiled = [
+        Misfiled(best.dataset.photos[at], None if other is None else str(names[other]))
+        for at, other in suspects_among(_vectors(best, best.features), codes)
+    ]
+    one_person = set(map(frozenset, twins))
+    return [m for m in misfiled if {m.photo.person, m.looks_like} not in one_person], twins
+
+
+def _at_its_best(lab: Lab, name: str, collection: Collection, split: Split) -> Lab:
+    return lab.variant(name, collection, method=AUTO, align=Align.AUTO, split=split)
+
+
+def _require_few(faces: list[Photo] | tuple[Photo, ...]) -> None:
+    if len(faces) > MOST_FACES:
+        raise FacerecError(
+            f"{len(faces):,} faces are over the limit of {MOST_FACES:,} that can be sorted at once."
+        )
+
+
+def _vectors(lab: Lab, features: Array) -> Array:
+    if isinstance(method := lab.untrained(), Network):
+        return method.pair_vectors(features)
+    return on_network_scale(flatten(features))
+
+
+def _members(numbers: Array) -> list[list[int]]:
+    groups: dict[int, list[int]] = {}
+    for at, number in enumerate(numbers.tolist()):
+        groups.setdefault(number, []).append(at)
+    return sorted(groups.values(), key=len, reverse=True)
+
+
+def _guesses(lab: Lab, rows: Array) -> list[str | None]:
+    """Whom Identify would take each of those faces for."""
+    marked = lab.using(split=Split.MARKED)
+    try:
+        identifier = marked.identifier
+    except FacerecError:  # too few are named for this method
+        return [None] * len(rows)
+    ranking = identifier.recogniser.rank_features(marked.features[rows], top=1)
+    nearest = zip(ranking.people[:, 0].tolist(), ranking.distances[:, 0].tolist(), strict=True)
+    return [
+        name if name != _NOBODY and verdict_at(gap, identifier.threshold) is Verdict.KNOWN else None
+        for name, gap in nearest
+    ]

@@ -1,0 +1,88 @@
+// Several shots in a row from a webcam; or, where the page may not have one, from the phone's camera.
+const POSES = ["Look at the camera", "Turn a little to the left", "Turn a little to the right", "Lift your chin a little", "Smile"];
+const LONG_SIDE = 1280;
+const PAUSE_MS = 1300;
+
+// Drawing it anew also leaves behind the file's EXIF data, with any location.
+function asJpeg(source, width, height) {
+  const scale = Math.min(1, LONG_SIDE / Math.max(width, height));
+  const canvas = Object.assign(document.createElement("canvas"), { width: Math.round(width * scale), height: Math.round(height * scale) });
+  const pen = Object.assign(canvas.getContext("2d"), { imageSmoothingQuality: "high" });
+  pen.drawImage(source, 0, 0, canvas.width, canvas.height);
+  return canvas.toDataURL("image/jpeg", 0.9).split(",")[1];
+}
+
+class Camera {
+  constructor(root) {
+    this.root = root;
+    this.prompt = Object.assign(add(root, "div", "prompt"), { role: "status" });
+    this.video = Object.assign(add(root, "video", ""), { autoplay: true, muted: true, playsInline: true, hidden: true });
+    const buttons = add(root, "div", "buttons");
+    this.burst = Object.assign(add(buttons, "button", "primary", `Take ${POSES.length} photos`), { hidden: true, onclick: () => this.takeSeveral() });
+    this.single = this.picker(buttons, "Take a photo", { capture: "user" });
+    this.picker(buttons, "Choose photos", { multiple: true });
+    this.start();
+  }
+
+  picker(parent, label, attributes) {
+    const input = Object.assign(add(this.root, "input", ""), { type: "file", accept: "image/*", hidden: true });
+    for (const [name, value] of Object.entries(attributes)) input.setAttribute(name, value);
+    input.onchange = () => {
+      this.takeFiles([...input.files]);
+      input.value = "";
+    };
+    return Object.assign(add(parent, "button", "", label), { onclick: () => input.click() });
+  }
+
+  async start() {
+    try {
+      // Browsers give no stream to a page on plain HTTP, but its file input may still open the camera.
+      this.video.srcObject = await navigator.mediaDevices.getUserMedia({ video: { facingMode: "user", width: LONG_SIDE } });
+    } catch {
+      this.single.className = "primary";
+      return;
+    }
+    this.video.onplaying = () => (this.video.hidden = this.burst.hidden = !(this.single.hidden = true));
+    this.video.play();
+    const watch = setInterval(() => {
+      if (this.root.isConnected) return;
+      clearInterval(watch);
+      this.video.srcObject.getTracks().forEach((track) => track.stop());
+    }, 300);
+  }
+
+  async takeSeveral() {
+    this.burst.disabled = true;
+    for (const [at, pose] of POSES.entries()) {
+      this.prompt.textContent = `${at + 1} of ${POSES.length}: ${pose}`;
+      await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+      if (this.root.isConnected) this.outbox.send({ jpeg: asJpeg(this.video, this.video.videoWidth, this.video.videoHeight) });
+    }
+    this.burst.disabled = false;
+    this.draw();
+  }
+
+  async takeFiles(files) {
+    for (const file of files) {
+      try {
+        const picture = await createImageBitmap(file);
+        this.outbox.send({ jpeg: asJpeg(picture, picture.width, picture.height) });
+        this.problem = "";
+      } catch {
+        this.problem = `This browser cannot open ${file.name}. Try a JPEG.`;
+      }
+      this.draw();
+    }
+  }
+
+  draw() {
+    const taken = this.taken + this.outbox.waiting.length;
+    const next = taken < POSES.length ? `Photo ${taken + 1} of ${POSES.length}: ${POSES[taken]}` : "That is enough, but you may take more.";
+    if (!this.burst.disabled) this.prompt.textContent = this.problem || next;
+  }
+}
+
+export default function (component) {
+  const root = component.parentElement.querySelector(".root");
+  Object.assign((root.camera ??= new Camera(root)), { outbox: outbox(root, component), taken: component.data.taken }).draw();
+}

@@ -1,0 +1,90 @@
+"""Identify photos by the hundred."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+
+import streamlit as st
+
+from facerec._support.wording import count_of
+from facerec.photos.listing import Hints, Listing
+from facerec.photos.photo import natural_key
+from facerec.pipeline.batch import Batch, table_row
+from facerec.ui.photos.preview import show_skipped
+from facerec.ui.photos.uploading import ask_for_files
+from facerec.ui.state.context import Context
+from facerec.ui.widgets.basic import Picture, paged, progress_bar, table
+from facerec.ui.widgets.downloads import download, download_csv, written_by
+from facerec.ui.widgets.pictures import data_uri
+
+_ROWS_PER_PAGE = 50
+
+
+@dataclass
+class _Asked:
+    """model: what `batch` was answered by."""
+
+    listing: Listing
+    model: Hashable = None
+    batch: Batch | None = None
+    done: bool = False
+
+
+def many_photos(context: Context) -> None:
+    held, lab = context.session.held, context.enrolled
+
+    def take(label: str, listing: Callable[[Hints], Listing]) -> None:
+        held.batch = _Asked(listing(Hints()))
+
+    ask_for_files(context, "Photos or archives. They are not stored.", take, "queries")
+    asked: _Asked | None = held.batch
+    if asked is None:
+        return
+    with st.container():
+        model = lab.dataset.key, lab.settings, lab.method
+        if asked.batch is None or asked.model != model:
+            asked.batch, asked.model, asked.done = (
+                Batch(lab.identifier, 1, pictures={}),
+                model,
+                False,
+            )
+        if not asked.done:
+            with progress_bar() as progress, context.heavy_job():
+                asked.batch.read(asked.listing, progress)
+            asked.done = True
+    _show(asked.batch)
+
+
+def _show(batch: Batch) -> None:
+    faces, found = list(batch.faces()), batch.found
+    verdicts = Counter(str(face.verdict) for _, _, face in faces)
+    counts = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.most_common())
+    st.markdown(f"**{count_of(len(found.photos), 'photo')}:** {counts or 'nothing to identify'}.")
+    show_skipped(found.skipped)
+    if not faces:
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        verdict = st.selectbox("Verdict", list(verdicts), None, placeholder="Any", width=170)
+        people = sorted({face.person for _, _, face in faces if face.person}, key=natural_key)
+        person = st.selectbox("Person", people, None, placeholder="Anyone", width=220)
+        rows = [table_row(found.locations[photo.id], n, face) for photo, n, face in faces]
+        download_csv("Table (CSV)", "identified.csv", lambda: rows)
+        download(
+            "Sorted by person (.zip)", "by-person.zip", lambda: written_by(batch.write_by_person)
+        )
+    chosen = [
+        (photo, number, face)
+        for photo, number, face in faces
+        if verdict in (None, face.verdict) and person in (None, face.person)
+    ]
+    table(
+        [
+            {
+                "Face": Picture(data_uri((batch.pictures or {})[photo.id][number - 1], "JPEG")),
+                "Answer": face.headline.removeprefix("This is "),
+                "Distance": f"{face.matches[0].distance:.4g}" if face.matches else "",
+                "File": found.locations[photo.id],
+            }
+            for photo, number, face in paged(chosen, _ROWS_PER_PAGE, "identified")
+        ]
+    )

@@ -1,0 +1,37 @@
+"""Add a few photos of one person, with no preview."""
+
+from collections.abc import Sequence
+
+from facerec.errors import FacerecError
+from facerec.limits import Limits
+from facerec.photos.file_names import safe_file_name
+from facerec.photos.naming import clean_name
+from facerec.photos.photo import Photo, Points
+from facerec.photos.sources import list_uploads
+from facerec.pipeline.loading import LoadedPhotos, load_photos
+from facerec.settings import Settings
+
+
+def photos_of_one(
+    name: str,
+    files: Sequence[tuple[str, bytes]],
+    limits: Limits,
+    points: Points | None = None,
+) -> LoadedPhotos:
+    """Ready for `add_import`. points: of their face, where there is one photo."""
+    name = clean_name(name)
+    distinct = {content: safe_file_name(file_name) for file_name, content in files}
+    paths = [(f"{safe_file_name(name)}/{path}", content) for content, path in distinct.items()]
+    loaded = load_photos(list_uploads(paths, limits), Settings(), download=True)
+    found = loaded.found
+    if not found.photos:
+        raise FacerecError("{}: {}.".format(*found.skipped[0]) if paths else "Take a photo first.")
+
+    def theirs(photo: Photo) -> Photo:
+        photo = photo._replace(person=name, split=None)
+        if points in (photo.detected or ()):
+            return photo._replace(face=(photo.detected or ()).index(points), reviewed=True)
+        return photo._replace(given=points, given_by="clicked", reviewed=True) if points else photo
+
+    found.photos = list(map(theirs, found.photos))
+    return loaded
