@@ -24,6 +24,7 @@ bench: .venv-bench/ready $(if $(shell command -v micromamba),.venv-dlib/ready)
 
 screenshots: .venv/ready-for-tests
 	.venv/bin/python -m tests.browser.install
+	.venv/bin/python -m docs.journey
 	.venv/bin/python -m docs.screenshots
 
 .venv/ready: $(SOURCES)

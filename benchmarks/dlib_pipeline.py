@@ -1,6 +1,6 @@
 """dlib's usual pipeline, as face_recognition runs it. It runs under dlib's own Python.
 
-python dlib_pipeline.py embed_as_usual|embed|points|times|whispers WORKERS < paths.json > results.json
+python dlib_pipeline.py embed_as_usual|embed|points|times|whispers WORKERS < in.json > out.json
 """
 
 import importlib.util

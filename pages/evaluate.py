@@ -1,4 +1,4 @@
-from facerec.ui.evaluate import tabs
+from facerec.ui.evaluate import experiments, tabs
 from facerec.ui.frame import page
 from facerec.ui.train.parts import show_left_out
 from facerec.ui.widgets.basic import open_tab
@@ -10,7 +10,10 @@ TABS = {
     "Mistakes": tabs.mistakes,
     "Rank and ROC": tabs.curves,
     "Confusion": tabs.confusion,
-    "All methods": tabs.methods,
+    "Runs": experiments.runs,
+    "All methods": experiments.methods,
+    "Training photos": experiments.training_photos,
+    "Tags": experiments.tags,
 }
 
 with page("Evaluate", "How well it recognises photos that it was not trained on.") as context:

@@ -1,6 +1,7 @@
 from facerec.ui.explore.alignment import alignment
 from facerec.ui.explore.basics import components, eigenfaces
 from facerec.ui.explore.face_map import face_map
+from facerec.ui.explore.maths import maths
 from facerec.ui.explore.other_methods import other_methods
 from facerec.ui.explore.rebuild import rebuild
 from facerec.ui.explore.walk import walk
@@ -16,6 +17,7 @@ TABS = {
     "Components": components,
     "Why this match": why,
     "Alignment": alignment,
+    "The maths": maths,
     "Other methods": other_methods,
 }
 

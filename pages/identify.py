@@ -10,8 +10,8 @@ from facerec.ui.widgets.settings import choose_method, choose_option, explain_me
 TABS = {"Who is this?": who_is_this, "Many photos": many_photos, "Compare two photos": compare_two}
 
 with page("Identify", "Name a face, or find that it is nobody in the gallery.") as context:
+    open_tab(TABS, context, "identify tabs")
     with st.container(horizontal=True, gap="medium"):
         choose_method(context)
         choose_option(context, general_options()["false_accept_rate"])
     explain_method(context)
-    open_tab(TABS, context, "identify tabs")

@@ -1,7 +1,5 @@
 from facerec.ui.frame import page
 from facerec.ui.landmarks.review import show_landmarks
-from facerec.ui.navigation import next_steps
 
 with page("Landmarks", "Five points on each face line it up with all the others.") as context:
     show_landmarks(context)
-    next_steps("Landmarks", Train="Next: train")

@@ -1,19 +1,20 @@
 import streamlit as st
 
 from facerec.ui.frame import page
-from facerec.ui.navigation import next_steps
 from facerec.ui.photos.enrol import add_person_button
 from facerec.ui.photos.grid import show_grid
 from facerec.ui.photos.mistakes import show_mistakes
 from facerec.ui.photos.preview import show_preview, waiting_import
 from facerec.ui.photos.sorter import sort_stored
 from facerec.ui.photos.uploading import show_uploader
+from facerec.ui.welcome import show_journey
 from facerec.ui.widgets.samples import offer_samples
 
 with page("Photos", "Add photos of the people to recognise.", needs_photos=False) as context:
     if job := waiting_import(context):
         show_preview(context, job)
     elif not context.collection.photos:
+        show_journey()
         offer_samples(context)
         st.subheader("Or add your own", anchor=False)
         add_person_button()
@@ -23,12 +24,6 @@ with page("Photos", "Add photos of the people to recognise.", needs_photos=False
             st.caption(
                 "These faces are synthetic: a program drew them, and nobody in them is real."
             )
-        next_steps(
-            "Photos",
-            Landmarks="Check the points",
-            Evaluate="See the accuracy",
-            Identify="Identify a face",
-        )
         with st.expander("Add photos", icon=":material/add_photo_alternate:"):
             show_uploader(context)
         with st.container():

@@ -2,7 +2,6 @@ import streamlit as st
 
 from facerec.methods import method_class
 from facerec.ui.frame import page
-from facerec.ui.navigation import next_steps
 from facerec.ui.train import parts
 from facerec.ui.widgets.settings import choose_method, choose_options, explain_method
 
@@ -23,4 +22,3 @@ with page("Train", PURPOSE) as context:
         parts.show_trained(context)
         parts.show_left_out(context)
         parts.offer_model(context)
-    next_steps("Train", Explore="Explore the eigenfaces", Evaluate="See the accuracy")

@@ -3,10 +3,12 @@ import plotly.graph_objects
 import pytest
 
 from facerec import Lab
+from facerec._support.tables import csv_bytes
 from facerec.pipeline import insights
-from facerec.pipeline.comparison import compare_methods
+from facerec.pipeline.comparison import compare_methods, evaluation_run
 from facerec.ui.explore import figures as explore
 from facerec.ui.widgets import figures
+from facerec.ui.widgets.pictures import picture_uri
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +21,7 @@ def test_every_figure_is_valid_plotly(lab):
     pca, face, people = lab.eigenspace.spectrum, lab.faces([0])[0], lab.model.people_
     errors, rebuilt = insights.rebuild_errors(pca, face), insights.rebuilt_faces(pca, face, [0, 5])
     drawn = [
-        figures.template_history(lab.crops.template),
+        figures.template_history(lab.crops.template, face, np.array(lab.dataset.points)),
         figures.variance_curve(pca.explained, 5),
         figures.accuracy_curve(lab.accuracy_by_k, 32, 5),
         figures.cmc_curve(lab.evaluation, 96),
@@ -27,12 +29,21 @@ def test_every_figure_is_valid_plotly(lab):
         figures.confusion(lab.evaluation),
         figures.method_comparison(compare_methods(lab, 2)),
         figures.distance_trials(lab.identifier.threshold, 500, "Stranger"),
+        figures.eigenvalue_plot(pca.eigenvalues),
+        figures.overlaid_runs(
+            [evaluation_run(each, "x") for each in (lab, lab.using(method="lbph"))]
+        ),
+        figures.learning_curves(compare_methods(lab, 2)),
         explore.rebuild(face, [0, 5], rebuilt, errors, {"Other": errors}, 5),
         explore.film(rebuilt, ["a", "b"], "At ", 0),
-        explore.face_map(pca.weights[:, :2], [1, 2], people, np.zeros(2), []),
-        explore.face_map(pca.weights[:, :3], [1, 2, 3], people, np.zeros(3), ["Elm"]),
+        explore.face_map(
+            pca.weights[:, :2], [1, 2], people, np.zeros(2), [], {0: picture_uri(face)}
+        ),
+        explore.face_map(pca.weights[:, :3], [1, 2, 3], people, np.zeros(3), ["Elm"], {}),
         explore.between_and_within(np.array([0.2, 0.7])),
         explore.distance_shares(np.array([3, 0]), np.array([0.6, 0.4])),
     ]
     for figure in drawn:
         assert len(plotly.graph_objects.Figure(figure).data) == len(figure["data"]) > 0
+        plotted = any("x" in trace for trace in figure["data"])
+        assert (len(csv_bytes(figures.data_rows(figure)).splitlines()) > 1) == plotted

@@ -259,9 +259,9 @@ def test_one_visitors_training_does_not_hold_up_anothers(tmp_path, monkeypatch, 
         return fit(model, features, people, shape)
 
     monkeypatch.setattr(GaborFaces, "fit_features", stalling)
-    (thread := threading.Thread(target=lambda: slow.lab().evaluation)).start()
+    (thread := threading.Thread(target=lambda: slow.lab().using(method="gabor").evaluation)).start()
     assert started.wait(10)
-    assert quick.lab().evaluation.correct
+    assert quick.lab().using(method="gabor").evaluation.correct
     other_finished.set()
     thread.join()
     assert overtaken == [True]

@@ -5,6 +5,7 @@ import json
 import re
 from pathlib import Path
 
+import pytest
 import streamlit
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.testing.v1 import AppTest
@@ -23,9 +24,11 @@ def test_nothing_else_reaches_into_streamlit():
     ]
 
 
-def test_the_main_column_has_its_class():
+@pytest.mark.parametrize("selector", [internals.MAIN_COLUMN, internals.CAPTION])
+def test_styled_elements_have_their_names(selector):
+    name = re.search(r"st[A-Z]\w+", selector)[0]
     scripts = Path(streamlit.__file__).parent.glob("static/static/js/*.js")
-    assert any(internals.MAIN_COLUMN[1:].encode() in script.read_bytes() for script in scripts)
+    assert any(name.encode() in script.read_bytes() for script in scripts)
 
 
 def test_an_unchecked_figure_reaches_the_page_as_it_is():

@@ -9,7 +9,7 @@ from facerec.methods import METHODS
 from facerec.photos.collection import Collection
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import as_points
-from facerec.pipeline.comparison import compare_methods
+from facerec.pipeline.comparison import compare_methods, interval
 from facerec.samples.drawn import drawn_photos, sample_files
 from facerec.workspace import edits
 from facerec.workspace.adding import add_import
@@ -63,7 +63,7 @@ def test_a_persons_random_split_depends_on_their_own_photos_alone(sample):
 
 def test_methods_can_be_compared_whatever_an_unused_count_says(sample):
     lab = sample.using(split="marked", train_per_person=50)
-    assert compare_methods(lab, 2).train_per_person == 6
+    assert compare_methods(lab, 2).scores[0].train_per_person == 6
 
 
 def test_copies_never_straddle_the_split():
@@ -200,14 +200,14 @@ def test_each_original_is_decoded_once_unless_it_is_small_and_needs_the_detector
 
 def test_methods_are_compared_on_the_same_splits(sample):
     results = {
-        result.title: result
-        for result in compare_methods(sample.using(train_per_person=1), 3).results
+        result.method: result
+        for result in compare_methods(sample.using(train_per_person=1), 3).scores
     }
     assert "two training photos" in results["Fisherfaces"].problem
     third = sample.using(method="lbph", split="random", train_per_person=1, seed=2)
     assert results["LBPH"].accuracies[2] == third.evaluation.top(1)
-    low, high = results["LBPH"].interval
-    assert low < results["LBPH"].mean < high
+    low, high = interval(results["LBPH"])
+    assert low < np.mean(results["LBPH"].accuracies) < high
 
 
 def test_several_faces_wait_for_a_choice(detector):

@@ -62,6 +62,9 @@ def test_format_2_opens_whole(tmp_path, name):
         ("Alder/1.jpg", "José", "clicked", None, False, (("glasses", "yes"),)),
         ("Alder/2.jpg", "José", "imported", None, False, (("glasses", "no"),)),
     ]
+    (run,) = workspace.runs().values()
+    assert (run.name, run.settings.method, run.scores[0].tests) == ("First try", "eigenfaces", 1)
+    assert run.photos == workspace.collection().content_key
     assert photos[2].points[1] == (120, 110.5)
     assert all(workspace.decoded(p.digest).width == 200 for p in photos)
     assert workspace.lab().evaluation.people.tolist() == ["=1+1"]

@@ -34,8 +34,8 @@ class Template:
         return np.linalg.norm(np.diff(self.history_xy, axis=0), axis=-1).max(axis=-1)
 
 
-def fit_template(landmarks_xy: ArrayLike) -> Template:
-    """Iterate the template of training photos' points (n, 5, 2) until no point moves by 1 px."""
+def fit_template(landmarks_xy: ArrayLike, tolerance_px: float = TOLERANCE_PX) -> Template:
+    """Iterate the template of training photos' points (n, 5, 2) until it moves by less."""
     landmarks = np.asarray(landmarks_xy, dtype=float)
     if landmarks.ndim != 3 or landmarks.shape[1:] != (5, 2) or not len(landmarks):
         raise FacerecError(f"Landmarks must have shape (n, 5, 2), n ≥ 1, got {landmarks.shape}.")
@@ -45,6 +45,6 @@ def fit_template(landmarks_xy: ArrayLike) -> Template:
         # Pinning the template to the anchors stops it shrinking or drifting.
         pinned = apply_affine(fit_affine(history[-1], ANCHORS_XY), history[-1])
         history.append(apply_affine(fit_affine(landmarks, pinned), landmarks).mean(axis=0))
-        if np.linalg.norm(history[-1] - history[-2], axis=1).max() < TOLERANCE_PX:
+        if np.linalg.norm(history[-1] - history[-2], axis=1).max() < tolerance_px:
             break
     return Template(np.array(history))

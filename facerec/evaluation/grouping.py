@@ -25,7 +25,7 @@ def group_faces(vectors: Array) -> Array:
         return np.zeros(len(vectors), int)
     distances = _all_distances(vectors)
     # Some faces lie near everyone's, and would draw their look-alikes in.
-    reach = np.quantile(distances[:, :: len(vectors) // 500 + 1], 0.3, axis=1).clip(1e-6)
+    reach = np.median(distances[:, :: len(vectors) // 500 + 1], axis=1).clip(1e-6)
     scale = np.clip(reach / np.median(reach), 0.9, 1.1) ** -0.5
     distances *= scale
     distances *= scale[:, None]

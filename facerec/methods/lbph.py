@@ -36,7 +36,10 @@ class LBPH(Recogniser):
     """
 
     title = "LBPH"
-    summary = "Counts tiny textures in each part of the face, so brightness hardly matters."
+    summary = (
+        "Local binary pattern histograms: each pixel notes which of its neighbours are brighter, "
+        "and those patterns are counted in each part of the face, so brightness hardly matters."
+    )
 
     radius: int = option(2, Whole(1), "Radius", "How far the eight neighbours lie, in pixels.")
     grid: int = option(6, Whole(1), "Grid", "How many cells lie along each side of the face.")

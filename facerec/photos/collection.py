@@ -24,6 +24,12 @@ class Collection:
         return hashlib.sha256(json.dumps(described).encode()).hexdigest()
 
     @lazy_property
+    def content_key(self) -> str:
+        """As `key`, but the same in an export, and whether or not faces have been looked for."""
+        described = [(p.digest, p.person, p.given, p.face or 0) for p in self.photos if p.person]
+        return hashlib.sha256(json.dumps(described).encode()).hexdigest()
+
+    @lazy_property
     def by_id(self) -> dict[int, Photo]:
         return {photo.id: photo for photo in self.photos}
 

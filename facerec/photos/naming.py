@@ -107,9 +107,9 @@ def one_spelling(names: Sequence[str], preferred: Iterable[str] = ()) -> list[st
     commonest = sorted((name for name, _ in Counter(names).most_common()), key=lambda n: "_" in n)
     spelling: dict[str, str] = {}
     for name in [*sorted(exact), *commonest]:
-        spelling.setdefault(_spelling_key(name), name[:MAX_NAME_LENGTH])
-    return [name if name in exact else spelling[_spelling_key(name)] for name in names]
+        spelling.setdefault(spelling_key(name), name[:MAX_NAME_LENGTH])
+    return [name if name in exact else spelling[spelling_key(name)] for name in names]
 
 
-def _spelling_key(name: str) -> str:
+def spelling_key(name: str) -> str:
     return name.casefold().replace("_", " ")

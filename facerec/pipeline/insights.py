@@ -1,15 +1,19 @@
 """The maths behind the Explore page."""
 
 import io
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from facerec._support.arrays import Array
+from facerec.alignment.affine import apply_affine, fit_affine
+from facerec.alignment.landmarks import left_to_right
 from facerec.methods.eigenfaces import Eigenfaces
 from facerec.methods.pca import PCA
 from facerec.methods.ranking import unit_rows
 from facerec.methods.scatter import person_means
+from facerec.photos.photo import Points
 
 
 def rebuilt_faces(pca: PCA, face: Array, ks: list[int]) -> Array:
@@ -81,3 +85,39 @@ def eigenfaces_npz(model: Eigenfaces, pca: PCA) -> bytes:
         people=model.people_,
     )
     return buffer.getvalue()
+
+
+@dataclass(frozen=True)
+class WorkedAlignment:
+    """system @ (a11, a12, b1, a21, a22, b2) ≈ targets, ten equations for one photo's points."""
+
+    points_xy: Array
+    system: Array
+    targets: Array
+    matrix: Array
+    moved_xy: Array
+
+    @property
+    def residual(self) -> float:
+        return float(np.linalg.norm(self.system @ self.matrix.ravel() - self.targets))
+
+
+def worked_alignment(points: Points, template_xy: Array) -> WorkedAlignment:
+    points_xy = left_to_right(np.array(points))
+    system = np.zeros((10, 6))
+    system[0::2, :3] = system[1::2, 3:] = np.column_stack([points_xy, np.ones(5)])
+    matrix = fit_affine(points_xy, template_xy)
+    moved_xy = apply_affine(matrix, points_xy)
+    return WorkedAlignment(points_xy, system, template_xy.ravel(), matrix, moved_xy)
+
+
+def points_on_template(points: Sequence[Points | None], template_xy: Array) -> Array:
+    """(n, 5, 2): where each photo's points land."""
+    points_xy = left_to_right(np.array(points))
+    return apply_affine(fit_affine(points_xy, template_xy), points_xy)
+
+
+def photo_by_photo(pca: PCA, faces: Array) -> Array:
+    """(n, n): XXᵀ, for those faces less the mean."""
+    centred = faces.reshape(len(faces), -1) - pca.mean
+    return centred @ centred.T

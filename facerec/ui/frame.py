@@ -2,19 +2,32 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import streamlit as st
 
 from facerec.errors import DamagedError, FacerecError
-from facerec.ui import internals, notices, sidebar
-from facerec.ui.navigation import ensure_navigation, link_to, next_steps
+from facerec.ui import internals, notices, sidebar, welcome
+from facerec.ui.help import show_help
+from facerec.ui.navigation import ensure_navigation, link_to, next_steps, page_file
 from facerec.ui.state.access import keep_cookie
 from facerec.ui.state.context import Context
-from facerec.ui.widgets.actions import show_dialog, show_messages
+from facerec.ui.widgets.actions import dialog_button, show_dialog, show_messages
 from facerec.ui.widgets.basic import plain
 from facerec.ui.widgets.samples import offer_samples
 
-_STYLE = f"<style>{internals.MAIN_COLUMN} {{padding-top: 3rem; max-width: 1280px}}</style>"
+_STYLE = f"""<style>
+{internals.MAIN_COLUMN} {{padding-top: 3rem; max-width: 1280px}}
+{internals.CAPTION} {{opacity: .85}}
+</style>"""
+_NEXT = {
+    "Photos": ("Landmarks", "Next: check the points"),
+    "Landmarks": ("Train", "Next: train"),
+    "Train": ("Explore", "Next: explore the eigenfaces"),
+    "Explore": ("Evaluate", "Next: see the accuracy"),
+    "Evaluate": ("Identify", "Next: identify a face"),
+    "Identify": ("Photos", "Next: add more people"),
+}
 
 
 @contextmanager
@@ -22,16 +35,18 @@ def page(title: str, purpose: str, needs_photos: bool = True) -> Iterator[Contex
     ensure_navigation()
     st.set_page_config(page_title=f"{title} · facerec")
     st.html(_STYLE)
-    with st.container(gap=None):
-        st.title(title, anchor=False)
-        st.caption(purpose)
-    context = None
+    context, heading = None, st.empty()
     try:
         with st.sidebar:
             keep_cookie()
         context = Context()
+        empty = title == "Photos" and sidebar.readable_photos(context.workspace) == ()
+        _show_heading(
+            heading, *((welcome.HEADING, welcome.SENTENCE) if empty else (title, purpose))
+        )
         _begin(context, title, needs_photos)
     except FacerecError as problem:
+        _show_heading(heading, title, purpose)
         if context and isinstance(problem, DamagedError):
             notices.show_damage(context, problem)
         else:
@@ -46,9 +61,24 @@ def page(title: str, purpose: str, needs_photos: bool = True) -> Iterator[Contex
         next_steps(
             title, Photos="Add photos", Landmarks="Place points", Train="Change the settings"
         )
+    else:
+        with st.container(horizontal=True, vertical_alignment="center", border=True):
+            if context.collection.photos:
+                link_to(*_NEXT[title])
+            help_title, icon = f"Help: {title}", ":material/help:"
+            dialog_button("Help", help_title, show_help, title, icon=icon, type="tertiary")
+
+
+def _show_heading(place: Any, title: str, purpose: str) -> None:
+    with place.container(gap=None):
+        st.title(title, anchor=False)
+        st.caption(purpose)
 
 
 def _begin(context: Context, title: str, needs_photos: bool) -> None:
+    wanted, context.session.next_page = context.session.next_page, None
+    if wanted not in (None, title):
+        st.switch_page(page_file(wanted or title))
     with st.container():  # one place for all that comes and goes, so that the page stays put
         notices.show_access(context)
         saving = notices.show_imports(context, title)

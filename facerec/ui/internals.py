@@ -15,6 +15,7 @@ from streamlit.config import set_option
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 MAIN_COLUMN = ".stMainBlockContainer"
+CAPTION = '[data-testid="stCaptionContainer"]'
 
 
 def component_registry() -> object:

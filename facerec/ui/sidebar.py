@@ -23,7 +23,7 @@ from facerec.workspace.store import Workspace
 
 
 def show(context: Context) -> None:
-    names, photos = context.workspace_names, _readable_photos(context.workspace)
+    names, photos = context.workspace_names, readable_photos(context.workspace)
     st.session_state.workspace = context.workspace.id
     st.selectbox(
         "Workspace",
@@ -48,7 +48,7 @@ def show(context: Context) -> None:
         dialog_button("Delete my data", "Delete my data", _confirm_erasing, icon=icon)
 
 
-def _readable_photos(workspace: Workspace) -> tuple[Photo, ...] | None:
+def readable_photos(workspace: Workspace) -> tuple[Photo, ...] | None:
     """The sidebar is the way out of a workspace that cannot be opened, so it must not fail."""
     try:
         return workspace.collection().photos
@@ -90,14 +90,14 @@ def _manage(context: Context) -> None:
 
 
 def delete_button(context: Context, key: str | None = None) -> None:
-    shown = _readable_photos(context.workspace)
+    shown = readable_photos(context.workspace)
     label, icon = "Delete this workspace", ":material/delete:"
     dialog_button(label, label, _confirm_deleting, shown, icon=icon, key=key)
 
 
 def _confirm_deleting(context: Context, shown: tuple[Photo, ...] | None) -> None:
     def delete() -> None:
-        now = _readable_photos(context.workspace) or ()
+        now = readable_photos(context.workspace) or ()
         if {photo.id for photo in now} - {photo.id for photo in shown or ()}:
             raise OutOfDateError("Photos were added meanwhile, so the workspace was not deleted.")
         context.workspace.delete()
@@ -111,11 +111,19 @@ def _confirm_deleting(context: Context, shown: tuple[Photo, ...] | None) -> None
 
 
 def export(context: Context, faces: bool = True) -> None:
-    workspace, file_name = context.workspace, safe_file_name(context.workspace_name)
     st.write(
         "The workspace zip holds a folder for each person, the original files, the points, the "
         "split and the settings. Add it on the Photos page to get this workspace back."
     )
+    offer_workspace(context)
+    if faces:
+        aligned = partial(written_by, partial(export_faces, context.lab))
+        file_name = f"{safe_file_name(context.workspace_name)} faces.zip"
+        download("Aligned faces (PNG files in a .zip)", file_name, aligned)
+
+
+def offer_workspace(context: Context) -> None:
+    workspace, file_name = context.workspace, safe_file_name(context.workspace_name)
     if workspace.file.stat().st_size <= LARGEST_DOWNLOAD or context.workspaces.temporary:
         write = partial(export_workspace, workspace)
         download("Workspace (.zip)", f"{file_name}.zip", partial(written_by, write))
@@ -125,6 +133,3 @@ def export(context: Context, faces: bool = True) -> None:
             with st.spinner("Saving…"):
                 save_export(workspace, typed_path(typed))
             st.success(plain(f"Saved {typed_path(typed)}"))
-    if faces:
-        aligned = partial(written_by, partial(export_faces, context.lab))
-        download("Aligned faces (PNG files in a .zip)", f"{file_name} faces.zip", aligned)

@@ -94,6 +94,7 @@ def add_import(
             rows.insert_people(db, found.manifest.people)
             if not stored:
                 rows.write_settings(db, found.manifest.settings)
+                rows.insert_runs(db, found.manifest.runs)
 
     # Reading and checking the next files goes on while these are written.
     contents = in_parallel(

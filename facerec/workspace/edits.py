@@ -11,7 +11,7 @@ from facerec.alignment.affine import on_one_line
 from facerec.errors import FacerecError, OutOfDateError
 from facerec.photos.group_photos import FaceKey, face_key, faces_in, with_names
 from facerec.photos.naming import clean_name, one_spelling
-from facerec.photos.photo import Photo, Points
+from facerec.photos.photo import Photo, Points, Tags
 from facerec.workspace import rows
 from facerec.workspace.store import Workspace
 
@@ -167,6 +167,14 @@ def accept(workspace: Workspace, photos: Sequence[Photo]) -> None:
     with workspace.annotating() as db:
         _as_shown(db, photos, "points")
         rows.update_photos(db, photos, reviewed=True)
+
+
+def tag_photos(workspace: Workspace, tags: Mapping[Photo, Tags]) -> None:
+    """Their other tags stay. An empty value takes that tag away."""
+    with workspace.annotating() as db:
+        for photo, new in zip(_as_shown(db, list(tags)), tags.values(), strict=True):
+            merged = {name.casefold(): (name, value) for name, value in (*photo.tags, *new)}
+            rows.update_photos(db, [photo], tags=tuple(tag for tag in merged.values() if tag[1]))
 
 
 def mark_split(workspace: Workspace, **sides: Sequence[Photo]) -> None:

@@ -36,7 +36,9 @@ def export_workspace(workspace: Workspace, target: IO[bytes]) -> list[str]:
                 files[file] = photo
             else:
                 contents.lost.append(f"the file of {photo.path}")
-        manifest = write_manifest(contents.name, contents.settings, contents.people, files)
+        manifest = write_manifest(
+            contents.name, contents.settings, contents.people, files, contents.runs
+        )
         archive.writestr(MANIFEST_NAME, manifest, zipfile.ZIP_DEFLATED)
         archive.writestr("landmarks.csv", _landmarks_csv(files))
         if contents.lost:

@@ -34,9 +34,8 @@ _FORMAT_1 = (
 
 _FORMAT_2 = (
     # Tags are JSON objects. A run's settings and results are JSON too, and its `photos` is the
-    # key that the collection had.
+    # content key that the collection had.
     "ALTER TABLE photos ADD COLUMN tags TEXT NOT NULL DEFAULT '{}'",
-    "ALTER TABLE people ADD COLUMN tags TEXT NOT NULL DEFAULT '{}'",
     """CREATE TABLE runs (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         kind TEXT NOT NULL,

@@ -9,6 +9,7 @@ from typing import Any
 from facerec.alignment.crops import Patch, points_key
 from facerec.errors import DamagedError
 from facerec.photos.photo import Photo, Points
+from facerec.runs import Run, run_as_json, run_from_json
 from facerec.settings import Settings
 
 _FACTS = ("path", "person", "width", "height", "digest", "pixel_digest", "size_bytes")
@@ -86,6 +87,37 @@ def read_people(db: sqlite3.Connection) -> list[str]:
 
 def insert_people(db: sqlite3.Connection, names: Iterable[str]) -> None:
     db.executemany("INSERT OR IGNORE INTO people (name) VALUES (?)", zip(names))
+
+
+def read_runs(db: sqlite3.Connection) -> dict[int, Run]:
+    """By id, oldest first. A file in format 1, which is salvaged as it is, has none."""
+    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'runs'").fetchone():
+        return {}
+    found = db.execute("SELECT id, kind, name, created, photos, settings, results FROM runs")
+    try:
+        return {
+            at: run_from_json(
+                dict(
+                    zip(
+                        Run._fields, (*about, json.loads(settings), json.loads(scores)), strict=True
+                    )
+                )
+            )
+            for at, *about, settings, scores in found
+        }
+    except (KeyError, TypeError, ValueError) as error:
+        raise DamagedError("a kept run cannot be read") from error
+
+
+def insert_runs(db: sqlite3.Connection, runs: Iterable[Run]) -> None:
+    db.executemany(
+        "INSERT INTO runs (kind, name, created, photos, settings, results) "
+        "VALUES (?, ?, ?, ?, ?, ?)",
+        [
+            (*run[:4], *(json.dumps(run_as_json(run)[part]) for part in ("settings", "scores")))
+            for run in runs
+        ],
+    )
 
 
 def read_meta(db: sqlite3.Connection, key: str) -> str:

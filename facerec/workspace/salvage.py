@@ -9,6 +9,7 @@ from facerec.errors import DamagedError
 from facerec.photos.collection import Collection
 from facerec.photos.naming import MAX_NAME_LENGTH
 from facerec.photos.photo import Photo, natural_key
+from facerec.runs import Run
 from facerec.settings import Settings
 from facerec.workspace import database, rows
 from facerec.workspace.store import Workspace
@@ -25,6 +26,7 @@ class Contents:
     settings: Settings = field(default_factory=Settings)
     people: list[str] = field(default_factory=list)
     photos: tuple[Photo, ...] = ()
+    runs: list[Run] = field(default_factory=list)
     lost: list[str] = field(default_factory=list)
 
 
@@ -53,6 +55,7 @@ def intact_contents(workspace: Workspace) -> Contents:
         contents.settings = attempt("its settings", lambda: rows.read_settings(db), Settings())
         people: list[str] = attempt("its list of people", lambda: rows.read_people(db), [])
         contents.people = sorted(people, key=natural_key)
+        contents.runs = attempt("its kept runs", lambda: list(rows.read_runs(db).values()), [])
         contents.photos = Collection(filter(None, map(photo_in, _rows(db, contents.lost)))).photos
     return contents
 

@@ -11,6 +11,7 @@ from facerec.limits import OWNER_LIMITS
 from facerec.photos.sources import list_path, list_uploads
 from facerec.pipeline.loading import load_photos
 from facerec.samples.drawn import sample_files
+from facerec.settings import Settings
 from facerec.workspace import edits, rows
 from facerec.workspace.adding import add_import
 from facerec.workspace.folder import FIRST_NAME
@@ -50,4 +51,6 @@ def _build(path: Path, source: str | None) -> Workspace:
         edits.accept(workspace, workspace.collection().photos)
     with workspace.writing() as db:
         rows.write_meta(db, sample=source if source in SAMPLE_NAMES else "")
+        if source in SAMPLE_NAMES:
+            rows.write_settings(db, Settings("eigenfaces"))
     return workspace

@@ -18,6 +18,7 @@ from facerec.photos.naming import clean_name
 from facerec.photos.photo import natural_key
 from facerec.pipeline.lab import Lab
 from facerec.pipeline.photo_store import PhotoStore
+from facerec.runs import MOST_RUNS, Run, RunKind
 from facerec.settings import Settings
 from facerec.workspace import database, rows
 
@@ -135,6 +136,23 @@ class Workspace(PhotoStore):
         """Those without photos too."""
         with self.reading() as db:
             return sorted(rows.read_people(db), key=natural_key)
+
+    def runs(self) -> dict[int, Run]:
+        with self.reading() as db:
+            return rows.read_runs(db)
+
+    def keep_run(self, run: Run) -> None:
+        """Of the kinds that cover all methods, only the last is kept."""
+        with self.writing() as db:
+            if run.kind is not RunKind.EVALUATION:
+                db.execute("DELETE FROM runs WHERE kind = ?", [run.kind])
+            if db.execute("SELECT count(*) FROM runs").fetchone()[0] >= MOST_RUNS:
+                raise FacerecError(f"A workspace keeps {MOST_RUNS} runs at most. Remove some.")
+            rows.insert_runs(db, [run])
+
+    def remove_run(self, run_id: int) -> None:
+        with self.writing() as db:
+            db.execute("DELETE FROM runs WHERE id = ?", [run_id])
 
     def usage(self) -> tuple[int, int]:
         """Photos, and their bytes."""

@@ -59,4 +59,4 @@ def app(server, visitor):
 
 @pytest.fixture
 def sample_app(app):
-    return app.press("Load the sample").sees("128 photos of 16 people")
+    return app.press("Load the sample").sees("Mean face").go("Photos")

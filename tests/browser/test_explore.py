@@ -69,7 +69,7 @@ def test_every_tab_of_explore(sample_app):
 
 
 def test_every_tab_of_evaluate_and_its_report(sample_app, tmp_path):
-    app = sample_app.go("Evaluate").sees("Gabor faces, trained on").choose("Eigenfaces")
+    app = sample_app.go("Evaluate").sees("Eigenfaces, k = ")
     app.tab("Mistakes").click(app.tiles.first).sees("The true person").key("Escape")
     app.tab("Rank and ROC").sees("equal errors")
     points = app.tab("Confusion").page.locator(".scatterlayer .point[style*='213, 94, 0']")
@@ -81,20 +81,20 @@ def test_every_tab_of_evaluate_and_its_report(sample_app, tmp_path):
     assert len(downloaded(app, "Predictions (CSV)").read_text("utf-8").splitlines()) == 33
     report = tmp_path / "report.html"
     report.write_bytes(downloaded(app, "Report (HTML)").read_bytes())
-    app.go("Train").fill("Training photos per person", 4).go("Evaluate").tab("All methods").lacks(
-        "95% interval", once="Every method is trained"
+    app.go("Train").fill("Training photos per person", 4).go("Evaluate").tab("All methods").sees(
+        "The settings have changed since"
     )
 
     app.page.goto(report.as_uri())
-    app.sees("Result: Eigenfaces").sees("train_per_person").sees("All methods on the same 10")
-    expect(app.page.locator(".js-plotly-plot")).to_have_count(5)
+    app.sees("Result: Eigenfaces").sees("train_per_person").sees("the same 10 random splits")
+    expect(app.page.locator(".js-plotly-plot")).to_have_count(7)
     expect(
         app.page.locator(".modebar-btn[data-title*=Share], .modebar-btn[data-title*=Cloud]")
     ).to_have_count(0)
 
 
 def test_verdicts_and_comparing_two_photos(sample_app):
-    app = sample_app.go("Identify").sees("This is Alder").sees("Same person")
+    app = sample_app.go("Identify").choose("Gabor").sees("This is Alder").sees("Same person")
     app.click(app.text("Why this match")).sees("The true person")
     app.fill("Strangers accepted (%)", 0.1).sees("trials with strangers").fill(
         "Strangers accepted (%)", 5

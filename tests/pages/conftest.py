@@ -32,7 +32,7 @@ def tab(new_tab):
 
 @pytest.fixture
 def sample(tab):
-    return tab.press("Load the sample")
+    return tab.press("Load the sample").go("Photos")
 
 
 @pytest.fixture

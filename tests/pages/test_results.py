@@ -93,6 +93,7 @@ def test_the_webcam_does_not_show_the_earlier_uploads_verdict(sample):
 def test_compares_editor_stays_after_the_fifth_click(sample):
     _, pixels, points_xy = next(drawn_photos(1, 1))
     placed = {"kind": "points", "subject": 0, "points": points_xy.tolist(), "changed": [0]}
+    sample.workspace.change_settings(method="gabor")
     sample.go("Identify").tab("identify tabs", "Compare two photos").choose("The other", "Upload")
     sample.upload({"who.png": saved(pixels)}).command("query", placed).sees("The same person")
     assert sample.component("query")[1]["points"] == points_xy.tolist()
@@ -128,7 +129,7 @@ def test_every_methods_options_are_offered_from_its_declaration(sample, monkeypa
 
 def test_offline_the_pages_say_what_is_lost_and_take_the_file(tab, network):
     tab.add(sample_files(2, 3)).go("Evaluate").sees(
-        "photos from different days", "Gabor faces, trained"
+        "photos from different days", "Gabor faces 2 of 2"
     )
     tab.upload({network.name: network.read_bytes()}).sees("Network is used", "2 named rightly")
     tab.go("Train").sees("pretrained", "American celebrities").go("Identify").sees("This is Alder")

@@ -1,26 +1,60 @@
 // A sheet of captioned pictures.
-function download(root, fileName) {
-  const scale = 2;
-  const origin = root.getBoundingClientRect();
-  const canvas = document.createElement("canvas");
-  canvas.width = scale * Math.max(...[...root.querySelectorAll(".tile")].map((t) => t.getBoundingClientRect().right - origin.left));
-  canvas.height = scale * root.querySelector(".groups").offsetHeight;
-  const pen = canvas.getContext("2d");
-  pen.fillStyle = "white";
-  pen.fillRect(0, 0, canvas.width, canvas.height);
-  pen.scale(scale, scale);
-  Object.assign(pen, { fillStyle: "black", font: "12px sans-serif", textBaseline: "middle" });
-  for (const part of root.querySelectorAll("img, .title, .note, .heading")) {
-    const { left, top, width, height } = part.getBoundingClientRect();
-    const [x, y] = [left - origin.left, top - origin.top];
-    if (part.tagName !== "IMG") {
-      pen.fillText(part.textContent, x, y + height / 2, width);
-      continue;
+const MARKS = { chosen: "#0b6fb8", wrong: "#d55e00", doubtful: "#e69f00" };
+const SHEET = { width: 1200, gap: 10, line: 16, mostPixels: 16000 };
+
+function wrapped(pen, text, width) {
+  const lines = [];
+  for (const paragraph of text ? text.split("\n") : []) {
+    lines.push("");
+    const fits = (part) => pen.measureText(part).width <= width;
+    for (const piece of paragraph.split(/(?<= )/).flatMap((word) => (fits(word.trimEnd()) ? [word] : [...word]))) {
+      if (fits((lines.at(-1) + piece).trimEnd())) lines[lines.length - 1] += piece;
+      else lines.push(piece);
     }
-    const fit = Math.min(width / part.naturalWidth, height / part.naturalHeight);
-    const [w, h] = [part.naturalWidth * fit, part.naturalHeight * fit];
-    pen.drawImage(part, x + (width - w) / 2, y + (height - h) / 2, w, h);
   }
+  return lines;
+}
+
+// Laid out anew, so that the file does not depend on the screen's width or on the page in view.
+async function saveSheet(groups, size, fileName) {
+  const canvas = document.createElement("canvas");
+  const pen = canvas.getContext("2d");
+  const font = (pen.font = "13px sans-serif");
+  const strokes = [];
+  let [right, bottom] = [0, 0];
+  const write = (text, x, y, width) => {
+    const lines = wrapped(pen, text, width);
+    lines.forEach((line, at) => {
+      right = Math.max(right, x + pen.measureText(line).width);
+      strokes.push(() => pen.fillText(line, x, y + SHEET.line * (at + 0.85)));
+    });
+    return y + SHEET.line * lines.length;
+  };
+  for (const { heading, tiles } of groups) {
+    let [x, top] = [SHEET.gap, write(heading, SHEET.gap, bottom + SHEET.gap, SHEET.width)];
+    for (const tile of tiles) {
+      if (x + size > SHEET.width) [x, top] = [SHEET.gap, bottom + SHEET.gap];
+      let y = top;
+      for (const src of tile.pictures) {
+        const image = Object.assign(new Image(), { src });
+        await image.decode();
+        const box = [x, y, size, (size * image.naturalHeight) / image.naturalWidth];
+        strokes.push(() => {
+          pen.drawImage(image, ...box);
+          if (MARKS[tile.tone]) Object.assign(pen, { strokeStyle: MARKS[tile.tone], lineWidth: 3 }).strokeRect(...box);
+        });
+        y += box[3] + 3;
+      }
+      bottom = Math.max(bottom, write(tile.note, x, write(tile.title, x, y, size), size));
+      right = Math.max(right, x + size);
+      x += size + SHEET.gap;
+    }
+  }
+  const scale = Math.min(2, SHEET.mostPixels / bottom);
+  Object.assign(canvas, { width: scale * (right + SHEET.gap), height: scale * (bottom + SHEET.gap) });
+  Object.assign(pen, { fillStyle: "white" }).fillRect(0, 0, canvas.width, canvas.height);
+  Object.assign(pen, { fillStyle: "black", font }).scale(scale, scale);
+  strokes.forEach((stroke) => stroke());
   canvas.toBlob((blob) => saveFile(blob, fileName));
 }
 
@@ -38,7 +72,7 @@ function build(root, data) {
       add(element, "div", "note");
     }
   }
-  if (data.png) add(root, "button", "save", "Download PNG").onclick = () => download(root, `${data.png}.png`);
+  if (data.png) add(root, "button", "save", "Download PNG");
 }
 
 function fill(element, tile) {
@@ -64,9 +98,15 @@ export default function (component) {
   if (root.layout !== layout) build(root, data);
   root.layout = layout;
 
+  const save = (groups) => saveSheet(groups, data.size, `${data.png}.png`);
+  if (data.png) {
+    root.querySelector(".save").onclick = () => (data.paged ? box.send({ whole: (root.wanted = true) }) : save(data.groups));
+    if (root.wanted && data.whole) root.wanted = !save(data.whole);
+  }
+
   const tiles = data.groups.flatMap((group) => group.tiles);
   const elements = root.querySelectorAll(".tile");
-  const isOn = (tile) => box.waiting.findLast((c) => c.ids.includes(tile.id))?.on ?? tile.on;
+  const isOn = (tile) => box.waiting.findLast((c) => c.ids?.includes(tile.id))?.on ?? tile.on;
   const draw = () => tiles.forEach((tile, at) => {
     fill(elements[at], data.labels ? { ...tile, title: data.labels[Number(isOn(tile))] } : tile);
     if (data.action === "toggle") elements[at].ariaPressed = isOn(tile);

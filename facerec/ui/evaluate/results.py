@@ -5,8 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from facerec.pipeline.comparison import Comparison
+from facerec._support.wording import count_of
+from facerec.errors import FacerecError
+from facerec.pipeline.comparison import interval
 from facerec.pipeline.lab import Lab
+from facerec.runs import Run
+from facerec.settings import Settings
+from facerec.ui.widgets import figures
 from facerec.ui.widgets.pictures import picture_uri
 from facerec.ui.widgets.tiles import Tile
 
@@ -49,18 +54,78 @@ def curve_rows(lab: Lab, landmarks_only: bool = False) -> Rows:
     ]
 
 
-def comparison_rows(comparison: Comparison) -> Rows:
+def comparison_rows(run: Run) -> Rows:
     return [
         {
-            "method": result.title,
-            "top-1": "not possible" if result.problem else f"{result.mean:.1%}",
-            "95% interval": result.problem or "{:.1%} to {:.1%}".format(*result.interval),
-            "time per split": ""
-            if result.problem
-            else f"{np.median(result.seconds) * 1000:,.0f} ms",
+            "method": score.method,
+            "top-1": "not possible" if score.problem else f"{np.mean(score.accuracies):.1%}",
+            "95% interval": score.problem or "{:.1%} to {:.1%}".format(*interval(score)),
+            "time per split": "" if score.problem else f"{np.median(score.seconds) * 1000:,.0f} ms",
         }
-        for result in comparison.results
+        for score in run.scores
     ]
+
+
+def run_rows(runs: Sequence[Run], lab: Lab) -> Rows:
+    return [
+        {
+            "run": run.name,
+            "method": score.method,
+            "right": f"{round(score.accuracies[0] * score.tests)} of {score.tests}",
+            "top-1": f"{score.accuracies[0]:.1%}",
+            "settings": ", ".join(
+                f"{k} {v}" for k, v in used(run.settings).items() if k != "method"
+            ),
+            "kept": run.created[:16].replace("T", " "),
+            "photos": "the same" if is_current(run, lab) else "changed since",
+        }
+        for run in runs
+        for score in run.scores[:1]
+    ]
+
+
+def used(settings: Settings) -> dict[str, Any]:
+    """Those that had a say in an evaluation."""
+    idle = {"false_accept_rate"} | ({"seed"} if settings.split != "random" else set())
+    chosen = settings.as_dict().items()
+    return {
+        "k" if k == "components" else k: v for k, v in chosen if v is not None and k not in idle
+    }
+
+
+def is_current(run: Run, lab: Lab) -> bool:
+    return run.photos == lab.collection.content_key
+
+
+def about_splits(run: Run, lab: Lab) -> str:
+    splits = max(len(score.accuracies) for score in run.scores)
+    counts = sorted({score.train_per_person for score in run.scores})
+    each = f" with {count_of(counts[0], 'training photo')} per person" * (len(counts) == 1)
+    stale = " The photos have changed since." * (not is_current(run, lab))
+    if run.settings != lab.settings.changed(method=run.settings.method):
+        stale = stale or " The settings have changed since."
+    return f"Means over the same {splits} random splits{each}.{stale}"
+
+
+def k_chart(lab: Lab) -> figures.Figure:
+    other = (lab.model.title, lab.evaluation.top(1)) if lab.method != "eigenfaces" else None
+    return figures.accuracy_curve(lab.accuracy_by_k, len(lab.dataset.test), lab.eigenspace.k, other)
+
+
+def with_eigenfaces(lab: Lab) -> list[Lab]:
+    """Eigenfaces first, then the chosen method if that is another."""
+    if lab.method == "eigenfaces":
+        return [lab]
+    try:
+        within = lab.eigenspace.model
+    except FacerecError:  # there is one person, whom only the network can be trained on
+        return [lab]
+    asked = {"components": within.n_components_, "drop_first": within.drop_first}
+    return [lab.using(method="eigenfaces", **asked), lab]
+
+
+def method_label(lab: Lab) -> str:
+    return lab.model.title + f", k = {lab.model.dimensions}" * (lab.method == "eigenfaces")
 
 
 def match_tiles(lab: Lab, tests: Sequence[int]) -> list[Tile]:

@@ -1,73 +1,86 @@
 """The Evaluate page's figures and tabs."""
 
-import dataclasses
 import html
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
 import streamlit as st
 
-from facerec._support.wording import count_of
 from facerec.evaluation.metrics import TOP_RANKS
-from facerec.methods.eigenfaces import Eigenfaces
-from facerec.pipeline.comparison import Comparison, compare_methods
+from facerec.photos.file_names import safe_file_name
+from facerec.pipeline.script import python_script
 from facerec.ui.evaluate import results
 from facerec.ui.evaluate.report import html_report
 from facerec.ui.explore.why import explain_test_photo
+from facerec.ui.sidebar import offer_workspace
 from facerec.ui.state.context import Context
 from facerec.ui.widgets import figures
-from facerec.ui.widgets.actions import fragment, open_dialog
-from facerec.ui.widgets.basic import paged, plain, progress_bar, table
+from facerec.ui.widgets.actions import dialog_button, fragment, open_dialog
+from facerec.ui.widgets.basic import paged, plain, table
 from facerec.ui.widgets.charts import chart
 from facerec.ui.widgets.downloads import download, download_csv
-from facerec.ui.widgets.tiles import Tile, show_tiles
+from facerec.ui.widgets.tiles import Sheet, Tile, show_tiles
 
 _PAIRS_PER_PAGE = 30
 
 
 def show_scores(context: Context) -> None:
     lab = context.lab
-    dataset, result = lab.dataset, lab.evaluation
-    with st.grid(4, min_column_width=130, border=True):
-        st.metric("Right", f"{result.correct} of {len(dataset.test)}")
-        for rank in TOP_RANKS:
-            meaning = (
-                f"Test photos with the right person among the {count_of(rank, 'nearest photo')}."
-            )
-            st.metric(f"Top-{rank}", f"{result.top(rank):.1%}", help=meaning)
-    size = f" with k = {lab.model.dimensions}" if isinstance(lab.model, Eigenfaces) else ""
+    dataset, _ = lab.dataset, lab.evaluation
+    with st.grid(2, min_column_width=250, border=True):
+        for each in results.with_eigenfaces(lab):
+            result = each.evaluation
+            with st.container(gap=None):
+                st.metric(results.method_label(each), f"{result.correct} of {len(dataset.test)}")
+                st.write(" · ".join(f"Top-{rank} **{result.top(rank):.1%}**" for rank in TOP_RANKS))
     st.caption(
-        f"{lab.model.title}{size}, trained on {len(dataset.train):,} photos: "
-        f"{dataset.describe_split()}."
+        f"Test photos named rightly, after training on {len(dataset.train):,} photos: "
+        f"{dataset.describe_split()}. Top-{TOP_RANKS[-1]} counts those whose person is anywhere "
+        f"among the {TOP_RANKS[-1]} nearest photos."
     )
     if lab.verdicts:
-        st.caption(f"Identify, which also has to turn strangers away, would have {lab.verdicts}.")
+        st.caption(
+            f"With {lab.model.title}, Identify, which must also turn strangers away, would have "
+            f"{lab.verdicts}."
+        )
     for warning in (*dataset.warnings, *(lab.identifier.notes if lab.verdicts else ())):
         st.info(plain(warning), icon=":material/info:")
 
 
 def show_downloads(context: Context) -> None:
-    lab, comparison = context.lab, _comparison(context)
+    lab = context.lab
     with st.container(horizontal=True):
         download(
             "Report (HTML)",
             "report.html",
-            partial(html_report, lab, context.details.name, comparison),
+            lambda: html_report(lab, context.details.name, context.workspace.runs().values()),
+        )
+        dialog_button(
+            "Show as Python", "This result in Python", _show_script, icon=":material/code:"
         )
         download_csv("Predictions (CSV)", "predictions.csv", partial(results.prediction_rows, lab))
         download_csv("Per person (CSV)", "people.csv", partial(results.person_rows, lab))
         download_csv("Accuracy by k (CSV)", "accuracy-by-k.csv", partial(results.curve_rows, lab))
 
 
+def _show_script(context: Context) -> None:
+    name = f"{safe_file_name(context.workspace_name)}.zip"
+    script = python_script(context.lab, name)
+    st.write("Put the workspace's zip beside this script, and run it.")
+    st.code(script, "python")
+    with st.container(horizontal=True):
+        download("Script (.py)", "evaluate.py", script.encode)
+        offer_workspace(context)
+
+
 def by_k(context: Context) -> None:
     lab = context.lab
     tests = len(lab.dataset.test)
-    st.caption(
-        "Eigenfaces, whichever method is chosen: how many components recognition really needs."
-    )
-    chart(figures.accuracy_curve(lab.accuracy_by_k, tests, lab.eigenspace.k), "accuracy-by-k")
+    st.caption("How many eigenfaces recognition really needs.")
+    chart(results.k_chart(lab), "accuracy-by-k")
     rows = results.curve_rows(lab, landmarks_only=True)
-    table([{"k": f"Right of {tests}"} | {str(row["k"]): row["right"] for row in rows}])
+    table([{"k": f"Eigenfaces, right of {tests}"} | {str(row["k"]): row["right"] for row in rows}])
 
 
 @fragment
@@ -79,12 +92,15 @@ def by_person(context: Context) -> None:
     share = {person: right / tested for person, (right, tested) in scores.items()}
     people = result.people.tolist()
     order = sorted(range(len(people)), key=lambda at: share[people[at]])
-    shown = paged(order, _PAIRS_PER_PAGE, context.key("people"))
-    groups: dict[str, list[Tile]] = {}
-    for tile in results.match_tiles(lab, shown):
-        person = people[tile.id]
-        groups.setdefault("{}  ·  {} of {} right".format(person, *scores[person]), []).append(tile)
-    _show_pairs(context, groups, "people")
+
+    def grouped(tests: Sequence[int]) -> Sheet:
+        groups: dict[str, list[Tile]] = {}
+        for tile in results.match_tiles(lab, tests):
+            heading = "{}  ·  {} of {} right".format(people[tile.id], *scores[people[tile.id]])
+            groups.setdefault(heading, []).append(tile)
+        return groups
+
+    _show_pairs(context, order, grouped, "people")
 
 
 @fragment
@@ -95,17 +111,20 @@ def mistakes(context: Context) -> None:
         st.success(f"{lab.model.title} made no mistakes on these test photos.")
         return
     st.caption(f"{lab.model.title}: each test photo above its wrong match. Click one to see why.")
-    shown = paged(wrong, _PAIRS_PER_PAGE, context.key("mistakes"))
-    _show_pairs(context, results.match_tiles(lab, shown), "mistakes")
+    _show_pairs(context, wrong, partial(results.match_tiles, lab), "mistakes")
 
 
-def _show_pairs(context: Context, tiles: list[Tile] | dict[str, list[Tile]], name: str) -> None:
+def _show_pairs(
+    context: Context, tests: list[int], sheet: Callable[[Sequence[int]], Sheet], name: str
+) -> None:
+    shown = paged(tests, _PAIRS_PER_PAGE, context.key(name))
+    whole = partial(sheet, tests) if len(shown) < len(tests) else None
     tested = context.lab.dataset.pick(context.lab.dataset.test)
 
     def explain(at: int) -> None:
         open_dialog("Why this match", explain_test_photo, tested[at], width="large")
 
-    show_tiles(tiles, f"{name} {hash(tuple(tested))}", on_click=explain, png=name)
+    show_tiles(sheet(shown), f"{name} {hash(tuple(tested))}", 112, explain, png=name, whole=whole)
 
 
 def curves(context: Context) -> None:
@@ -114,7 +133,8 @@ def curves(context: Context) -> None:
     left, right = st.columns(2)
     with left:
         st.caption(
-            f"{lab.model.title}, CMC: how often the right person is within the first matches."
+            f"{lab.model.title}, CMC (cumulative match curve): how often the right person is among "
+            "the first 1, 2, 3… matches."
         )
         chart(figures.cmc_curve(result, len(lab.dataset.train)), "cmc")
     with right:
@@ -145,36 +165,4 @@ def confusion(context: Context) -> None:
     chosen = [at for at, pair in enumerate(outcomes) if pair in pairs]
     with photos:
         if chosen:
-            _show_pairs(context, results.match_tiles(lab, chosen[:_PAIRS_PER_PAGE]), "confused")
-
-
-def _comparison(context: Context) -> Comparison | None:
-    """The last one, if the photos and settings are still those that it was made for."""
-    made_for, comparison = context.session.held.comparison or (None, None)
-    return comparison if made_for == _comparison_key(context) else None
-
-
-def _comparison_key(context: Context) -> object:
-    return context.collection.key, context.settings.changed(method="eigenfaces")
-
-
-def methods(context: Context) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        start = st.button("Compare all methods", type="primary")
-        splits = st.number_input("Random splits", 2, 50, 10, width=160)
-    if start:
-        with progress_bar() as progress, context.heavy_job():
-            comparison = compare_methods(
-                dataclasses.replace(context.lab, progress=progress), splits
-            )
-        context.session.held.comparison = _comparison_key(context), comparison
-    if not (made := _comparison(context)):
-        st.caption("Every method is trained and tested on the same random splits of these photos.")
-        return
-    st.caption(
-        f"Means over {made.splits} random splits with {made.train_per_person} training photos per "
-        "person. The intervals cover the luck of the split, not that of having these photos."
-    )
-    chart(figures.method_comparison(made), "methods")
-    table(results.comparison_rows(made))
-    download_csv("Comparison (CSV)", "methods.csv", partial(results.comparison_rows, made))
+            _show_pairs(context, chosen, partial(results.match_tiles, lab), "confused")

@@ -2,15 +2,13 @@
 
 import streamlit as st
 
-from facerec._support.wording import count_of
 from facerec.pipeline.detection import awaiting_detection
 from facerec.settings import Align
 from facerec.ui.navigation import link_to
 from facerec.ui.state.context import Context
-from facerec.ui.widgets import figures
 from facerec.ui.widgets.basic import how_it_works
-from facerec.ui.widgets.charts import chart
 from facerec.ui.widgets.pictures import picture_uri
+from facerec.ui.widgets.template import show_template
 from facerec.ui.widgets.tiles import Tile, show_tiles
 
 
@@ -43,11 +41,9 @@ def alignment(context: Context) -> None:
             "Aligned, the mean face is sharp. Accuracy can still fall: the tight crop drops the "
             "hair and the head's outline, which help within one sitting."
         )
-        show_tiles(tiles, "mean faces", size=164, png="alignment")
+        show_tiles(tiles, "mean faces", size=240, png="alignment")
     with template:
-        rounds = count_of(aligned.crops.template.iterations, "iteration")
-        st.caption(f"The template's points over {rounds}, starting from the anchors (hollow).")
-        chart(figures.template_history(aligned.crops.template), "template")
+        show_template(aligned, aligned.crops.template)
     how_it_works(
         "Eigenfaces compare pixel with pixel, so the eyes, nose and mouth must fall in the same "
         "places. Each photo is warped by the affine map that brings its five points closest to the "

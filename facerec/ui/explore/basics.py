@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from facerec.pipeline import insights
+from facerec.pipeline.lab import Lab
 from facerec.ui.explore.figures import between_and_within
 from facerec.ui.state.context import Context
 from facerec.ui.widgets import figures
@@ -20,26 +21,30 @@ _FIRST = 20
 _CHARTED = 40
 
 
+def eigenface_tiles(lab: Lab, shown: range) -> list[Tile]:
+    """After the mean face."""
+    mean, pca = lab.eigenspace.model.mean_face_, lab.eigenspace.spectrum
+    return [Tile([picture_uri(mean)], "Mean face", tone="chosen")] + [
+        Tile(
+            [signed_uri(pca.components[at].reshape(mean.shape))],
+            f"Eigenface {at + 1}",
+            f"{pca.eigenvalues[at] / pca.total_variance:.1%} of variance",
+        )
+        for at in shown
+    ]
+
+
 @fragment
 def eigenfaces(context: Context) -> None:
     lab = context.lab
     model, pca = lab.eigenspace.model, lab.eigenspace.spectrum
-    shape = model.mean_face_.shape
     st.caption("Every face is the mean face plus some amount of each eigenface. Mid-grey is zero.")
     shown = range(min(_FIRST, len(pca)))
     with st.container():
-        if len(pca) > _FIRST and st.toggle(f"Show all {len(pca)} eigenfaces"):
+        if everything := len(pca) > _FIRST and st.toggle(f"Show all {len(pca)} eigenfaces"):
             shown = paged(range(len(pca)), 60, "eigenfaces")  # type: ignore[assignment]
-    shares = pca.eigenvalues / pca.total_variance
-    tiles = [Tile([picture_uri(model.mean_face_)], "Mean face", tone="chosen")] + [
-        Tile(
-            [signed_uri(pca.components[at].reshape(shape))],
-            f"Eigenface {at + 1}",
-            f"{shares[at]:.1%} of variance",
-        )
-        for at in shown
-    ]
-    show_tiles(tiles, "eigenfaces", size=104, png="eigenfaces")
+    whole = partial(eigenface_tiles, lab, range(len(pca))) if everything else None
+    show_tiles(eigenface_tiles(lab, shown), "eigenfaces", size=128, png="eigenfaces", whole=whole)
     curve, values = st.columns([3, 2], gap="medium")
     with curve:
         st.caption("A few eigenfaces carry most of the variation among the training faces.")
@@ -93,7 +98,7 @@ def components(context: Context) -> None:
         f"Eigenface {at + 1}": [Tile([itself], f"{between[at]:.0%} between people")],
         "Highest weights": extremes(order[-count:]),
     }
-    show_tiles(groups, "extremes", size=80, png=f"component-{at + 1}")
+    show_tiles(groups, "extremes", size=112, png=f"component-{at + 1}")
     how_it_works(
         "A component's variance splits into that of each person's average weight and that around "
         "it. Only the first part helps to tell people apart, yet the distance counts both.",

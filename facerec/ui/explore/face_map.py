@@ -1,6 +1,7 @@
 """The training photos as points in two or three components."""
 
 import math
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -10,11 +11,11 @@ from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import fragment
 from facerec.ui.widgets.basic import how_it_works, paged
 from facerec.ui.widgets.charts import chart
-from facerec.ui.widgets.pictures import thumbnail_uris
+from facerec.ui.widgets.pictures import picture_uri, thumbnail_uris
 from facerec.ui.widgets.query import choose_query
 from facerec.ui.widgets.tiles import Tile, show_tiles
 
-_POINTS_AT_FIRST = 1000
+_POINTS_AT_FIRST, _FACES = 1000, 100
 
 
 @fragment
@@ -44,7 +45,7 @@ def face_map(context: Context) -> None:
 
     flat = len(components) == 2
     st.caption(
-        "Each point is a training photo, with a colour and a shape for its person. "
+        f"Each point is a training photo, and up to {_FACES} of them carry their face. "
         f"{'Click one, or use Box Select above the map,' if flat else 'Highlight people'}"
         " to see the photos."
     )
@@ -54,7 +55,14 @@ def face_map(context: Context) -> None:
     lit = np.isin(people, highlighted)
     mapped = np.flatnonzero(lit | (np.arange(len(people)) % step == 0))
     weights = pca.weights[np.ix_(mapped, columns)]
-    drawn = figures.face_map(weights, components, people[mapped], query, highlighted)
+    order = np.lexsort((np.arange(len(mapped)) % math.ceil(len(mapped) / _FACES), ~lit[mapped]))
+    pictured = order[: _FACES * flat].tolist()
+    faces = map(
+        partial(picture_uri, file_format="JPEG"),
+        lab.crops.of(dataset.train[mapped[pictured]]) if flat else (),
+    )
+    pictures_at = dict(zip(pictured, faces, strict=True))
+    drawn = figures.face_map(weights, components, people[mapped], query, highlighted, pictures_at)
     selected = chart(drawn, f"map:{hash((weights.tobytes(), *highlighted))}", selectable=True)
     rows = [mapped[point[0]] for point in selected] or np.flatnonzero(lit).tolist()
     with st.container():

@@ -1,13 +1,13 @@
 """Plotly figures for the Explore page. Their sliders play frames in the browser, with no rerun."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any
 
 import numpy as np
 
 from facerec._support.arrays import Array
-from facerec.ui.widgets.figures import GREY, Figure, axis, dot, figure, line, literal
+from facerec.ui.widgets.figures import GREY, Figure, axis, dot, figure, line, literal, picture_at
 from facerec.ui.widgets.pictures import BLUE, GREEN, ORANGE, PINK, RED, SKY, picture_uri
 
 ERROR_GAIN = 4
@@ -72,12 +72,12 @@ def rebuild(
     drawn = figure(
         frames[str(k)] + curves,
         axis("Eigenfaces, k"),
-        axis("RMS error", domain=[0, 0.42], rangemode="tozero"),
+        axis("RMS error", domain=[0, 0.3], rangemode="tozero"),
         xaxis2=_HIDDEN | {"anchor": "y2"},
-        yaxis2=_HIDDEN | {"anchor": "x2", "domain": [0.54, 1]},
-        height=520,
+        yaxis2=_HIDDEN | {"anchor": "x2", "domain": [0.38, 1]},
+        height=720,
         showlegend=True,
-        legend={"orientation": "h", "y": 0.43, "yanchor": "bottom", "x": 0},
+        legend={"orientation": "h", "y": 0.31, "yanchor": "bottom", "x": 0},
         annotations=[
             {"text": title, "xref": "x2", "x": (face.shape[1] + 2) * (at + 0.5), "showarrow": False}
             | {"yref": "y2", "y": 0, "yanchor": "bottom"}
@@ -99,8 +99,9 @@ def face_map(
     people: Array,
     query: Array | None,
     highlighted: Sequence[str],
+    faces: Mapping[int, str],
 ) -> Figure:
-    """weights: (n, 2 or 3). Each point's custom data starts with its row."""
+    """weights: (n, 2 or 3).  faces: pictures for some rows.  Custom data starts with the row."""
     axes = "xyz"[: len(components)]
     flat = len(components) == 2
     kind = (
@@ -121,11 +122,12 @@ def face_map(
             "symbol": [styles[row][0] for row in rows],
             "color": GREY if faded else [styles[row][1] for row in rows],
             "opacity": 0.35 if faded else 1,  # in 3D, a colour's own transparency comes out white
-            "size": 9 if flat and len(weights) < 1000 else 4,
+            "size": 9 if flat and len(weights) < 1000 and not faces else 6 if faces else 4,
         }
         named = [[row, literal(people[row])] for row in rows.tolist()]
         hover = "%{customdata[1]}<extra></extra>"
         traces.append(points(weights[rows], marker=marker, customdata=named, hovertemplate=hover))
+        traces[-1]["meta"] = {"person": [name for _, name in named]}
     for code, name in enumerate(names.tolist()):  # empty traces, for the legend
         if name in highlighted or (not highlighted and len(names) <= _MOST_IN_LEGEND):
             symbol, colour = _STYLES[code % len(_STYLES)]
@@ -149,7 +151,18 @@ def face_map(
         "itemdoubleclick": False,
     }
     if flat:
-        return figure(traces, *titles, height=520, showlegend=True, legend=legend)
+        size = np.ptp(weights, axis=0) / (13, 9)
+        for title, low, high, room in zip(
+            titles, weights.min(0), weights.max(0), size, strict=True
+        ):
+            title |= {"range": [float(low - room), float(high + room)]} if query is None else {}
+        # Each stands on its point, which stays free to be clicked.
+        images = [
+            picture_at(uri, *weights[row].tolist(), *size.tolist())
+            | {"opacity": 1 if lit[row] else 0.2, "yanchor": "bottom"}
+            for row, uri in faces.items()
+        ]
+        return figure(traces, *titles, height=640, showlegend=True, legend=legend, images=images)
     scene = {
         f"{name}axis": {"title": title["title"]} for name, title in zip(axes, titles, strict=True)
     }

@@ -8,6 +8,7 @@ import numpy as np
 import streamlit as st
 
 from facerec._support.wording import count_of
+from facerec.alignment.crops import THUMBNAIL, Patch
 from facerec.evaluation.threshold import Threshold
 from facerec.photos.photo import Points
 from facerec.pipeline.queries import Query
@@ -19,7 +20,7 @@ from facerec.ui.widgets import figures
 from facerec.ui.widgets.basic import headline, plain
 from facerec.ui.widgets.charts import chart
 from facerec.ui.widgets.editor import Subject, show_editor
-from facerec.ui.widgets.pictures import picture_uri, thumbnail_uris, with_boxes
+from facerec.ui.widgets.pictures import data_uri, picture_uri, thumbnail_uris, with_boxes
 from facerec.ui.widgets.query import Chosen, NewPhoto, choose_query
 from facerec.ui.widgets.tiles import Tile, show_tiles
 from facerec.workspace import edits
@@ -50,23 +51,14 @@ def who_is_this(context: Context) -> None:
     truth = f" The photo is filed under {chosen.photo.person}." if chosen.photo else ""
     among = count_of(len(lab.dataset.train), "training photo" if chosen.photo else "named photo")
     headline(answer.headline, f"By {lab.model.title}, among {among}.{truth}")
-    pair, trials = st.columns([2, 3], gap="medium")
     go = partial(st.session_state.__setitem__, place_key)
-    with pair:
-        matched = picture_uri(lab.crops.of([lab.dataset.train[match.index]])[0])
-        title = f"Match {place + 1}: {match.person}"
-        tiles = [
-            Tile([picture_uri(chosen.face)], "Query"),
-            Tile([matched], title, _describe(match)),
-        ]
-        show_tiles(tiles, "pair", size=160)
-        with st.container(horizontal=True):
-            st.button("Previous match", on_click=go, args=[place - 1], disabled=place == 0)
-            st.button("Next match", on_click=go, args=[place + 1], disabled=place == last)
-    with trials:
-        for note in lab.identifier.notes:
-            st.info(plain(note), icon=":material/info:")
-        _show_trials(lab.identifier.threshold, match.distance, "Stranger")
+    matched = picture_uri(lab.crops.of([lab.dataset.train[match.index]])[0])
+    tiles = [
+        Tile([_whole_photo(context, chosen)], "The photo", chosen.new.name if chosen.new else ""),
+        Tile([picture_uri(chosen.face)], "Query"),
+        Tile([matched], f"Match {place + 1}: {match.person}", _describe(match)),
+    ]
+    show_tiles(tiles, "pair", size=190, square=True)
     shown = answer.matches[start:]
     pictures = thumbnail_uris(
         context.workspace, lab.dataset.pick(lab.dataset.train[[m.index for m in shown]])
@@ -76,13 +68,29 @@ def who_is_this(context: Context) -> None:
         for at, (m, uri) in enumerate(zip(shown, pictures, strict=True), start)
     ]
     show_tiles({"Ranked matches": strip}, "matches", size=104, on_click=go, square=True)
+    with st.container(horizontal=True):
+        st.button("Previous match", on_click=go, args=[place - 1], disabled=place == 0)
+        st.button("Next match", on_click=go, args=[place + 1], disabled=place == last)
     if chosen.new:
         likely = answer.matches[0].person if answer.verdict is not Verdict.STRANGER else ""
         offer_to_add(context, (chosen.new.name, chosen.new.content), query.points, likely)
+    with st.container():
+        for note in lab.identifier.notes:
+            st.info(plain(note), icon=":material/info:")
+        _show_trials(lab.identifier.threshold, match.distance, "Stranger")
     why = st.expander("Why this match", key="why", on_change="rerun")
     if why.open:
         with why:
             explain(lab, query, chosen.photo.person if chosen.photo else None, place)
+
+
+def _whole_photo(context: Context, chosen: Chosen) -> str:
+    if chosen.photo:
+        return data_uri(
+            context.workspace.patches([Patch(chosen.photo.digest, THUMBNAIL)])[0], "JPEG"
+        )
+    assert chosen.new
+    return picture_uri(chosen.new.image.overview(380).pixels, "JPEG")
 
 
 def _describe(match: Match) -> str:
@@ -109,7 +117,6 @@ def _show_trials(threshold: Threshold, distance: float, different: str) -> None:
 
 def _offer_points(context: Context, chosen: Chosen, new: NewPhoto) -> None:
     """The editor: open at once if no face was found, else on request."""
-    st.text(new.name)
     if not context.lab.dataset.aligned:
         return
     if not chosen.queries and context.detector:

@@ -10,6 +10,7 @@ from facerec.pipeline.dataset import two_name_notes
 from facerec.ui.navigation import page_file
 from facerec.ui.photos.enrol import add_person_button
 from facerec.ui.photos.people import edit_people
+from facerec.ui.photos.tagging import tag
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import action_button, confirm_deletion, dialog_button, open_dialog
 from facerec.ui.widgets.basic import paged, plain
@@ -64,7 +65,8 @@ def show_grid(context: Context) -> None:
     groups: dict[str, list[Tile]] = {}
     for photo, uri in zip(shown, thumbnail_uris(context.workspace, shown), strict=True):
         own = count_of(len(collection.by_person[photo.person]), "photo")
-        tile = Tile([uri], note=photo.file_name, id=photo.id, on=photo.id in selected)
+        note = "\n".join([photo.file_name, *(f"{name}: {value}" for name, value in photo.tags[:3])])
+        tile = Tile([uri], note=note, id=photo.id, on=photo.id in selected)
         groups.setdefault(f"{photo.person or NO_NAME}  ·  {own}", []).append(tile)
     show_tiles(groups, context.key("grid tiles"), size=80, on_toggle=select, square=True)
     if empty := [name for name, person in people.items() if not person.photos]:
@@ -75,8 +77,11 @@ def _selection_buttons(context: Context, chosen: tuple[Photo, ...]) -> None:
     # The dialogs take the selection when they open: a click on a photo may come with the button's.
     held, by_id = context.session.held, context.collection.by_id
 
+    def selection() -> tuple[Photo, ...]:
+        return tuple(by_id[i] for i in held.selected if i in by_id)
+
     def ask(title: str, show: Callable[..., None]) -> None:
-        if photos := tuple(by_id[i] for i in held.selected if i in by_id):
+        if photos := selection():
             open_dialog(title, show, photos)
 
     none = not chosen
@@ -90,6 +95,7 @@ def _selection_buttons(context: Context, chosen: tuple[Photo, ...]) -> None:
         on_click=ask,
         args=("Delete photos", _delete),
     )
+    st.button("Tag", icon=":material/label:", on_click=lambda: open_dialog("Tag", tag, selection()))
     if st.button("Points", icon=":material/ads_click:", disabled=len(chosen) != 1) and chosen:
         held.photo_id, held.editing = chosen[0].id, True
         st.switch_page(page_file("Landmarks"))

@@ -39,15 +39,20 @@ def waiting_import(context: Context) -> ImportJob | None:
 
 def show_preview(context: Context, job: ImportJob) -> None:
     st.subheader("Check before adding", anchor=False)
-    summary, choices = st.container(), st.container()
-    found = job.found
-    show_skipped(found.skipped)
-    ask_questions(context, job)
+    found, summary = job.found, st.container()
+    if all(photo.person for photo in found.photos):
+        choices, names = st.container(), st.container()
+    else:  # naming comes first, on a phone too
+        names, choices = st.container(), st.container()
+    with names:
+        show_skipped(found.skipped)
+        ask_questions(context, job)
     with choices:
         destination = _choose_destination(context, job)
     target, changes = context.workspaces.open(destination or ""), Changes()
-    sorter = _sort_unnamed(context, job, target)
-    fields = _ask_for_names(context, job)
+    with names:
+        sorter = _sort_unnamed(context, job, target)
+        fields = _ask_for_names(context, job)
 
     def add(job: ImportJob, destination: str) -> None:
         sorter.take_typed_names()

@@ -29,7 +29,6 @@ class Held:
     def clear(self) -> None:
         self.dialog: Any = None
         self.new_photos: dict[tuple[str, str], Any] = {}
-        self.comparison: Any = None
         self.sortings: dict[str, Any] = {}  # groups stay as they are while they get their names
         self.shots: dict[bytes, str] = {}  # from the camera, not stored yet, and their thumbnails
         self.batch: Any = None
@@ -51,6 +50,7 @@ class Session:
     guest: bool = False
     workspace_id: str | None = None
     uploads_taken: int = 0
+    next_page: str | None = None  # where an action leads
     commands_done: dict[str, dict[str, Any]] = field(default_factory=dict)
     held: Held = field(default_factory=Held)
     lock: threading.RLock = field(default_factory=threading.RLock)  # quick clicks overlap runs

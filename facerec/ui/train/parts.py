@@ -12,12 +12,11 @@ from facerec.pipeline.dataset import split_in_use
 from facerec.pipeline.model_file import ENDING, write_model
 from facerec.settings import Align, Split, general_options
 from facerec.ui.state.context import Context
-from facerec.ui.widgets import figures
 from facerec.ui.widgets.basic import paged, plain
-from facerec.ui.widgets.charts import chart
 from facerec.ui.widgets.downloads import download, written_by
 from facerec.ui.widgets.pictures import thumbnail_uris
 from facerec.ui.widgets.settings import bound, choose_option
+from facerec.ui.widgets.template import show_template
 from facerec.ui.widgets.tiles import Tile, show_tiles
 from facerec.workspace import edits
 
@@ -117,12 +116,7 @@ def show_trained(context: Context) -> None:
     if dataset.aligned:
         template = lab.crops.template
         st.write(f"The template converged in **{count_of(template.iterations, 'iteration')}**.")
-        chart(figures.template_history(template), "template")
-        moves = ", ".join(f"{move:.2f}" for move in template.moves_px)
-        st.caption(
-            f"The five points start at the anchors (hollow). Largest move in each round: {moves} "
-            "px."
-        )
+        show_template(lab, template)
 
 
 def offer_model(context: Context) -> None:

@@ -17,18 +17,20 @@ LARGEST_DOWNLOAD = 500 * MB  # the server and the browser each hold it in memory
 _PART_BYTES = 8 * MB
 
 
-def download(label: str, file_name: str, make: Callable[[], bytes], key: str | None = None) -> None:
+def download(label: str, file_name: str, make: Callable[[], bytes], **style: Any) -> None:
     """The file is made only when asked for."""
     with st.container(width="content", gap=None):
-        if st.button(label, key=key, icon=":material/download:"):
+        if st.button(label, icon=":material/download:", **style):
             with problems_shown():
                 with st.spinner("Preparing the file…"):
                     content = make()
                 _send(file_name, content)
 
 
-def download_csv(label: str, file_name: str, rows: Callable[[], Sequence[dict[str, Any]]]) -> None:
-    download(label, file_name, lambda: csv_bytes(rows()))
+def download_csv(
+    label: str, file_name: str, rows: Callable[[], Sequence[dict[str, Any]]], **style: Any
+) -> None:
+    download(label, file_name, lambda: csv_bytes(rows()), **style)
 
 
 def written_by(write: Callable[[IO[bytes]], object]) -> bytes:

@@ -1,6 +1,8 @@
 """Plotly figures for training, evaluation and verdicts. The HTML report uses them too."""
 
 import html
+from collections.abc import Sequence
+from itertools import cycle
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,8 +12,18 @@ from facerec.alignment.landmarks import FACE_SIDE, POINT_NAMES
 from facerec.alignment.template import Template
 from facerec.evaluation.metrics import Evaluation, Roc, confusions
 from facerec.evaluation.threshold import Threshold
-from facerec.pipeline.comparison import Comparison
-from facerec.ui.widgets.pictures import BLUE, ORANGE, POINT_COLOURS, RED
+from facerec.pipeline.comparison import interval
+from facerec.runs import Run
+from facerec.ui.widgets.pictures import (
+    BLUE,
+    GREEN,
+    ORANGE,
+    PINK,
+    POINT_COLOURS,
+    RED,
+    SKY,
+    picture_uri,
+)
 
 Figure: TypeAlias = dict[str, Any]  # in Plotly's JSON form
 
@@ -19,6 +31,8 @@ GREY = "#8a8f98"
 _MOST_NAMES_ON_AXES = 40
 _PERCENT = {"tickformat": ".0%"}
 _LEGEND = {"orientation": "h", "y": 1.02, "yanchor": "bottom", "x": 0}
+_ACCURACY = {"title": {"text": "Top-1 accuracy"}, "automargin": True, "range": [0, 1.03]} | _PERCENT
+_COLOURS = BLUE, ORANGE, GREEN, RED, PINK, SKY, GREY
 
 
 def literal(text: str) -> str:
@@ -48,24 +62,42 @@ def line(x: Any, y: Any, hover: str, colour: str = BLUE, **more: Any) -> dict[st
 def dot(x: float, y: float, label: str, position: str = "bottom center") -> dict[str, Any]:
     marker = {"color": ORANGE, "size": 11}
     style = {"mode": "markers+text", "text": [label], "textposition": position, "cliponaxis": False}
+    style |= {"showlegend": False}
     return {"type": "scatter", "x": [x], "y": [y], "marker": marker, "hoverinfo": "skip"} | style
 
 
-def template_history(template: Template) -> Figure:
-    rounds = len(template.history_xy)
-    traces = [
-        line(
-            template.history_xy[:, point, 0],
-            template.history_xy[:, point, 1],
-            f"{name}<br>%{{x:.2f}}, %{{y:.2f}}",
-            POINT_COLOURS[point],
-            mode="lines+markers",
-            marker={"symbol": ["circle-open"] + ["circle"] * (rounds - 1), "size": 10},
-        )
-        for point, name in enumerate(POINT_NAMES)
-    ]
-    x = axis("x (px)", range=[0, FACE_SIDE], constrain="domain")
-    return figure(traces, x, axis("y (px)", range=[FACE_SIDE, 0], scaleanchor="x"), height=320)
+def picture_at(uri: str, x: float, y: float, width: float, height: float) -> dict[str, Any]:
+    """Centred there, in the axes' units."""
+    place = {"xref": "x", "yref": "y", "x": x, "y": y, "sizex": width, "sizey": height}
+    return place | {"source": uri, "xanchor": "center", "yanchor": "middle", "layer": "below"}
+
+
+def template_history(template: Template, mean_face: Array, landed_xy: Array) -> Figure:
+    """On the mean face, among the points of the photos (n, 5, 2)."""
+    rounds, middle = len(template.history_xy), (FACE_SIDE - 1) / 2
+    traces = []
+    for point, (name, colour) in enumerate(zip(POINT_NAMES, POINT_COLOURS, strict=True)):
+        hover, symbols = f"{name}<br>%{{x:.2f}}, %{{y:.2f}}", ["circle-open"] + ["x"] * (rounds - 1)
+        small = {"color": colour, "size": 4, "opacity": 0.6}
+        large = {"color": "white", "symbol": symbols, "size": 11, "line": {"width": 1}}
+        cloud, path = landed_xy[:, point].T, template.history_xy[:, point].T
+        traces += [
+            line(cloud[0], cloud[1], hover, mode="markers", marker=small, name=f"{name}: photos"),
+            line(path[0], path[1], hover, "white", mode="lines+markers", marker=large, name=name),
+        ]
+    frame = {"showgrid": False, "zeroline": False, "constrain": "domain"}
+    return figure(
+        traces,
+        axis("x (px)", range=[-0.5, FACE_SIDE - 0.5], **frame),
+        axis("y (px)", range=[FACE_SIDE - 0.5, -0.5], scaleanchor="x", **frame),
+        height=400,
+        images=[picture_at(picture_uri(mean_face), middle, middle, FACE_SIDE, FACE_SIDE)],
+    )
+
+
+def eigenvalue_plot(eigenvalues: Array) -> Figure:
+    trace = line(np.arange(1, len(eigenvalues) + 1), eigenvalues, "%{x}: %{y:,.1f}")
+    return figure([trace], axis("Eigenface"), axis("Eigenvalue", type="log", dtick=1))
 
 
 def variance_curve(explained: Array, k: int) -> Figure:
@@ -76,15 +108,51 @@ def variance_curve(explained: Array, k: int) -> Figure:
     )
 
 
-def accuracy_curve(curve: dict[int, float], tests: int, k: int | None) -> Figure:
-    accuracy = np.array(list(curve.values()))
+def accuracy_curve(
+    curve: dict[int, float], tests: int, k: int | None, other: tuple[str, float] | None = None
+) -> Figure:
+    """other: another method's title and accuracy, which no k changes."""
+    accuracy, ks = np.array(list(curve.values())), list(curve)
     hover = f"k = %{{x}}: %{{y:.1%}} (%{{customdata}} of {tests})"
-    traces = [line(list(curve), accuracy, hover, customdata=np.rint(accuracy * tests).astype(int))]
+    right = np.rint(accuracy * tests).astype(int)
+    traces = [line(ks, accuracy, hover, customdata=right, name="Eigenfaces")]
+    if other:
+        traces.append(_level(*other, ks, GREEN))
     if k in curve:
         traces.append(dot(k or 0, curve[k or 0], f"k = {k}"))
-    return figure(
-        traces, axis("Eigenfaces, k"), axis("Top-1 accuracy", range=[0, 1.03], **_PERCENT)
-    )
+    return figure(traces, axis("Eigenfaces, k"), _ACCURACY, showlegend=True)
+
+
+def _level(name: str, accuracy: float, ks: list[int], colour: str) -> dict[str, Any]:
+    style = {"color": colour, "dash": "dash"}
+    return line([ks[0], ks[-1]], [accuracy] * 2, "%{y:.1%}", name=literal(name), line=style)
+
+
+def overlaid_runs(runs: Sequence[Run]) -> Figure:
+    """Eigenfaces as curves, and other methods as levels."""
+    scores = [run.scores[0] for run in runs]
+    span, traces = [1, max(10, *(s.first_k + len(s.by_k) - 1 for s in scores))], []
+    for run, score, colour in zip(runs, scores, cycle(_COLOURS)):
+        ks = np.arange(len(score.by_k)) + score.first_k
+        traces.append(
+            line(ks, list(score.by_k), "k = %{x}: %{y:.1%}", colour, name=literal(run.name))
+            if score.by_k
+            else _level(run.name, score.accuracies[0], span, colour)
+        )
+    return figure(traces, axis("Eigenfaces, k"), _ACCURACY, showlegend=True, height=400)
+
+
+def learning_curves(run: Run) -> Figure:
+    traces = []
+    methods = dict.fromkeys(score.method for score in run.scores if not score.problem)
+    for symbol, (method, colour) in enumerate(zip(methods, cycle(_COLOURS))):
+        own = [score for score in run.scores if score.method == method and not score.problem]
+        x, y = [s.train_per_person for s in own], [np.mean(s.accuracies) for s in own]
+        style = {"mode": "lines+markers", "marker": {"symbol": symbol, "size": 8}}
+        traces.append(line(x, y, "%{x}: %{y:.1%}", colour, name=literal(method), **style))
+    counts = sorted({score.train_per_person for score in run.scores})
+    across = axis("Training photos per person", tickvals=counts)
+    return figure(traces, across, _ACCURACY, showlegend=True, height=380)
 
 
 def cmc_curve(evaluation: Evaluation, gallery_size: int) -> Figure:
@@ -119,6 +187,11 @@ def confusion(evaluation: Evaluation) -> Figure:
         "mode": "markers",
         "x": predicted,
         "y": true,
+        "meta": {
+            "Taken for": [labels[at] for at in predicted],
+            "True person": [labels[at] for at in true],
+            "photos": counts.tolist(),
+        },
         "customdata": [
             [labels[row], labels[column], count] for row, column, count in cells.tolist()
         ],
@@ -142,12 +215,12 @@ def confusion(evaluation: Evaluation) -> Figure:
     )
 
 
-def method_comparison(comparison: Comparison) -> Figure:
-    results = [result for result in comparison.results if not result.problem]
-    means = np.array([result.mean for result in results])
-    low, high = np.array([result.interval for result in results]).reshape(-1, 2).T
+def method_comparison(run: Run) -> Figure:
+    scores = [score for score in run.scores if not score.problem]
+    means = np.array([np.mean(score.accuracies) for score in scores])
+    low, high = np.array(list(map(interval, scores))).reshape(-1, 2).T
     errors = {"array": high - means, "arrayminus": means - low, "color": BLUE}
-    titles = [result.title for result in results]
+    titles = [literal(score.method) for score in scores]
     trace = line(
         means, titles, "%{y}: %{x:.1%}", mode="markers", error_x=errors, marker={"size": 11}
     )
@@ -199,3 +272,22 @@ def distance_trials(threshold: Threshold, distance: float, different: str) -> Fi
             for x, text, _, _, y in marks
         ],
     )
+
+
+def data_rows(drawn: Figure) -> list[dict[str, Any]]:
+    """What a figure plots, a row for each point, under the axes' titles and a trace's `meta`."""
+    layout, rows = drawn["layout"], []
+    for trace in drawn["data"]:
+        if "x" not in trace or trace.get("hoverinfo") == "skip":
+            continue
+        columns = {}
+        for name in (name for name in "xyz" if name in trace):
+            about = layout.get("scene", layout)[f"{name}axis"]
+            title = about.get("title", {}).get("text") or name
+            columns[title if title not in columns else name] = np.asarray(trace[name]).tolist()
+        columns |= trace.get("meta", {})
+        for cells in zip(*columns.values(), strict=True):
+            row = {"series": trace.get("name", "")} | dict(zip(columns, cells, strict=True))
+            unescaped = {k: html.unescape(v) if isinstance(v, str) else v for k, v in row.items()}
+            rows += [unescaped] * (None not in cells)
+    return rows

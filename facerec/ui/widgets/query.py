@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from functools import partial
 
 import streamlit as st
 
@@ -15,6 +16,10 @@ from facerec.photos.photo import Photo, Points
 from facerec.pipeline.lab import Lab
 from facerec.pipeline.queries import Query, query_at
 from facerec.ui.state.context import Context
+from facerec.ui.widgets.actions import close_dialog, open_dialog
+from facerec.ui.widgets.basic import paged
+from facerec.ui.widgets.pictures import thumbnail_uris
+from facerec.ui.widgets.tiles import Tile, show_tiles
 from facerec.ui.widgets.uploads import taking_uploads
 
 TEST, TRAINING, UPLOAD, WEBCAM = "Test photo", "Training photo", "Upload", "Webcam"
@@ -108,19 +113,38 @@ def _from_gallery(context: Context, slot: str, source: str) -> Chosen:
         return labels
 
     labels = context.lab.keep(f"labels: {source}", label_photos)
-    label = st.selectbox(
-        source,
-        list(labels),
-        label_visibility="collapsed",
-        key=context.key(f"{slot} {source}"),
-        persist_state="session",
-        width=380,
-    )
+    key = context.key(f"{slot} {source}")
+    with st.container(horizontal=True, wrap=False):
+        label = st.selectbox(
+            source,
+            list(labels),
+            label_visibility="collapsed",
+            key=key,
+            persist_state="session",
+            width=240,
+        )
+        photos = {name: dataset.photos[at] for name, at in labels.items()}
+        pick = partial(open_dialog, source, _pick, photos, key, width="large")
+        st.button("Pick", f"pick {slot}", on_click=pick, icon=":material/grid_view:")
     return Chosen(
         context.lab,
         [context.lab.query(labels[label])],
         photo=dataset.photos[labels[label]],
     )
+
+
+def _pick(context: Context, photos: dict[str, Photo], key: str) -> None:
+    labels = list(photos)
+
+    def choose(at: int) -> None:
+        st.session_state[key] = labels[at]
+        close_dialog()
+
+    places = paged(range(len(labels)), 48, "picking")
+    shown = [photos[labels[at]] for at in places]
+    pictures = zip(places, shown, thumbnail_uris(context.workspace, shown), strict=True)
+    tiles = [Tile([uri], photo.person, id=at) for at, photo, uri in pictures]
+    show_tiles(tiles, f"picking {hash(tuple(labels))}", 96, choose, square=True)
 
 
 def _new_photo(context: Context, slot: str, source: str) -> NewPhoto | None:

@@ -45,6 +45,7 @@ def sample_button(context: Context, sample: str, in_dialog: bool = False) -> Non
 
     def load(sample: str, in_dialog: bool) -> None:
         context.open(context.workspaces.open_sample(sample, starters.get(sample)))
+        context.session.next_page = "Explore"
 
     label = {
         "sample": "Load the sample",

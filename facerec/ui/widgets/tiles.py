@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import streamlit as st
 
 from facerec.photos.photo import Photo
 from facerec.pipeline.photo_store import PhotoStore
@@ -24,8 +27,11 @@ class Tile:
     on: bool = False
 
 
+Sheet: TypeAlias = Sequence[Tile] | Mapping[str, Sequence[Tile]]
+
+
 def show_tiles(
-    tiles: Sequence[Tile] | Mapping[str, Sequence[Tile]],
+    tiles: Sheet,
     key: str,
     size: int = 96,
     on_click: Callable[[int], None] | None = None,
@@ -33,24 +39,26 @@ def show_tiles(
     labels: tuple[str, str] | None = None,
     square: bool = False,
     png: str | None = None,
+    whole: Callable[[], Sheet] | None = None,
 ) -> None:
     """tiles: a list, or lists under headings.  labels: the titles of tiles that are off, and on.
 
-    png: offer the sheet as a file of this name.
+    png: offer the sheet as a file of this name.  whole: all of it, where `tiles` are one page.
     """
-    groups = tiles if isinstance(tiles, Mapping) else {"": tiles}
+    wanted = f"whole of {key}"
 
     def handle(command: Command) -> None:
-        if on_toggle:
+        if "whole" in command:
+            st.session_state[wanted] = True
+        elif on_toggle:
             on_toggle(command["ids"], command["on"])
         elif on_click:
             on_click(command["ids"][0])
 
     data = {
-        "groups": tuple(  # Streamlit would load pandas to inspect a list
-            {"heading": heading, "tiles": [vars(tile) for tile in members]}
-            for heading, members in groups.items()
-        ),
+        "groups": _groups(tiles),
+        "paged": bool(whole),
+        "whole": _groups(whole()) if whole and st.session_state.get(wanted) else None,
         "size": size,
         "square": square,
         "action": "toggle" if on_toggle else "click" if on_click else None,
@@ -58,6 +66,13 @@ def show_tiles(
         "png": png,
     }
     commanding("tiles", key, data, handle)
+    st.session_state.pop(wanted, None)
+
+
+def _groups(tiles: Sheet) -> tuple[dict[str, Any], ...]:
+    """A tuple, as Streamlit would load pandas to inspect a list."""
+    groups = tiles if isinstance(tiles, Mapping) else {"": tiles}
+    return tuple({"heading": name, "tiles": list(map(vars, own))} for name, own in groups.items())
 
 
 def show_glance(store: PhotoStore, photos: Sequence[Photo], key: str) -> None:

@@ -1,0 +1,65 @@
+"""A result that is kept with its workspace."""
+
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from facerec.photos.naming import clean_name
+from facerec.settings import Settings
+
+MOST_RUNS = 50
+
+
+class RunKind(StrEnum):
+    EVALUATION = "evaluation"
+    COMPARISON = "comparison"  # of all methods
+    LEARNING = "learning"  # accuracy against the number of training photos
+
+
+class Run(NamedTuple):
+    """photos: the collection's `content_key` at the time."""
+
+    kind: RunKind
+    name: str
+    created: str
+    photos: str
+    settings: Settings
+    scores: list["Score"]
+
+
+class Score(NamedTuple):
+    """Top-1 accuracy of one method: on each split, and for eigenfaces at k = `first_k` onwards."""
+
+    method: str
+    train_per_person: int
+    tests: int
+    accuracies: list[float]
+    seconds: list[float]
+    problem: str = ""
+    first_k: int = 1
+    by_k: tuple[float, ...] = ()
+
+
+def run_as_json(run: Run) -> dict[str, Any]:
+    scores = [score._asdict() for score in run.scores]
+    return run._asdict() | {"settings": run.settings.as_dict(), "scores": scores}
+
+
+def run_from_json(entry: dict[str, Any]) -> Run:
+    """Raises KeyError, TypeError or ValueError unless it is whole."""
+    scores = [
+        Score(
+            str(score["method"]),
+            int(score["train_per_person"]),
+            int(score["tests"]),
+            [float(value) for value in score["accuracies"]],
+            [float(value) for value in score["seconds"]],
+            str(score["problem"]),
+            int(score["first_k"]),
+            tuple(map(float, score["by_k"])),
+        )
+        for score in entry["scores"]
+    ]
+    if not scores or not all(score.problem or score.accuracies for score in scores):
+        raise ValueError("a run has no scores")
+    about = clean_name(entry["name"]), str(entry["created"]), str(entry["photos"])
+    return Run(RunKind(entry["kind"]), *about, Settings(**entry["settings"]), scores)

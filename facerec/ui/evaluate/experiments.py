@@ -1,0 +1,129 @@
+"""Kept runs, all methods side by side, and tags."""
+
+import dataclasses
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from facerec._support.wording import count_of, people_count
+from facerec.photos.naming import clean_name
+from facerec.pipeline import attributes
+from facerec.pipeline.comparison import compare_methods, evaluation_run, learning_curves
+from facerec.pipeline.lab import Lab
+from facerec.runs import Run, RunKind
+from facerec.ui.evaluate import results
+from facerec.ui.navigation import link_to
+from facerec.ui.state.context import Context
+from facerec.ui.widgets import figures
+from facerec.ui.widgets.actions import action_button
+from facerec.ui.widgets.basic import plain, progress_bar, table
+from facerec.ui.widgets.charts import chart
+from facerec.ui.widgets.downloads import download_csv
+
+_HEAD_TURN = "Head turn"
+
+
+def runs(context: Context) -> None:
+    lab, workspace = context.lab, context.workspace
+    kept = {at: run for at, run in workspace.runs().items() if run.kind is RunKind.EVALUATION}
+    usual, shown = f"{max(kept, default=0) + 1}. {results.method_label(lab)}", lab.dataset.key
+    run, key = evaluation_run(lab, usual), f"run name {usual}"
+
+    def keep(*shown: object) -> None:
+        workspace.keep_run(run._replace(name=clean_name(st.session_state[key].strip() or usual)))
+
+    form = st.form("keeping", border=False)
+    with form.container(horizontal=True, vertical_alignment="bottom"):
+        st.text_input("Name", key=key, placeholder=usual, width=260)
+        action_button(context, "Keep this run", keep, usual, shown, submits=True, type="primary")
+    if not kept:
+        st.caption("Keep a result, change a setting on the Train page, and compare the two here.")
+        return
+    rows = results.run_rows(list(kept.values()), lab)
+    table(rows)
+    chart(figures.overlaid_runs(list(kept.values())), "runs")
+    with st.container(horizontal=True):
+        download_csv("Runs (CSV)", "runs.csv", lambda: rows)
+        with st.popover("Remove a run"):
+            for at, each in kept.items():
+                action_button(context, f"Remove {plain(each.name)}", workspace.remove_run, at)
+
+
+def methods(context: Context) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        start = st.button("Compare all methods", type="primary")
+        splits = st.number_input("Random splits", 2, 50, 10, width=160)
+    compare = partial(compare_methods, splits=splits)
+    if not (run := _latest(context, RunKind.COMPARISON, compare if start else None)):
+        st.caption("Every method is trained and tested on the same random splits of these photos.")
+        return
+    st.caption(
+        f"{results.about_splits(run, context.lab)} The intervals cover the luck of the split, not "
+        "that of having these photos."
+    )
+    chart(figures.method_comparison(run), "methods")
+    table(results.comparison_rows(run))
+    download_csv("Comparison (CSV)", "methods.csv", partial(results.comparison_rows, run))
+
+
+def training_photos(context: Context) -> None:
+    start = st.button("Vary the training photos", type="primary")
+    if not (run := _latest(context, RunKind.LEARNING, learning_curves if start else None)):
+        st.caption("How much each method gains from more photos of each person.")
+        return
+    st.caption(results.about_splits(run, context.lab))
+    chart(figures.learning_curves(run), "training-photos")
+
+
+def _latest(context: Context, kind: RunKind, make: Callable[[Lab], Run] | None) -> Run | None:
+    with st.container():
+        if make:
+            with progress_bar() as progress, context.heavy_job():
+                context.workspace.keep_run(
+                    make(dataclasses.replace(context.lab, progress=progress))
+                )
+    return next((run for run in context.workspace.runs().values() if run.kind is kind), None)
+
+
+def tags(context: Context) -> None:
+    lab = context.lab
+    # The dataset outlives a change of tags, which no model depends on.
+    photos = [context.collection.by_id[photo.id] for photo in lab.dataset.photos]
+    names = attributes.tag_names(photos)
+    tag = st.selectbox("Break down by", [*names, _HEAD_TURN], width=260)
+    values = attributes.tag_values(photos, tag) if tag in names else attributes.head_turns(photos)
+    rows = [
+        {
+            "method": each.model.title,
+            "value": part.value,
+            "right": f"{part.right} of {part.tested}",
+            "top-1": f"{part.right / part.tested:.1%}",
+            "match has the same value": f"{part.matched_alike / part.tested:.0%}",
+            "training photos with it": f"{(values[lab.dataset.train] == part.value).mean():.0%}",
+        }
+        for each in results.with_eigenfaces(lab)
+        for part in attributes.break_down(each, values)
+    ]
+    if rows:
+        st.caption(
+            "Where a match has the same value far more often than training photos do, the method "
+            "follows that attribute as well as the person."
+        )
+        table(rows)
+        download_csv("Breakdown (CSV)", "breakdown.csv", lambda: rows)
+    else:
+        st.info("No test photo has this tag." if tag in names else "This takes photos with points.")
+    if tag not in names:
+        link_to("Photos", "Tag photos, to break down by glasses or anything else")
+        return
+    predict = partial(attributes.predict_tag, lab, values)
+    found = lab.eigenspace.keep("predicted tag", predict, tuple(values.tolist()), lab.settings.seed)
+    st.subheader(f"Predicting “{plain(tag)}” from the eigenface weights", anchor=False)
+    with st.grid(2, min_column_width=150, border=True):
+        st.metric("Eigenfaces", f"{found.accuracy:.1%}")
+        st.metric("Always the commonest", f"{found.baseline:.1%}")
+    st.caption(
+        f"On {count_of(found.photos, 'tagged photo')} of {people_count(found.people)}. Each person "
+        "is tested with eigenfaces and a linear rule that were learnt from other people alone."
+    )

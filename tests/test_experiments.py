@@ -1,0 +1,127 @@
+"""Kept runs, tags, the worked maths, and the script that repeats a result."""
+
+import io
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from facerec import FacerecError
+from facerec.alignment.template import fit_template
+from facerec.photos.tag_table import read_tags
+from facerec.pipeline import attributes, insights
+from facerec.pipeline.comparison import compare_methods, evaluation_run, learning_curves
+from facerec.pipeline.script import python_script
+from facerec.samples.drawn import sample_files
+from facerec.ui.evaluate import results
+from facerec.ui.evaluate.report import html_report
+from facerec.workspace import edits
+from facerec.workspace.export import export_workspace, save_export
+from tests.helpers import clustered_faces, lab_of, saved, workspace_of
+
+
+@pytest.fixture
+def workspace(tmp_path, no_detector):
+    return workspace_of(tmp_path / "w.sqlite", sample_files(6, 5))
+
+
+def test_runs_travel_with_an_export_and_know_when_the_photos_change(workspace, tmp_path):
+    workspace.keep_run(evaluation_run(workspace.lab().using(method="eigenfaces"), "<b>first"))
+    for splits in (2, 3):
+        workspace.keep_run(compare_methods(workspace.lab(), splits))
+    first, comparison = workspace.runs().values()
+    assert len(comparison.scores[-1].accuracies) == 3
+    export_workspace(workspace, export := io.BytesIO())
+    copy = workspace_of(tmp_path / "copy.sqlite", {"export.zip": export.getvalue()})
+    assert list(copy.runs().values()) == [first, comparison]
+    assert results.is_current(first, copy.lab())
+    edits.delete_photos(copy, copy.collection().photos[:1])
+    report = html_report(copy.lab(), "Copy", copy.runs().values()).decode().partition("<h1>")[2]
+    for text in ("&lt;b&gt;first", "changed since", "Eigenface 1", "Eigenvalues", "All methods"):
+        assert text in report
+    assert ">k<" in report
+    assert "seed" not in report
+
+
+def test_learning_curves_cover_every_method_and_count(workspace):
+    scores = {(s.method, s.train_per_person): s for s in learning_curves(workspace.lab()).scores}
+    assert {count for _, count in scores} == {1, 2, 3, 4}
+    lab = workspace.lab().using(method="lbph", split="random", train_per_person=2, seed=1)
+    assert scores["LBPH", 2].accuracies[1] == lab.evaluation.top(1)
+    assert scores["Fisherfaces", 1].problem
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"method": "eigenfaces", "split": "random", "seed": 4, "train_per_person": 1},
+        {"method": "lbph", "radius": 1, "align": "none", "train_per_person": 1},
+    ],
+)
+def test_the_script_repeats_the_result(workspace, tmp_path, settings):
+    save_export(workspace, tmp_path / "it's.zip")
+    lab = workspace.lab().using(**settings)
+    command = [sys.executable, "-c", python_script(lab, "it's.zip")]
+    printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert printed.stdout.startswith(f"{lab.evaluation.correct} of 24 right")
+    assert lab.evaluation.correct < 24
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "name,glasses\nAlder,yes\nBirch/2.jpg,no\n",
+        "Our class\n\nGlasses;Person\r\nyes;ALDER\r\n;\r\nno;birch\\2.JPG\r\n;Cedar\r\n",
+    ],
+)
+def test_a_table_tags_people_and_photos(workspace, table):
+    edits.tag_photos(workspace, read_tags(table.encode(), workspace.collection()))
+    values = attributes.tag_values(workspace.collection().photos, "glasses")
+    assert values.tolist() == ["yes"] * 5 + ["", "no"] + [""] * 23
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ("Alder,yes\nBirch,no", "a heading for each tag"),
+        ("file,glasses\n1.jpg,yes", "several photos have that name"),
+        ("name,glasses\nNobody,yes", "column of names"),
+    ],
+)
+def test_an_unclear_tag_table_is_refused_with_its_cause(workspace, table, cause):
+    with pytest.raises(FacerecError, match=cause):
+        read_tags(table.encode(), workspace.collection())
+
+
+def test_a_tag_is_predicted_only_if_it_shows_in_other_peoples_faces(no_detector):
+    faces, people = clustered_faces(0, [4] * 40)
+    faces[people % 2 == 1, 5:12] //= 4
+    lab = lab_of({f"p{p}/{at}.png": saved(faces[at]) for at, p in enumerate(people)})
+    numbers = np.array([int(name[1:]) for name in lab.dataset.people])
+    visible = attributes.predict_tag(lab, (numbers % 2).astype(str))
+    arbitrary = attributes.predict_tag(lab, (numbers < 20).astype(str))
+    assert (visible.accuracy, visible.people) == (1, 40)
+    assert max(visible.baseline, arbitrary.accuracy) < 0.75
+
+
+def test_eigenfaces_follow_the_heads_turn(orl):
+    lab = orl.using(method="eigenfaces", align="detect", train_per_person=3)
+    turns = attributes.head_turns(lab.dataset.photos)
+    parts = attributes.break_down(lab, turns)
+    assert sum(part.right for part in parts) == lab.evaluation.correct
+    for part in parts:
+        assert part.matched_alike / part.tested > np.mean(turns[lab.dataset.train] == part.value)
+
+
+def test_the_worked_system_is_what_least_squares_solves(workspace):
+    lab = workspace.lab()
+    worked = insights.worked_alignment(lab.dataset.points[0], lab.crops.template.points_xy)
+    solution, squares, *_ = np.linalg.lstsq(worked.system, worked.targets)
+    assert np.allclose(solution, worked.matrix.ravel())
+    assert worked.residual == pytest.approx(np.sqrt(squares[0]))
+    space = lab.eigenspace
+    products = insights.photo_by_photo(space.spectrum, space.features[lab.dataset.train])
+    largest = np.linalg.eigvalsh(products)[-1] / (len(products) - 1)
+    assert largest == pytest.approx(space.spectrum.eigenvalues[0], rel=1e-4)
+    assert fit_template(lab.dataset.points, 1e-4).iterations > lab.crops.template.iterations
