@@ -8,7 +8,8 @@ run: .venv/ready
 
 test: .venv/ready-for-tests
 	.venv/bin/python -m tests.browser.install
-	.venv/bin/python -m pytest $(OPTIONS)
+	FACEREC_HOME=.venv/downloads .venv/bin/python -m tests.fetch
+	FACEREC_ASSETS="$$FACEREC_ASSETS:$(CURDIR)/.venv/downloads/assets" .venv/bin/python -m pytest $(OPTIONS)
 
 test-oldest: .venv-oldest/ready
 	.venv-oldest/bin/python -m pytest --ignore tests/browser $(OPTIONS)

@@ -5,7 +5,18 @@ import sys
 import warnings
 from importlib.metadata import version
 
-PARTS = ("speed", "accuracy", "verdicts", "landmarks", "sorting", "interfaces", "browser", "load")
+PARTS = (
+    "speed",
+    "pipeline",
+    "accuracy",
+    "verdicts",
+    "landmarks",
+    "sorting",
+    "interfaces",
+    "browser",
+    "load",
+    "classroom",
+)
 
 warnings.filterwarnings("ignore", "The number of unique classes")  # with one photo per person
 chosen = sys.argv[1:] or PARTS

@@ -10,8 +10,10 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks import data
 from benchmarks.common import heading, ms, row
-from facerec import read_photos
 from facerec.assets import ORL
+from facerec.limits import OWNER_LIMITS
+from facerec.photos.sources import list_path
+from facerec.pipeline.loading import load_photos
 from facerec.workspace import edits
 from facerec.workspace.adding import add_import
 from facerec.workspace.store import Workspace
@@ -46,7 +48,7 @@ PAGES = ("Landmarks", "Train", "Explore", "Evaluate", "Identify", "Photos")
 
 
 def interactions(app):
-    """step -> median seconds, over five rounds after one to warm up."""
+    """step -> median seconds, over four rounds after two to warm up."""
     page, seconds = app.page, {}
 
     def measure(step, act, picture=None):
@@ -81,13 +83,14 @@ def interactions(app):
                     ".tile img",
                 )
             if title == "Evaluate":
-                measure("Change method", role("radio", ("Eigenfaces", "Gabor")[turn % 2]).click)
+                measure("Change method", role("radio", ("Gabor", "Auto")[turn % 2]).click)
                 measure("Evaluate tab: People", role("tab", "People").click)
             if title == "Identify":
                 measure("Next match", app.button("Next match").click)
             if title == "Photos":
                 measure("Next page of photos", role("button", "Next page").click)
-    return {step: np.median(values[2:]) for step, values in seconds.items()}
+    first = {"Change method, the first time": seconds["Change method"][0]}
+    return {step: np.median(values[2:]) for step, values in seconds.items()} | first
 
 
 def first_paint(browser, home, text, **options):
@@ -108,10 +111,10 @@ def main():
         scratch, browser, columns = Path(temporary), launch_browser(playwright), []
         for name, photos in (
             ("orl", ORL.fetch()),
-            ("large", data.write_thumbnails(scratch / "in", 4000)),
+            ("large", data.write_thumbnails(scratch / "in", 2000)),
         ):
             workspace = Workspace.create(scratch / name / "workspaces" / "first.sqlite", name)
-            add_import(workspace, read_photos(photos))
+            add_import(workspace, load_photos(list_path(photos, OWNER_LIMITS)))
             edits.accept(workspace, workspace.collection().photos)
             server, context = Server(scratch / name), browser.new_context(viewport=LAPTOP)
             try:
@@ -120,7 +123,7 @@ def main():
                 context.close()
                 server.stop()
         heading(
-            "Browser, warm: from the click to the painted result", "Step", "ORL", "4,000 photos"
+            "Browser, warm: from the click to the painted result", "Step", "ORL", "2,000 photos"
         )
         for step in columns[0]:
             row(step, *(ms(column[step]) for column in columns))

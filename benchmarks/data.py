@@ -111,17 +111,12 @@ def write_portraits(folder, count):
     """London photos enlarged to 3000×4000 with sensor grain: about 3 MB each, as from a phone."""
     lab, points = detected_lab("london"), {}
     grain = np.random.default_rng(2).normal(0, 4, (4000, 3000, 1)).astype(np.int16)
-    made = {}
-    for at in range(count):
-        photo = lab.collection.photos[at % 24]
-        if photo.id not in made:
-            source = lab.store.decoded(photo.digest).at(1).pixels
-            large = cv2.resize(source, (4000, 4000), interpolation=cv2.INTER_CUBIC)[:, 500:3500]
-            made[photo.id] = (large + grain).clip(0, 255).astype(np.uint8)
+    for at, photo in enumerate(lab.collection.photos[:count]):
+        source = lab.store.decoded(photo.digest).at(1).pixels
+        large = cv2.resize(source, (4000, 4000), interpolation=cv2.INTER_CUBIC)[:, 500:3500]
         path = folder / photo.person / f"{at}.jpg"
         path.parent.mkdir(parents=True, exist_ok=True)
-        shift = at // 24  # so that no two are identical
-        Image.fromarray(np.roll(made[photo.id], shift, axis=0)).save(path, quality=92)
-        points[path] = (np.array(photo.points) + 0.5) * 4000 / 450 - 0.5 + (-500, shift)
+        Image.fromarray((large + grain).clip(0, 255).astype(np.uint8)).save(path, quality=92)
+        points[path] = (np.array(photo.points) + 0.5) * 4000 / 450 - 0.5 + (-500, 0)
         np.savetxt(path.with_suffix(".txt"), points[path], "%.1f")
     return points

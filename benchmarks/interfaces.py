@@ -12,16 +12,16 @@ import psutil
 
 from benchmarks import data
 from benchmarks.common import heading, ms, row, timed
-from facerec import Lab, read_photos
-from facerec.assets import find_detector
+from facerec.limits import OWNER_LIMITS
 from facerec.photos.photo import as_points
-from facerec.pipeline.queries import find_queries
-from facerec.pipeline.verdicts import identify, threshold_for
+from facerec.photos.sources import list_path
+from facerec.pipeline.loading import load_photos
 from facerec.ui.widgets.downloads import written_by
 from facerec.workspace import edits
 from facerec.workspace.adding import add_import
 from facerec.workspace.export import export_faces
 from facerec.workspace.store import Workspace
+from tests.helpers import saved
 
 
 def run_python(*arguments):
@@ -39,25 +39,20 @@ def run_python(*arguments):
 def python_steps(folder, scratch):
     """step -> seconds, in the order that a user takes them."""
     started = time.perf_counter()
-    found = read_photos(folder)
-    steps = {"Read": time.perf_counter() - started}
+    loaded = load_photos(list_path(folder, OWNER_LIMITS))
+    steps = {"Read and embed": time.perf_counter() - started}
     workspace = Workspace.create(scratch / f"{folder.name}.sqlite", "Timed")
-
-    def lab():
-        return Lab(workspace.collection(), workspace, detector=find_detector(), memo=workspace.memo)
-
-    steps["Store"] = timed(lambda: add_import(workspace, found))
+    lab = workspace.lab
+    steps["Store"] = timed(lambda: add_import(workspace, loaded))
     steps["Train and evaluate"] = timed(lambda: lab().evaluation)
     steps["Eigenfaces, every k"] = timed(lambda: lab().accuracy_by_k)
-    steps["Calibrate"] = timed(lambda: threshold_for(lab()))
-    ready = lab()
-    picture = workspace.decoded(ready.collection.photos[0].digest)
-    queries = [timed(lambda: identify(ready, find_queries(ready, picture)[0])) for _ in range(9)]
-    steps["One query, after decoding"] = np.median(queries)
+    steps["Calibrate"] = timed(lambda: lab().identifier.threshold)
+    photo, identifier = lab().collection.photos[0], lab().identifier
+    query = saved(workspace.decoded(photo.digest).at(1).pixels[:, ::-1], "JPEG")
+    steps["One query"] = np.median([timed(lambda: identifier.identify(query)) for _ in range(9)])
     steps["Export aligned faces"] = timed(lambda: written_by(partial(export_faces, lab())))
-    if points := (photo := ready.collection.photos[0]).points:
-        edits.set_points(workspace, photo, as_points(np.add(points, 2)))
-        steps["Move a point, then evaluate"] = timed(lambda: lab().evaluation)
+    edits.set_points(workspace, photo, as_points(np.add(photo.points, 2)))
+    steps["Move a point, then evaluate"] = timed(lambda: lab().evaluation)
     return steps
 
 
@@ -65,11 +60,10 @@ def main():
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         sets = {
-            f"{n:,} thumbnails": data.write_thumbnails(scratch / str(n), n)
-            for n in (400, 4000, 10000)
+            f"{n:,} thumbnails": data.write_thumbnails(scratch / str(n), n) for n in (400, 2000)
         }
-        sets["400 of 12 MP"] = scratch / "large"
-        data.write_portraits(scratch / "large", 400)
+        sets["48 of 12 MP"] = scratch / "large"
+        data.write_portraits(scratch / "large", 48)
 
         columns = [python_steps(folder, scratch) for folder in sets.values()]
         heading("Python, with landmark files", "Step", *sets)
@@ -81,8 +75,8 @@ def main():
             "inspect",
             "evaluate",
             "evaluate --method eigenfaces",
-            "evaluate --align detect",
             "identify",
+            "sort",
         ):
             name, *options = command.split()
             cells = []
@@ -90,4 +84,4 @@ def main():
                 query = [min(folder.glob("*/*.jpg"))] if name == "identify" else []
                 cells.append(run_python("-m", "facerec", name, folder, *query, *options))
             row(f"`{command}`", *cells)
-        row("`--help`", run_python("-m", "facerec", "--help"), *[""] * 3)
+        row("`--help`", run_python("-m", "facerec", "--help"), *[""] * 2)

@@ -7,12 +7,14 @@ import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import psutil
 from streamlit.proto.Alert_pb2 import Alert
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
@@ -21,82 +23,113 @@ from tests.browser.driver import Server, wait_until
 
 VISITORS = 30
 IDLE_MINUTES = 0.4
+CLICK = {"trigger_value": True}
 
 
 class Visitor:
     def __init__(self, socket, pause):
         self.socket, self.pause = socket, pause
         self.widgets, self.pages, self.seconds, self.errors = {}, {}, [], []
+        self.polls, self.page, self.query = {}, "", ""
 
-    def act(self, page, expected, label=None, **value):
-        """Open a page, or set a widget on it, and wait until the page is complete."""
-        time.sleep(self.pause())
-        request = BackMsg()
-        request.rerun_script.page_script_hash = self.pages.get(page, "")
-        if label:
+    def act(self, page, expected, values=None):
+        """Open a page, or set widgets on it by their labels, and wait until it is complete."""
+        self.rest(self.pause())
+        self.page, self.polls = self.pages.get(page, ""), {}
+        request = self.request()
+        for label, value in (values or {}).items():
             request.rerun_script.widget_states.widgets.add(id=self.widgets[label], **value)
-        started, received = time.perf_counter(), b""
+        started = time.perf_counter()
+        received = self.answer_to(request)
+        self.seconds.append(time.perf_counter() - started)
+        if expected.encode() not in received:
+            self.errors.append(f"{page} lacks {expected!r}")
+        return received
+
+    def rest(self, seconds):
+        """Meanwhile a browser reruns the parts of the page that watch for news."""
+        until = time.monotonic() + seconds
+        while (now := time.monotonic()) < until:
+            for fragment, (interval, due) in list(self.polls.items()):
+                if due < now:
+                    self.polls[fragment] = interval, now + interval
+                    self.answer_to(self.request(fragment_id=fragment, is_auto_rerun=True))
+            time.sleep(0.1)
+
+    def request(self, **more):
+        state = ClientState(page_script_hash=self.page, query_string=self.query, **more)
+        return BackMsg(rerun_script=state)
+
+    def answer_to(self, request):
         self.socket.send(request.SerializeToString())
+        received = b""
         while True:
             received += (content := self.socket.recv(timeout=120))
             message = ForwardMsg.FromString(content)
             self.pages |= {p.page_name: p.page_script_hash for p in message.navigation.app_pages}
+            if poll := message.auto_rerun.interval:
+                self.polls[message.auto_rerun.fragment_id] = poll, time.monotonic() + poll
             element = message.delta.new_element
-            if (kind := element.WhichOneof("type")) in ("button", "number_input"):
+            if (kind := element.WhichOneof("type")) in ("button", "number_input", "text_input"):
                 widget = getattr(element, kind)
                 self.widgets[widget.label] = widget.id
+            if kind == "bidi_component":
+                self.widgets[element.bidi_component.component_name] = element.bidi_component.id
             if kind == "exception" or element.alert.format in (Alert.ERROR, Alert.WARNING):
                 self.errors.append(str(element))
-            if (
-                message.HasField("script_finished")
-                and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
-            ):
-                break
-        self.seconds.append(time.perf_counter() - started)
-        if expected.encode() not in received:
-            self.errors.append(f"{page} lacks {expected!r}")
+            early = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+            if message.HasField("script_finished") and not early:
+                return received
 
 
-def journey(server, number, longest_pause):
-    random = np.random.default_rng(number)
+def connected(server):
     address = server.url.replace("http", "ws") + "/_stcore/stream"
-    with connect(
+    return connect(
         address, subprotocols=["streamlit"], origin=server.url, max_size=None, proxy=None
-    ) as socket:
-        visitor = Visitor(socket, lambda: random.uniform(0, longest_pause))
-        visitor.act("Photos", "Load the sample")
-        visitor.act("Photos", "128 photos", "Load the sample", trigger_value=True)
-        visitor.act("Train", "trained on 96 photos")
-        count = 2 + number % 4
-        visitor.act(
-            "Train",
-            f"trained on {16 * count} photos",
-            "Training photos per person",
-            double_value=count,
-        )
-        visitor.act("Evaluate", f"of {128 - 16 * count}")
-        visitor.act("Identify", "Ranked matches")
-        visitor.act("Identify", "Match 2", "Next match", trigger_value=True)
-    return visitor
+    )
 
 
-def crowd(home, title, longest_pause):
-    server = Server(home, FACEREC_HOSTED="1", FACEREC_IDLE_MINUTES=str(IDLE_MINUTES))
+@contextmanager
+def memory_of(server):
+    """Megabytes, sampled all along."""
     process, memory, finished = psutil.Process(server.process.pid), [], threading.Event()
 
     def watch():
         while not finished.wait(0.05):
             memory.append(process.memory_info().rss / 1024**2)
 
-    threading.Thread(target=watch).start()
+    (watcher := threading.Thread(target=watch)).start()
     try:
+        yield memory
+    finally:
+        finished.set()
+        watcher.join()
+        server.stop()
+
+
+def journey(server, number, longest_pause):
+    random = np.random.default_rng(number)
+    with connected(server) as socket:
+        visitor = Visitor(socket, lambda: random.uniform(0, longest_pause))
+        visitor.act("Photos", "Load the sample")
+        visitor.act("Photos", "Mean face", {"Load the sample": CLICK})
+        visitor.act("Train", "trained on 96 photos")
+        count = 2 + number % 4
+        changed = {"Training photos per person": {"double_value": count}}
+        visitor.act("Train", f"trained on {16 * count} photos", changed)
+        visitor.act("Evaluate", f"of {128 - 16 * count}")
+        visitor.act("Identify", "Ranked matches")
+        visitor.act("Identify", "Match 2", {"Next match": CLICK})
+    return visitor
+
+
+def crowd(home, title, longest_pause):
+    server = Server(home, FACEREC_HOSTED="1", FACEREC_IDLE_MINUTES=str(IDLE_MINUTES))
+    with memory_of(server) as memory:
         with ThreadPoolExecutor(VISITORS) as pool:
             visitors = list(pool.map(lambda n: journey(server, n, longest_pause), range(VISITORS)))
         wait_until(lambda: not list(home.glob("visitors/*/data/*")), 120)
         time.sleep(2)
-    finally:
-        finished.set()
-        server.stop()
     seconds = np.concatenate([visitor.seconds for visitor in visitors])
     errors = [error for visitor in visitors for error in visitor.errors]
     times = map(ms, np.percentile(seconds, [50, 95, 100]))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from sklearn.decomposition import PCA
+from sklearn.decomposition import PCA, KernelPCA
 from sklearn.neighbors import KNeighborsClassifier
 
 
@@ -19,6 +19,12 @@ def as_float32_rows(faces):
 
 def scikit_learn(solver, k, train_rows, people, test_rows):
     pca = PCA(k, svd_solver=solver, random_state=0)
+    return nearest_neighbour(pca.fit_transform(train_rows), people, pca.transform(test_rows))
+
+
+def kernel_pca(solver, k, train_rows, people, test_rows):
+    """With a linear kernel it takes the same short cut as facerec, but makes no eigenfaces."""
+    pca = KernelPCA(k, eigen_solver=solver, random_state=0)
     return nearest_neighbour(pca.fit_transform(train_rows), people, pca.transform(test_rows))
 
 

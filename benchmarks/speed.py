@@ -10,15 +10,15 @@ from sklearn.decomposition import PCA
 
 from benchmarks import data, peers
 from benchmarks.common import heading, ms, row, side_by_side
-from facerec import LBPH, Eigenfaces, Fisherfaces, GaborFaces, Lab, fit_affine
+from facerec import LBPH, Eigenfaces, Fisherfaces, GaborFaces, Lab, Settings, fit_affine
 from facerec.alignment.affine import invert_affine
 from facerec.alignment.landmarks import ANCHORS_XY
 from facerec.evaluation.accuracy_by_k import accuracy_by_k
 from facerec.limits import OWNER_LIMITS
 from facerec.methods.recogniser import flatten
 from facerec.photos.collection import Collection
-from facerec.photos.importer import read_listing
 from facerec.photos.sources import list_path
+from facerec.pipeline.loading import load_photos
 from facerec.workspace.adding import add_import
 from facerec.workspace.store import Workspace
 
@@ -63,6 +63,13 @@ def recognisers(label, faces, people, trains, rounds):
         for solver in ("randomized", "arpack", "full")[: 3 if on_orl else 2]
     }
     race("Eigenfaces k = 100", Eigenfaces(100), solvers, 4)
+    kernels = {
+        f"scikit-learn KernelPCA, {solver}": partial(
+            peers.kernel_pca, solver, 100, train_rows, known, test_rows
+        )
+        for solver in ("randomized", "arpack", "dense")[: 3 if on_orl else 1]
+    }
+    race("Eigenfaces k = 100", Eigenfaces(100), kernels, 2)
     if not on_orl:  # OpenCV takes minutes at this size
         return
     race("Eigenfaces k = 100", Eigenfaces(100), opencv("Eigen", 100), 10)
@@ -87,12 +94,10 @@ def recognisers(label, faces, people, trains, rounds):
 
 
 def aligned_london():
-    lab = data.detected_lab("london")
+    lab = data.detected_lab("london").using(method="gabor")
     train, test = lab.dataset.train, lab.dataset.test
     codes = np.unique(lab.dataset.people, return_inverse=True)[1]
-    heads, faces = (
-        lab.faces(range(len(codes)), cropper) for cropper in (lab.cropper, lab.crops.cropper())
-    )
+    heads, faces = lab.faces(range(len(codes))), lab.crops.of(range(len(codes)))
     report(
         "Gabor faces, London aligned",
         lambda: lab.untrained().fit(heads[train], codes[train]).predict(heads[test]),
@@ -150,12 +155,13 @@ def import_portraits(folder):
         return faces
 
     def ours(store):
-        pixels = found = read_listing(list_path(folder / "photos", OWNER_LIMITS))
+        settings = Settings("eigenfaces")
+        pixels = loaded = load_photos(list_path(folder / "photos", OWNER_LIMITS), settings)
         if store:
             (folder / "w.sqlite").unlink(missing_ok=True)
             pixels = Workspace.create(folder / "w.sqlite", "timed")
-            add_import(pixels, found)
-        return Lab(Collection(found.photos), pixels).faces(range(len(points)))
+            add_import(pixels, loaded)
+        return Lab(Collection(loaded.found.photos), pixels, settings).faces(range(len(points)))
 
     for work, store, target in (
         ("Import and align", False, 3),
@@ -164,26 +170,6 @@ def import_portraits(folder):
         rivals = {"Pillow decode and warp": pillow_loop}
         title = f"{work} 48 JPEGs of 12 MP"
         report(title, partial(ours, store), rivals, target, lambda faces: f"{len(faces)} faces", 3)
-
-
-def matrix_products():
-    """The fit beside the two products that the Gram-matrix method cannot do without."""
-    heading("Fit against its matrix products", "Faces", "Fit", "Products alone", "Ratio")
-    sets = {"ORL, k = 100": (data.orl_faces()[data.orl_split(7)], 100)}
-    sets |= {f"{count:,}, k = 150": (data.many_faces(count)[0], 150) for count in (2000, 10000)}
-    for label, (faces, k) in sets.items():
-        rows = peers.as_float32_rows(faces)
-
-        def products(rows=rows, k=k):
-            if len(rows) <= 2000:
-                return (rows @ rows.T)[:k] @ rows
-            for _ in range(5):  # the rounds that the iteration takes on these faces
-                weights = rows[: k * 2 // 3] @ rows.T
-            return [weights @ rows for _ in range(4)]
-
-        fit = partial(Eigenfaces(k).fit, faces, np.arange(len(faces)))
-        (fit_s, _), (products_s, _) = side_by_side({"fit": fit, "products": products}, 5).values()
-        row(label, ms(fit_s), ms(products_s), f"{fit_s / products_s:.1f}×")
 
 
 def main():
@@ -196,4 +182,3 @@ def main():
         large_fit(count)
     with tempfile.TemporaryDirectory() as folder:
         import_portraits(Path(folder))
-    matrix_products()

@@ -1,5 +1,9 @@
 from facerec.ui.frame import page
 from facerec.ui.landmarks.review import show_landmarks
+from facerec.ui.navigation import link_to
 
 with page("Landmarks", "Five points on each face line it up with all the others.") as context:
-    show_landmarks(context)
+    if context.workspace.shared:
+        link_to("Class", "Check your own points on the Class page")
+    else:
+        show_landmarks(context)

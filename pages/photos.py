@@ -1,8 +1,9 @@
 import streamlit as st
 
 from facerec.ui.frame import page
+from facerec.ui.navigation import link_to
 from facerec.ui.photos.enrol import add_person_button
-from facerec.ui.photos.grid import show_grid
+from facerec.ui.photos.grid import show_class_faces, show_grid
 from facerec.ui.photos.mistakes import show_mistakes
 from facerec.ui.photos.preview import show_preview, waiting_import
 from facerec.ui.photos.sorter import sort_stored
@@ -13,6 +14,9 @@ from facerec.ui.widgets.samples import offer_samples
 with page("Photos", "Add photos of the people to recognise.", needs_photos=False) as context:
     if job := waiting_import(context):
         show_preview(context, job)
+    elif context.workspace.shared:
+        link_to("Class", "Change your own photos on the Class page")
+        show_class_faces(context)
     elif not context.collection.photos:
         show_journey()
         offer_samples(context)

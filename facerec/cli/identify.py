@@ -53,9 +53,8 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
         "skipped": [each._asdict() for each in skipped],
     }
     if options.csv:
-        return document, csv_bytes(table_row(*face) for face in faces).decode(
-            "utf-8-sig"
-        ).splitlines()
+        table = csv_bytes(table_row(*face) for face in faces).decode("utf-8-sig")
+        return document, table.split("\r\n")[:-1]
     lines = []
     for path, _, face in faces:
         lines.append(f"{path}: {face.headline}")

@@ -17,6 +17,8 @@ class HostConfig:
     visitors: int
     heavy_jobs: int
     cache_bytes: int
+    classes: int
+    class_members: int
     visitor_limits: Limits
 
     @classmethod
@@ -34,6 +36,8 @@ class HostConfig:
             cache_bytes=int(
                 _number("CACHE_MB", 200 if hosted else 800) * MB
             ),  # free hosts are small
+            classes=int(_number("MAX_CLASSES", 10, may_be_zero=True)),
+            class_members=int(_number("CLASS_MEMBERS", 80)),
             visitor_limits=Limits(
                 photos=int(_number("VISITOR_PHOTOS", 1000)),
                 total_bytes=visitor_bytes,
@@ -43,12 +47,12 @@ class HostConfig:
         )
 
 
-def _number(name: str, default: float) -> float:
+def _number(name: str, default: float, may_be_zero: bool = False) -> float:
     written = os.environ.get(f"FACEREC_{name}", "").strip()
     try:
         value = float(written or default)
     except ValueError:
-        value = 0
-    if not 0 < value < 1e12:
+        value = -1
+    if not 0 < value < 1e12 and not (may_be_zero and value == 0):
         raise FacerecError(f"FACEREC_{name} must be a number above 0, got {written!r}.")
     return value

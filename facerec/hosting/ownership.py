@@ -31,7 +31,7 @@ class Connection:
 
     @property
     def looks_local(self) -> bool:
-        if not _is_loopback(self.server_address) or not _is_loopback(self.peer_address or "::1"):
+        if not is_loopback(self.server_address) or not is_loopback(self.peer_address or "::1"):
             return False
         if any(name.startswith(_PROXY_HEADERS) for name in self.headers):
             return False
@@ -46,10 +46,10 @@ class Connection:
             ports = (parts.port,) if parts.port else (80, 443)
         except ValueError:
             return False
-        return _is_loopback(parts.hostname) and self.server_port in ports
+        return is_loopback(parts.hostname) and self.server_port in ports
 
 
-def _is_loopback(host: str | None) -> bool:
+def is_loopback(host: str | None) -> bool:
     try:
         return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
     except ValueError:
@@ -75,8 +75,8 @@ class OwnerSecret:
                 self._file.touch(mode=0o600)
                 self._file.write_text(secret := secrets.token_urlsafe(32))
                 return secret
-        return secret if _same(cookie, secret) or _same(link_key, self.link_key) else None
+        return secret if same_key(cookie, secret) or same_key(link_key, self.link_key) else None
 
 
-def _same(offered: str | None, expected: str) -> bool:
+def same_key(offered: str | None, expected: str) -> bool:
     return hmac.compare_digest((offered or "").encode(errors="replace"), expected.encode())

@@ -1,10 +1,14 @@
 """What all of a server's pages share, and the one place that hands out workspaces."""
 
+import dataclasses
 import re
+import threading
+import time
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from facerec._support.cache import Cache
+from facerec.hosting.classes import Classes
 from facerec.hosting.config import HostConfig
 from facerec.hosting.imports import Imports
 from facerec.hosting.jobs import JobQueue
@@ -25,6 +29,7 @@ class Server:
         self.jobs = JobQueue(config.heavy_jobs)
         self.imports = Imports(self.jobs)
         self.visitors = Visitors(self.scratch.path / "data", home / "notices", config, self._forget)
+        self.classes = Classes(home / "classes", self.cache, config.classes)
         self._home = home
 
     def could_be_owner(self, connection: Connection) -> bool:
@@ -40,11 +45,12 @@ class Server:
         self, connection: Connection, secret: str | None, visitor_token: str, held: Clearable
     ) -> WorkspaceFolder:
         """The stored workspaces for the owner; private temporary ones for anyone else."""
+        classes = self.classes.views_of(visitor_id(visitor_token))
         if secret and self.owner_secret(connection, secret):
-            return self._stored()
+            return dataclasses.replace(self._stored(), classes=classes)
         folder = self.visitors.admit(visitor_id(visitor_token), held)
         first = self.starters.get(self.config.gallery)
-        return WorkspaceFolder(folder, first, self.cache, self.config.visitor_limits, True)
+        return WorkspaceFolder(folder, first, self.cache, self.config.visitor_limits, True, classes)
 
     def store_work_of(self, visitor: str) -> list[str]:
         """Move what the owner did as a visitor into the stored workspaces. Returns their names."""
@@ -61,6 +67,15 @@ class Server:
                 visitor, "Your work has moved to this computer's stored workspaces."
             )
         return names
+
+    def start_sweeping(self) -> None:
+        def sweep_for_ever() -> None:
+            while True:
+                time.sleep(min(30, self.config.idle_minutes * 15))
+                self.visitors.sweep(time.time())
+                self.classes.sweep(time.time())
+
+        threading.Thread(target=sweep_for_ever, name="sweeper", daemon=True).start()
 
     def heavy_job(self, workspaces: WorkspaceFolder) -> AbstractContextManager[None]:
         return self.jobs.turn() if workspaces.temporary else nullcontext()

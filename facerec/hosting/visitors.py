@@ -98,14 +98,6 @@ class Visitors:
             gc.collect()
             return_free_memory()
 
-    def start_sweeping(self) -> None:
-        def sweep_for_ever() -> None:
-            while True:
-                time.sleep(min(30, self._config.idle_minutes * 15))
-                self.sweep(time.time())
-
-        threading.Thread(target=sweep_for_ever, name="sweeper", daemon=True).start()
-
     def _crowd(self) -> int:
         """Visitors with something stored, or with a page open."""
         return sum(self.folder(v).exists() or bool(self._in_memory[v]) for v in self._last_seen)

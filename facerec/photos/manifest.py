@@ -11,7 +11,7 @@ from facerec.errors import FacerecError
 from facerec.photos.listing import Listing, SourceFile, clean_path
 from facerec.photos.naming import clean_name
 from facerec.photos.photo import Photo, Points, as_points
-from facerec.runs import MOST_RUNS, Run, run_as_json, run_from_json
+from facerec.runs import MOST_RUNS, Run, RunKind, run_as_json, run_from_json
 from facerec.settings import Settings
 
 MANIFEST_NAME = "facerec.json"
@@ -79,7 +79,7 @@ def _read_manifest(content: bytes, folder: str) -> Manifest:
                 clean_path(f"{folder}/{entry['file']}"): _fields(entry)
                 for entry in document["photos"]
             },
-            list(map(run_from_json, document.get("runs", [])[:MOST_RUNS])),
+            list(map(run_from_json, document.get("runs", [])[: MOST_RUNS + len(RunKind)])),
         )
     except FacerecError as error:
         raise FacerecError(f"{MANIFEST_NAME} cannot be used: {error}") from error

@@ -18,7 +18,7 @@ def python_script(lab: Lab, export_name: str) -> str:
             "settings = Settings(",
             *lines,
             ")",
-            f"lab = Lab.from_path({export_name!r}, settings)",
+            f"lab = Lab.from_path({export_name!r}, settings, download=True)",
             "result = lab.evaluation",
             'print(f"{result.correct} of {len(result.people)} right, top-1 {result.top(1):.1%}")',
         ]

@@ -8,6 +8,7 @@ import streamlit as st
 
 from facerec.errors import DamagedError, FacerecError
 from facerec.ui import internals, notices, sidebar, welcome
+from facerec.ui.classes.news import show_class_news
 from facerec.ui.help import show_help
 from facerec.ui.navigation import ensure_navigation, link_to, next_steps, page_file
 from facerec.ui.state.access import keep_cookie
@@ -63,7 +64,7 @@ def page(title: str, purpose: str, needs_photos: bool = True) -> Iterator[Contex
         )
     else:
         with st.container(horizontal=True, vertical_alignment="center", border=True):
-            if context.collection.photos:
+            if context.collection.photos and title in _NEXT:
                 link_to(*_NEXT[title])
             help_title, icon = f"Help: {title}", ":material/help:"
             dialog_button("Help", help_title, show_help, title, icon=icon, type="tertiary")
@@ -80,7 +81,8 @@ def _begin(context: Context, title: str, needs_photos: bool) -> None:
     if wanted not in (None, title):
         st.switch_page(page_file(wanted or title))
     with st.container():  # one place for all that comes and goes, so that the page stays put
-        notices.show_access(context)
+        if title != "Class":  # which says for itself who sees what
+            (show_class_news if context.workspace.shared else notices.show_access)(context)
         saving = notices.show_imports(context, title)
         if not context.session.held.dialog:
             show_messages()

@@ -53,6 +53,13 @@ strangers would pass; between known and stranger, the answer is *not sure*.
 A new photo is matched against every named photo. A test photo is matched against the training
 photos alone, so that it cannot find itself.
 """,
+    "Class": """
+A lecturer starts a class and shows its QR code. Each student scans it, gives a name and five
+photos, and can then use the whole class's gallery with their own settings.
+
+Classmates see names and small faces. The lecturer also sees the photos, and can export them.
+A student can withdraw at any time, and everything is deleted when the class ends.
+""",
 }
 
 

@@ -3,6 +3,8 @@
 import streamlit as st
 
 from facerec.cli.launch import app_script
+from facerec.errors import FacerecError
+from facerec.hosting.config import HostConfig
 
 PAGES = {
     "Photos": ":material/photo_library:",
@@ -11,6 +13,7 @@ PAGES = {
     "Explore": ":material/explore:",
     "Evaluate": ":material/monitoring:",
     "Identify": ":material/person_search:",
+    "Class": ":material/school:",
 }
 # Drawn here, because Streamlit would fetch a Material icon from Google.
 _ICON = (
@@ -28,9 +31,17 @@ def page_file(title: str) -> str:
 
 def run_app() -> None:
     st.set_page_config(page_icon=_ICON, layout="wide")
-    pages = [st.Page(page_file(title), title=title, icon=icon) for title, icon in PAGES.items()]
+    titles = [title for title in PAGES if title != "Class" or _has_classes()]
+    pages = [st.Page(page_file(title), title=title, icon=PAGES[title]) for title in titles]
     st.session_state[_NAVIGATED] = True
     st.navigation(pages).run()
+
+
+def _has_classes() -> bool:
+    try:
+        return bool(HostConfig.from_environment().classes)
+    except FacerecError:  # the page will name the bad setting
+        return False
 
 
 def ensure_navigation() -> None:

@@ -33,11 +33,21 @@ def show(context: Context) -> None:
         on_change=lambda: context.open(context.workspaces.open(st.session_state.workspace)),
     )
     if photos is not None:
-        kept = "" if context.workspaces.temporary else " · saved on this computer"
+        kept = (
+            ""
+            if context.workspaces.temporary or context.workspace.shared
+            else " · saved on this computer"
+        )
         st.caption(f"{photos_of_people([photo.person for photo in photos])}{kept}")
     with st.container(horizontal=True):
         dialog_button("Workspaces", "Workspaces", _manage, icon=":material/folder:")
-        dialog_button("Export", "Export", export, icon=":material/download:", disabled=not photos)
+        dialog_button(
+            "Export",
+            "Export",
+            export,
+            icon=":material/download:",
+            disabled=not photos or context.workspace.shared,
+        )
     if context.workspaces.temporary:
         limits = context.workspaces.limits
         st.caption(
@@ -59,11 +69,13 @@ def readable_photos(workspace: Workspace) -> tuple[Photo, ...] | None:
 def _confirm_erasing(context: Context) -> None:
     def erase() -> None:
         visitor = context.workspaces.folder.name
+        for room in server().classes.of(visitor):
+            room.remove_member(visitor, visitor)
         server().visitors.erase(visitor, notice="")
         context.session.workspace_id = None
         context.session.say("Your data has been deleted.")
 
-    st.text("Delete every photo, name and result of yours from this server?")
+    st.text("Delete every photo, name and result of yours from this server, in classes too?")
     confirm_deletion(context, erase)
 
 
@@ -86,7 +98,8 @@ def _manage(context: Context) -> None:
     with st.container(horizontal=True):
         sample_button(context, "sample", in_dialog=True)
         sample_button(context, "orl", in_dialog=True)
-    delete_button(context, key="delete workspace")
+    if not context.workspace.shared:
+        delete_button(context, key="delete workspace")
 
 
 def delete_button(context: Context, key: str | None = None) -> None:
@@ -124,7 +137,9 @@ def export(context: Context, faces: bool = True) -> None:
 
 def offer_workspace(context: Context) -> None:
     workspace, file_name = context.workspace, safe_file_name(context.workspace_name)
-    if workspace.file.stat().st_size <= LARGEST_DOWNLOAD or context.workspaces.temporary:
+    if workspace.shared:
+        st.caption("Only the lecturer can export a class's photos.")
+    elif workspace.file.stat().st_size <= LARGEST_DOWNLOAD or context.workspaces.temporary:
         write = partial(export_workspace, workspace)
         download("Workspace (.zip)", f"{file_name}.zip", partial(written_by, write))
     else:

@@ -58,7 +58,7 @@ def merge_people(workspace: Workspace, person: Person, into: Person) -> None:
 def delete_person(workspace: Workspace, person: Person) -> None:
     with workspace.editing() as db:
         _require_person(db, person)
-        _delete(db, person.photos)
+        rows.delete_photos(db, person.photos)
         db.execute("DELETE FROM people WHERE name = ?", [person.name])
     workspace.memo.forget()
 
@@ -87,7 +87,7 @@ def name_sorted(workspace: Workspace, shown: Mapping[FaceKey, str], name: str) -
 def delete_photos(workspace: Workspace, photos: Sequence[Photo]) -> None:
     with workspace.editing() as db:
         _as_shown(db, photos, "person")
-        _delete(db, photos)
+        rows.delete_photos(db, photos)
     workspace.memo.forget()
 
 
@@ -217,8 +217,3 @@ def _require_person(db: sqlite3.Connection, person: Person) -> None:
 
 def _spelt_as_stored(db: sqlite3.Connection, name: str) -> str:
     return one_spelling([clean_name(name)], preferred=rows.read_people(db))[0]
-
-
-def _delete(db: sqlite3.Connection, photos: Sequence[Photo]) -> None:
-    db.executemany("DELETE FROM photos WHERE id = ?", [[photo.id] for photo in photos])
-    db.execute("DELETE FROM files WHERE digest NOT IN (SELECT digest FROM photos)")

@@ -3,7 +3,7 @@
 import dataclasses
 import secrets
 import threading
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
@@ -31,15 +31,18 @@ class WorkspaceFolder:
     cache: Cache = field(default_factory=Cache)
     limits: Limits = OWNER_LIMITS
     temporary: bool = False
+    classes: Mapping[str, Workspace] = field(default_factory=dict)  # kept elsewhere, by their ids
 
     def open(self, workspace_id: str) -> Workspace:
+        if workspace_id in self.classes:
+            return self.classes[workspace_id]
         path = self.folder / f"{workspace_id}.sqlite"
         starts_as = self.first if workspace_id == _FIRST_ID else None
         return Workspace(path, starts_as, Memo(self.cache, str(path)))
 
     def __iter__(self) -> Iterator[Workspace]:
         stored = sorted(path.stem for path in self.folder.glob("*.sqlite"))
-        opened = map(self.open, dict.fromkeys([*stored, _FIRST_ID]))
+        opened = map(self.open, dict.fromkeys([*stored, _FIRST_ID, *self.classes]))
         return (workspace for workspace in opened if workspace.exists)
 
     def names(self) -> dict[str, str]:
@@ -91,7 +94,7 @@ class WorkspaceFolder:
             free_photos, free_size = Workspace(self.first).usage()
             photos, size = photos + free_photos, size + free_size
         for counted in self if self.temporary else filter(None, [workspace]):
-            used_photos, used_size = counted.usage()
+            used_photos, used_size = (0, 0) if counted.shared else counted.usage()
             photos, size = photos - used_photos, size - used_size
         return dataclasses.replace(self.limits, photos=max(0, photos), total_bytes=max(0, size))
 
@@ -101,7 +104,8 @@ class WorkspaceFolder:
             present = {workspace.id: workspace for workspace in self}
             with suppress(OSError, ValueError, KeyError):
                 return present[(self.folder / "last-opened").read_text()]
-            fallback = present.get(_FIRST_ID) or next(iter(present.values()), None)
+            likeliest = *self.classes, _FIRST_ID, *present
+            fallback = next((present[key] for key in likeliest if key in present), None)
             name = Workspace(self.first).name() if self.first else FIRST_NAME
             return fallback or self.create(name, self.first)
 

@@ -48,8 +48,8 @@ def photo_from(row: dict[str, Any], with_points: bool = True) -> Photo:
     return Photo(**fields)._replace(reviewed=bool(fields["reviewed"]))
 
 
-def insert_photos(db: sqlite3.Connection, photos: Iterable[Photo]) -> None:
-    columns = *_FACTS, *_STATE
+def insert_photos(db: sqlite3.Connection, photos: Iterable[Photo], with_ids: bool = False) -> None:
+    columns = _COLUMNS if with_ids else _COLUMNS[1:]
     db.executemany(
         f"INSERT INTO photos ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})",
         [[_cell(name, getattr(photo, name)) for name in columns] for photo in photos],
@@ -62,6 +62,11 @@ def update_photos(db: sqlite3.Connection, photos: Iterable[Photo], **values: Any
     db.executemany(
         f"UPDATE photos SET {assignments} WHERE id = ?", [(*cells, photo.id) for photo in photos]
     )
+
+
+def delete_photos(db: sqlite3.Connection, photos: Iterable[Photo]) -> None:
+    db.executemany("DELETE FROM photos WHERE id = ?", [[photo.id] for photo in photos])
+    db.execute("DELETE FROM files WHERE digest NOT IN (SELECT digest FROM photos)")
 
 
 def write_points(

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from facerec._support.cache import Memo
 from facerec._support.files import appearing_whole
@@ -44,6 +44,7 @@ class Workspace(PhotoStore):
     path: Path
     starts_as: Path | None = None
     memo: Memo = field(default_factory=Memo, compare=False)
+    shared: ClassVar[bool] = False  # whether its photos are other people's
 
     @classmethod
     def create(cls, path: Path, name: str) -> "Workspace":
@@ -146,7 +147,7 @@ class Workspace(PhotoStore):
         with self.writing() as db:
             if run.kind is not RunKind.EVALUATION:
                 db.execute("DELETE FROM runs WHERE kind = ?", [run.kind])
-            if db.execute("SELECT count(*) FROM runs").fetchone()[0] >= MOST_RUNS:
+            elif sum(r.kind is run.kind for r in rows.read_runs(db).values()) >= MOST_RUNS:
                 raise FacerecError(f"A workspace keeps {MOST_RUNS} runs at most. Remove some.")
             rows.insert_runs(db, [run])
 

@@ -71,7 +71,7 @@ def who_is_this(context: Context) -> None:
     with st.container(horizontal=True):
         st.button("Previous match", on_click=go, args=[place - 1], disabled=place == 0)
         st.button("Next match", on_click=go, args=[place + 1], disabled=place == last)
-    if chosen.new:
+    if chosen.new and not context.workspace.shared:
         likely = answer.matches[0].person if answer.verdict is not Verdict.STRANGER else ""
         offer_to_add(context, (chosen.new.name, chosen.new.content), query.points, likely)
     with st.container():

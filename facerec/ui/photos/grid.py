@@ -73,6 +73,14 @@ def show_grid(context: Context) -> None:
         st.text(f"Without photos: {', '.join(empty)}")
 
 
+def show_class_faces(context: Context) -> None:
+    shown = paged(context.collection.photos, 3 * PHOTOS_PER_PAGE, context.key("grid"))
+    groups: dict[str, list[Tile]] = {}
+    for photo, uri in zip(shown, thumbnail_uris(context.workspace, shown), strict=True):
+        groups.setdefault(photo.person, []).append(Tile([uri], id=photo.id))
+    show_tiles(groups, context.key("class faces"), size=64, square=True)
+
+
 def _selection_buttons(context: Context, chosen: tuple[Photo, ...]) -> None:
     # The dialogs take the selection when they open: a click on a photo may come with the button's.
     held, by_id = context.session.held, context.collection.by_id

@@ -116,7 +116,7 @@ def _usual_destination(context: Context, job: ImportJob) -> str:
     if job.found.manifest:
         return NEW_WORKSPACE
     with suppress(FacerecError):
-        if job.found.photos and job.opened.details().sample:
+        if job.found.photos and (job.opened.shared or job.opened.details().sample):
             names = context.workspace_names.items()
             return next((key for key, name in names if name == FIRST_NAME), NEW_WORKSPACE)
     return job.opened.id

@@ -50,8 +50,9 @@ class Sorter:
                 kept[self.key] = _Sorted(sort_faces(self.lab, list(unnamed)), wanted)
         state: _Sorted = kept[self.key]
         groups = [*state.sorting.groups, *(Group((face,), None) for face in state.taken_out)]
+        first = "The first " * (len(state.faces) == MOST_FACES)
         st.caption(
-            f"{count_of(len(state.faces), 'face')} in {count_of(len(groups), 'group')}. Type a "
+            f"{first}{count_of(len(state.faces), 'face')} in {count_of(len(groups), 'group')}. Type a "
             "name for each group. Two groups with one name are merged. Click a face that does not "
             f"belong, and it gets a group of its own at the end. {plain(state.sorting.note)}"
         )

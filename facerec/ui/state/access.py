@@ -14,7 +14,7 @@ from facerec.home import home
 from facerec.hosting.config import HostConfig
 from facerec.hosting.ownership import Connection
 from facerec.hosting.server import Server
-from facerec.hosting.visitors import REMEMBERED_SECONDS, visitor_id
+from facerec.hosting.visitors import REMEMBERED_SECONDS
 from facerec.limits import MB
 from facerec.photos.decoding import trust_own_pixel_limit
 from facerec.ui import internals
@@ -35,7 +35,7 @@ def server() -> Server:
     made = Server(home(), HostConfig.from_environment())
     if made.config.hosted:
         internals.limit_uploads(max(1, made.config.visitor_limits.file_bytes // MB))
-    made.visitors.start_sweeping()
+    made.start_sweeping()
     return made
 
 
@@ -69,7 +69,7 @@ def _new_session() -> Session:
     )
     if secret:
         guests = {
-            visitor_id(new.visitor_token),
+            new.browser,
             st.query_params.get(_GUEST, "") if link_key else "",
         }
         for guest in guests:
@@ -90,20 +90,21 @@ def keep_cookie() -> None:
     for parameter in (_KEY, _GUEST):  # the address bar must be safe to copy
         if parameter in st.query_params:
             del st.query_params[parameter]
-    if current.owner_secret:
-        name, value = server().secret.cookie_name, current.owner_secret
-        seconds = _OWNER_COOKIE_SECONDS
-    else:
-        name, value = _VISITOR_COOKIE, current.visitor_token
-        seconds = round(server().config.idle_minutes * 60) + REMEMBERED_SECONDS
 
     def adopt() -> None:
         kept = st.session_state.cookie.get("kept")
-        if isinstance(kept, str) and _TOKEN.fullmatch(kept) and not current.owner_secret:
+        if isinstance(kept, str) and _TOKEN.fullmatch(kept):
             current.visitor_token, current.workspace_id = kept, None
 
-    data = {"name": name, "value": value, "seconds": seconds, "replace": bool(current.owner_secret)}
-    component("cookie")(key="cookie", data=data, on_kept_change=adopt, height=0)
+    # The owner has this one too, so that their class is still theirs once the server is opened up.
+    seconds = round(server().config.idle_minutes * 60) + REMEMBERED_SECONDS
+    data = {"name": _VISITOR_COOKIE, "value": current.visitor_token, "seconds": seconds}
+    with st.container(gap=None):
+        component("cookie")(key="cookie", data=data, on_kept_change=adopt, height=0)
+        if current.owner_secret:
+            data = {"name": server().secret.cookie_name, "value": current.owner_secret}
+            data |= {"seconds": _OWNER_COOKIE_SECONDS, "replace": True}
+            component("cookie")(key="owner cookie", data=data, height=0)
 
 
 def open_owner_link() -> None:
@@ -111,7 +112,7 @@ def open_owner_link() -> None:
     global _last_opened_on_desktop
     if time.time() - _last_opened_on_desktop > 5:
         _last_opened_on_desktop = time.time()
-        guest = urlencode({_GUEST: visitor_id(session().visitor_token)})
+        guest = urlencode({_GUEST: session().browser})
         link = f"{_owner_link(session().connection)}&{guest}"
         threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 

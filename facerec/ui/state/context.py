@@ -36,7 +36,9 @@ class Context:
         if not self.workspace.exists:
             if self.session.workspace_id and not notice:
                 notice = (
-                    "The workspace that was open here has been deleted, perhaps in another tab."
+                    "That class has ended, or you are no longer in it."
+                    if self.session.workspace_id.startswith("class-")
+                    else "The workspace that was open has been deleted, perhaps in another tab."
                 )
             self.workspace = self.workspaces.last_opened()
             self._switch_to(self.workspace)

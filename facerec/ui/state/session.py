@@ -9,6 +9,7 @@ from typing import Any
 from facerec.errors import FacerecError, OutOfDateError
 from facerec.hosting.imports import ImportJob
 from facerec.hosting.ownership import Connection
+from facerec.hosting.visitors import visitor_id
 
 _READING_SECONDS = 3
 
@@ -35,6 +36,7 @@ class Held:
         self.imports: set[ImportJob] = set()  # whose end this tab is to be told of
         self.selected: dict[int, None] = {}  # photos' ids, in the order of selection
         self.photo_id: int | None = None  # the one in the landmark editor
+        self.own_photo_id: int | None = None  # likewise, on the Class page
         self.editing: bool | None = None  # the editor or the review queue; None until chosen
         self.zoom: tuple[str, list[float]] | None = None
         self.refusal = ""  # why the editor's last points were not saved
@@ -49,12 +51,17 @@ class Session:
     visitor_token: str
     guest: bool = False
     workspace_id: str | None = None
+    class_id: str | None = None  # the one on the Class page
     uploads_taken: int = 0
     next_page: str | None = None  # where an action leads
     commands_done: dict[str, dict[str, Any]] = field(default_factory=dict)
     held: Held = field(default_factory=Held)
     lock: threading.RLock = field(default_factory=threading.RLock)  # quick clicks overlap runs
     _messages: list[Message] = field(default_factory=list)
+
+    @property
+    def browser(self) -> str:
+        return visitor_id(self.visitor_token)
 
     def say(self, text: str, is_problem: bool = False) -> None:
         self._messages.append(Message(text, is_problem))

@@ -1,0 +1,123 @@
+"""From files to names: beside dlib, beside Pillow, and in a large gallery."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from benchmarks import data, peers
+from benchmarks.common import heading, ms, row, side_by_side, timed
+from facerec import read_photos
+from facerec.assets import find_detector
+from facerec.limits import OWNER_LIMITS
+from facerec.methods import resnet
+from facerec.photos.decoding import DecodedPhoto
+from facerec.photos.sources import list_path
+from facerec.pipeline.loading import load_photos
+from facerec.workspace.adding import add_import
+from facerec.workspace.enrolling import photos_of_one
+from facerec.workspace.store import Workspace
+
+
+def ratio_row(work, ours, theirs, target):
+    verdict = f"{target:g}×" + ", missed" * (theirs / ours < target)
+    row(work, ms(ours), ms(theirs), f"**{theirs / ours:.2f}×**", verdict)
+
+
+def time_row(work, seconds, target):
+    row(work, ms(seconds), "", "", ms(target) + ", missed" * (seconds > target))
+
+
+def processor_seconds(run, items):
+    run(items[0])
+    started = time.process_time()
+    for item in items:
+        run(item)
+    return (time.process_time() - started) / len(items)
+
+
+def beside_dlib():
+    folder = data.folder_of("everyday")
+    paths = sorted(folder.glob("*/*.jpg"))
+    command = [sys.executable, "-m", "facerec", "evaluate", folder]
+    contenders = {
+        "facerec": lambda: subprocess.run(command, capture_output=True, check=True),
+        "dlib": lambda: peers.dlib("embed", paths),
+    }
+    ours, theirs = (seconds for seconds, _ in side_by_side(contenders, 2).values())
+    ratio_row("`facerec evaluate` on everyday, whole process", ours, theirs, 2)
+
+    portraits = sorted(data.folder_of("london").glob("*.jpg"))[:60]
+    detecting, embedding = np.median(peers.dlib("times", portraits, 1), axis=0)
+    batches = [np.zeros((2, 150, 150, 3), np.float32)] * 50  # a face and its mirror image
+    ratio_row(
+        "One embedding, per core", processor_seconds(resnet.embeddings, batches) / 2, embedding, 3
+    )
+    images = [DecodedPhoto(path.read_bytes()) for path in portraits]
+    ours = processor_seconds(find_detector().detect, images)
+    ratio_row("Detection of a portrait, per core", ours, detecting, 3)
+
+
+def large_query(scratch):
+    identifier = data.default_lab("everyday").enrolled().identifier
+    paths = data.write_portraits(scratch / "portraits", 7)
+
+    def main_face(image):
+        return lambda: identifier.identify_face(identifier.find_faces(image)[0])
+
+    seconds = [timed(main_face(DecodedPhoto(path.read_bytes()))) for path in paths]
+    time_row("A 12 MP query after decoding, to its main face's verdict", np.median(seconds), 0.1)
+
+
+def reading(folder):
+    paths = sorted(folder.glob("*/*.jpg"))
+
+    def pillow_loop():
+        return [
+            (
+                np.asarray(Image.open(path)),
+                np.array(path.with_suffix(".txt").read_text().split(), float),
+            )
+            for path in paths
+        ]
+
+    ours, theirs = timed(lambda: read_photos(folder)), timed(pillow_loop)
+    ratio_row(f"Reading {len(paths):,} thumbnails with landmark files", ours, theirs, 0.5)
+
+
+def large_gallery(folder, scratch):
+    workspace = Workspace.create(scratch / "large.sqlite", "Large")
+    add_import(workspace, load_photos(list_path(folder, OWNER_LIMITS)))
+    query = min(data.folder_of("london").glob("*.jpg")).read_bytes()
+    count = len(workspace.collection().photos)
+
+    def verdict(opened):
+        return opened.lab().enrolled().identifier.identify(query)
+
+    def one_more():
+        add_import(workspace, photos_of_one("New", [("new.jpg", query)], OWNER_LIMITS))
+        verdict(workspace)
+
+    verdict(workspace)
+    time_row(f"One more photo among {count:,}, to the next verdict", timed(one_more), 1)
+    reopened = timed(lambda: verdict(Workspace(workspace.path)))
+    time_row("Opening that gallery with nothing in memory, to a verdict", reopened, 3)
+
+
+def main():
+    heading("From files to names", "Work", "facerec", "Peer", "Ratio", "Target")
+    if peers.dlib_python():
+        beside_dlib()
+    with tempfile.TemporaryDirectory() as temporary:
+        scratch = Path(temporary)
+        large_query(scratch)
+        folder = data.write_thumbnails(scratch / "thumbnails", 10_000)
+        reading(folder)
+        for person in range(800, 1000):
+            shutil.rmtree(folder / f"p{person}")
+        large_gallery(folder, scratch)

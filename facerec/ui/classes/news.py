@@ -1,0 +1,72 @@
+"""What every page says while a class's gallery is open."""
+
+import time
+from collections.abc import Callable
+
+import streamlit as st
+
+from facerec._support.wording import count_of, photos_of_people
+from facerec.errors import FacerecError
+from facerec.hosting.classroom import Classroom
+from facerec.ui.state.access import server
+from facerec.ui.state.context import Context
+
+
+def time_left(room: Classroom) -> str:
+    """Not a time of day, as the server's zone need not be the reader's."""
+    minutes = max(1, round((room.roll.ends - time.time()) / 60))
+    if minutes < 90:
+        return count_of(minutes, "minute")
+    hours = round(minutes / 60)
+    return count_of(hours, "hour") if hours < 48 else count_of(round(hours / 24), "day")
+
+
+def show_class_news(context: Context) -> None:
+    current = context.session
+    current.guest = True  # if this is the owner's computer, they have chosen
+    for room in server().classes.of(current.browser):
+        if room.view(current.browser) == context.workspace:
+            if room.take_removal_news(current.browser):
+                current.held.batch = current.held.dialog = None
+                current.say(
+                    "Photos have left the class's gallery, or a name was corrected. Your results "
+                    "follow the gallery as it is now."
+                )
+            _show_arrivals(context, room, context.details.revision)
+
+
+@st.fragment(run_every=4)
+def _show_arrivals(context: Context, room: Classroom, revision: str) -> None:
+    browser = context.session.browser
+    try:
+        outdated = room.has_news_for(browser) or context.workspace.details().revision != revision
+        waiting = room.view(browser).waiting()
+    except FacerecError:  # the whole page will say what happened
+        outdated = True
+    if outdated:
+        st.rerun()
+    if waiting:
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.write(
+                f"New or changed in the class: {photos_of_people([p.person for p in waiting])}."
+            )
+            st.button(
+                "Include them", on_click=context.action(room.take_in, browser), type="primary"
+            )
+
+
+@st.fragment(run_every=3)
+def rerun_when(changed: Callable[[], bool]) -> None:
+    if changed():
+        st.rerun()
+
+
+def gallery_button(context: Context, room: Classroom, ready: bool, role: str) -> None:
+    def open_gallery() -> None:
+        context.open(room.take_in(context.session.browser))
+        context.session.next_page = "Photos"
+
+    action = context.action(open_gallery)
+    st.button(
+        "Open the class's gallery", role, on_click=action, type="primary" if ready else "secondary"
+    )
