@@ -25,12 +25,12 @@ from facerec.workspace.store import Workspace
 
 
 def ratio_row(work, ours, theirs, target):
-    verdict = f"{target:g}×" + ", missed" * (theirs / ours < target)
+    verdict = f"{target:g}×" + ", missed" * bool(theirs / ours < target)
     row(work, ms(ours), ms(theirs), f"**{theirs / ours:.2f}×**", verdict)
 
 
 def time_row(work, seconds, target):
-    row(work, ms(seconds), "", "", ms(target) + ", missed" * (seconds > target))
+    row(work, ms(seconds), "", "", ms(target) + ", missed" * bool(seconds > target))
 
 
 def processor_seconds(run, items):
@@ -68,7 +68,7 @@ def large_query(scratch):
     paths = data.write_portraits(scratch / "portraits", 7)
 
     def main_face(image):
-        return lambda: identifier.identify_face(identifier.find_faces(image)[0])
+        return lambda: identifier.identify_face(identifier.find_faces(image, bystanders=False)[0])
 
     seconds = [timed(main_face(DecodedPhoto(path.read_bytes()))) for path in paths]
     time_row("A 12 MP query after decoding, to its main face's verdict", np.median(seconds), 0.1)

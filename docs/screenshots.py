@@ -18,7 +18,9 @@ with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         app.page.screenshot(path=Path(__file__).parent / "images" / f"{name}.png")
 
     try:
-        app.open().press("Load the sample").go("Landmarks").click(app.tiles.nth(17))
+        app.open().press("Load the sample").sees("Mean face").go("Landmarks").click(
+            app.tiles.nth(17)
+        )
         shoot("landmarks")
         app.go("Identify").select("Test photo", "Cedar · 7.jpg")
         shoot("identify")

@@ -1,5 +1,6 @@
 """The recognisers, and their registry. Each loads on first use."""
 
+from functools import cache
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
@@ -17,10 +18,11 @@ METHODS = {
     "fisherfaces": "facerec.methods.fisherfaces:Fisherfaces",
     "lbph": "facerec.methods.lbph:LBPH",
 }
+_resolved = cache(resolve_name)
 
 
 def method_class(name: str) -> "type[Recogniser]":
-    return resolve_name(METHODS[name])
+    return _resolved(METHODS[name])
 
 
 def method_options() -> dict[str, tuple[str, Option]]:

@@ -138,15 +138,18 @@ class Identifier:
             return ComparedFaces(None, reason="No face was found in one of the photos.")
         return self.compare_faces(*both[0], *both[1])
 
-    def find_faces(self, image: DecodedPhoto) -> list[Query]:
-        """Largest first. None where points are needed and the detector is missing."""
+    def find_faces(self, image: DecodedPhoto, bystanders: bool = True) -> list[Query]:
+        """Largest first. None where points are needed and the detector is missing.
+
+        bystanders: whether to search on for small faces beside a large one, which takes longer.
+        """
         typical = self.typical_face()
         detector = find_detector(download=typical is None)
         if typical:
             return unaligned_queries(
                 image, typical, detector, self.settings.align is not Align.NONE
             )
-        return detected_queries(image, detector) if detector else []
+        return detected_queries(image, detector, bystanders) if detector else []
 
     def identify_face(self, query: Query, top: int = 5) -> IdentifiedFace:
         ranking = self.recogniser.rank(query.face(self.cropper)[None], top)

@@ -32,8 +32,8 @@ def query_at(image: DecodedPhoto, points: Points) -> Query:
     return Query(cache(lambda cropper: cropper.face(image, points)), points)
 
 
-def detected_queries(image: DecodedPhoto, detector: Detector) -> list[Query]:
-    return [query_at(image, as_points(xy, 2)) for xy in detector.detect(image, bystanders=True)]
+def detected_queries(image: DecodedPhoto, detector: Detector, bystanders: bool) -> list[Query]:
+    return [query_at(image, as_points(xy, 2)) for xy in detector.detect(image, bystanders)]
 
 
 def unaligned_queries(

@@ -63,7 +63,7 @@ def page(title: str, purpose: str, needs_photos: bool = True) -> Iterator[Contex
             title, Photos="Add photos", Landmarks="Place points", Train="Change the settings"
         )
     else:
-        with st.container(horizontal=True, vertical_alignment="center", border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
             if context.collection.photos and title in _NEXT:
                 link_to(*_NEXT[title])
             help_title, icon = f"Help: {title}", ":material/help:"

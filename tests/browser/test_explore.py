@@ -100,5 +100,5 @@ def test_verdicts_and_comparing_two_photos(sample_app):
         "Strangers accepted (%)", 5
     )
     app.tab("Compare two photos").select("Test photo", "Alder · 8.jpg").sees("The same person")
-    app.select("Test photo", "Cedar · 7.jpg")
+    app.select("Test photo", "Cedar · 8.jpg")
     expect(app.page.get_by_role("heading", name="Different people")).to_be_visible()

@@ -35,7 +35,7 @@ def test_my_own_photos(app, server):
     del drawn["Alder_4.jpg"]
     assert set(stored(server)) == set(drawn)
 
-    app.go("Identify").sees("usable photos")
+    app.go("Identify").sees("Nearest match")
     app.go("Landmarks").sees("Automatic points are off")
     for name, (_, points_xy, width) in drawn.items():
         app.sees(name).sees("Click point 1 of 5")
@@ -76,7 +76,7 @@ def test_the_orl_button(serve, visitor, orl_zip):
 
 
 def test_ranked_matches_in_two_clicks_without_a_network(app):
-    app.press("Load the sample").sees("synthetic").go("Identify").sees("This is Alder").sees(
+    app.press("Load the sample").sees("Mean face").go("Identify").sees("Match 1: Alder").sees(
         "Ranked matches"
     )
     assert app.clicks == 2
@@ -86,18 +86,18 @@ def test_ranked_matches_in_two_clicks_without_a_network(app):
 def test_a_sub_page_opened_first_under_a_base_path(serve, visitor):
     app = visitor(serve(base="/lab/faces").url).open("evaluate").sees("There are no photos yet")
     links = app.page.get_by_test_id("stSidebarNav").get_by_role("link")
-    titles = ["Photos", "Landmarks", "Train", "Explore", "Evaluate", "Identify"]
+    titles = ["Photos", "Landmarks", "Train", "Explore", "Evaluate", "Identify", "Class"]
     expect(links).to_have_text([re.compile(f"{title}$") for title in titles])
-    app.press("Load the sample").sees("32 of 32").go("Landmarks").press("Edit one by one")
+    app.press("Load the sample").sees("Mean face").go("Landmarks").press("Edit one by one")
     assert app.canvas_box()["width"] > 300
 
 
 def test_a_change_in_another_tab_is_never_missed(sample_app, server):
-    sample_app.go("Evaluate").sees("32 of 32").tab("People")
+    sample_app.go("Evaluate").sees("27 of 32").tab("People")
     other = Tab(sample_app.page.context, server.url).open("train")
     other.fill("Training photos per person", 5)
     sample_app.click(sample_app.page.get_by_role("button", name="Page 2")).lacks(
-        "32 of 32", once="of 48"
+        "27 of 32", once="of 48"
     )
 
 

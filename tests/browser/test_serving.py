@@ -105,7 +105,7 @@ def test_a_second_browser_of_the_owner_gets_in_by_the_link(serve, visitor, tmp_p
 def test_a_hosted_demo_starts_trained_limits_visitors_and_forgets_them(serve, visitor):
     limits = {"FACEREC_VISITOR_PHOTOS": "2", "FACEREC_IDLE_MINUTES": "0.2", "FACEREC_ASSETS": ""}
     server = serve(FACEREC_HOSTED="1", FACEREC_GALLERY="sample", **limits)
-    ada = visitor(server.url).open("identify").lacks("Open my workspaces", once="This is Alder")
+    ada = visitor(server.url).open("identify").lacks("Open my workspaces", once="Ranked matches")
     ada.go("Photos").press("Edit people").fill("New name", "Aaa").sees("Aaa · 8 photos")
     ada.click(ada.text("Add photos").last).upload(
         uploads({f"a{n}.png": noise(n) for n in range(3)})
@@ -139,6 +139,6 @@ def test_an_installed_copy_serves_the_whole_app_on_loopback(serve, visitor, tmp_
         PYTHONPATH=str(site),
         PYTHONDONTWRITEBYTECODE="",
     )
-    visitor(server.url).open("identify").press("Load the sample").sees("Ranked matches")
+    visitor(server.url).open("identify").press("Load the sample").sees("Mean face")
     assert list(site.glob("facerec/ui/__pycache__")), "the installed copy did not run"
     assert re.search(r"started on 127\.0\.0\.1:", server.log.read_text())

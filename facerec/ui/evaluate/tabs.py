@@ -27,13 +27,16 @@ _PAIRS_PER_PAGE = 30
 
 def show_scores(context: Context) -> None:
     lab = context.lab
-    dataset, _ = lab.dataset, lab.evaluation
+    with st.container():  # a spinner inside the grid would take a cell
+        dataset, chosen = lab.dataset, lab.evaluation
+        scores = {results.method_label(e): e.evaluation for e in results.with_eigenfaces(lab)}
     with st.grid(2, min_column_width=250, border=True):
-        for each in results.with_eigenfaces(lab):
-            result = each.evaluation
+        for label, result in scores.items():
             with st.container(gap=None):
-                st.metric(results.method_label(each), f"{result.correct} of {len(dataset.test)}")
-                st.write(" · ".join(f"Top-{rank} **{result.top(rank):.1%}**" for rank in TOP_RANKS))
+                st.metric(label, f"{result.correct} of {len(chosen.people)}")
+                with st.container(horizontal=True, gap="xsmall"):
+                    for rank in TOP_RANKS:
+                        st.markdown(f"Top-{rank} **{result.top(rank):.1%}**", width="content")
     st.caption(
         f"Test photos named rightly, after training on {len(dataset.train):,} photos: "
         f"{dataset.describe_split()}. Top-{TOP_RANKS[-1]} counts those whose person is anywhere "

@@ -145,17 +145,16 @@ def face_map(
     titles = [axis(f"Component {component}") for component in components]
     legend = {
         "orientation": "h",
-        "y": 1,
-        "yanchor": "bottom",
+        "y": -0.1,
+        "yanchor": "top",
         "itemclick": False,
         "itemdoubleclick": False,
     }
     if flat:
         size = np.ptp(weights, axis=0) / (13, 9)
-        for title, low, high, room in zip(
-            titles, weights.min(0), weights.max(0), size, strict=True
-        ):
-            title |= {"range": [float(low - room), float(high + room)]} if query is None else {}
+        every = weights if query is None else np.vstack([weights, query])
+        ranges = np.column_stack([every.min(axis=0) - size, every.max(axis=0) + size]).tolist()
+        titles = [title | {"range": span} for title, span in zip(titles, ranges, strict=True)]
         # Each stands on its point, which stays free to be clicked.
         images = [
             picture_at(uri, *weights[row].tolist(), *size.tolist())

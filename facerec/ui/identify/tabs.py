@@ -21,7 +21,7 @@ from facerec.ui.widgets.basic import headline, plain
 from facerec.ui.widgets.charts import chart
 from facerec.ui.widgets.editor import Subject, show_editor
 from facerec.ui.widgets.pictures import data_uri, picture_uri, thumbnail_uris, with_boxes
-from facerec.ui.widgets.query import Chosen, NewPhoto, choose_query
+from facerec.ui.widgets.query import Chosen, NewPhoto, choose_query, search_for_small_faces
 from facerec.ui.widgets.tiles import Tile, show_tiles
 from facerec.workspace import edits
 
@@ -82,6 +82,7 @@ def who_is_this(context: Context) -> None:
     if why.open:
         with why:
             explain(lab, query, chosen.photo.person if chosen.photo else None, place)
+    search_for_small_faces(chosen)
 
 
 def _whole_photo(context: Context, chosen: Chosen) -> str:
@@ -194,3 +195,5 @@ def compare_two(context: Context) -> None:
     headline(answer.headline, f"By {identifier.recogniser.title}. {answer.reason or ''}")
     if answer.distance is not None:
         _show_trials(identifier.pair_threshold, answer.distance, "Different people")
+    for chosen, slot in zip(both, ("query", "other"), strict=True):
+        search_for_small_faces(chosen, slot)

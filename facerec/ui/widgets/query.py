@@ -34,6 +34,7 @@ class NewPhoto:
     digest: str
     image: DecodedPhoto
     clicked: dict[int, Points] = field(default_factory=dict)
+    searched: bool = False  # for small faces too
     face: int = 0  # the one that the user is looking at
     editing: bool | None = None  # None until the user or a missing face has decided
 
@@ -92,14 +93,26 @@ def choose_query(
     lab = context.enrolled if enrolled else context.lab
     if new is None:
         return Chosen(lab)
-    key = new.digest, not find_detector(download=dataset.aligned)
-    found = dict(
-        enumerate(lab.keep(f"faces in {slot}", lambda: lab.identifier.find_faces(new.image), key))
-    )
+    found = dict(enumerate(_faces_in(lab, new, slot, new.searched)))
     if dataset.aligned:
         found |= {at: query_at(new.image, xy) for at, xy in new.clicked.items()}
     new.face = min(new.face, max(len(found) - 1, 0))
     return Chosen(lab, list(found.values()), new=new)
+
+
+def search_for_small_faces(chosen: Chosen, slot: str = "query") -> None:
+    """At the end of a page, so that the main face's answer does not wait for it."""
+    if (new := chosen.new) and not new.searched:
+        before, after = (_faces_in(chosen.lab, new, slot, small) for small in (False, True))
+        new.searched = True
+        if len(after) != len(before):
+            st.rerun()
+
+
+def _faces_in(lab: Lab, new: NewPhoto, slot: str, small: bool) -> list[Query]:
+    key = new.digest, not find_detector(download=lab.dataset.aligned)
+    search = partial(lab.identifier.find_faces, new.image, small)
+    return lab.keep(f"{'all' if small else 'main'} faces in {slot}", search, key)
 
 
 def _from_gallery(context: Context, slot: str, source: str) -> Chosen:
