@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 from facerec import Identifier, Settings
+from facerec._support.cache import Cache
+from facerec.hosting.classroom import Classroom
 from facerec.photos.photo import as_points
 from facerec.photos.single import open_photo
 from facerec.pipeline.queries import query_at
@@ -82,3 +84,12 @@ def test_a_model_of_format_1_still_names_its_people(method, request):
         face = identifier.identify_face(query_at(open_photo(pixels), as_points(points_xy)))
         right.append(face.matches[0].person == path.split("/")[0])
     assert np.mean(right) > 0.9
+
+
+def test_a_class_of_format_1_opens_whole(tmp_path, no_detector):
+    room = Classroom(Path(shutil.copytree(STORED / "class-1", tmp_path / "class-1")), Cache())
+    assert (room.roll.name, room.roll.joining) == ("Vision", False)
+    assert (room.roll.lecturers, room.roll.members) == (["lecturer"], {"s0": "José", "s1": "=1+1"})
+    assert [photo.person for photo in room.photos_for("s0")[1]] == ["José", "José"]
+    view = room.view("s0")
+    assert (view.details().settings.method, view.lab().evaluation.correct) == ("lbph", 2)

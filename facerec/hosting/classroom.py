@@ -65,6 +65,8 @@ class Classroom:
                 self.roll = Roll(**json.loads(rows.read_meta(db, "class")))
             except (TypeError, ValueError) as error:
                 raise DamagedError("its list of members cannot be read") from error
+        if self.roll.format > FORMAT:
+            raise FacerecError("This class was saved by a newer facerec.")
         self._follow_removals()  # in case the server stopped half-way through one
 
     @classmethod

@@ -54,7 +54,8 @@ class Sorter:
         st.caption(
             f"{first}{count_of(len(state.faces), 'face')} in {count_of(len(groups), 'group')}. "
             "Type a name for each group. Two groups with one name are merged. Click a face that "
-            f"does not belong, and it gets a group of its own at the end. {plain(state.sorting.note)}"
+            "does not belong, and it gets a group of its own at the end. "
+            + plain(state.sorting.note)
         )
         with st.container():
             shown = paged(list(enumerate(groups)), _GROUPS_PER_PAGE, f"groups {self.key}")

@@ -120,6 +120,9 @@ def show_trained(context: Context) -> None:
 
 
 def offer_model(context: Context) -> None:
+    if context.workspace.shared:  # a file would outlast a classmate's withdrawal
+        return
+
     def saved() -> bytes:
         identifier = context.lab.enrolled().identifier
         return written_by(lambda file: write_model(identifier, file))
