@@ -72,7 +72,7 @@ def interactions(app):
                     measure(f"Explore tab: {tab}", role("tab", tab).click)
                 rail = page.locator(".slider-rail-touch-rect")
                 rail.scroll_into_view_if_needed()
-                position = {"x": 500 + 40 * turn, "y": 10}
+                position = {"x": 200 + 40 * turn, "y": 10}
                 measure(
                     "Scrub k", lambda r=rail, p=position: r.click(position=p), ".imagelayer image"
                 )

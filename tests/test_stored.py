@@ -92,4 +92,4 @@ def test_a_class_of_format_1_opens_whole(tmp_path, no_detector):
     assert (room.roll.lecturers, room.roll.members) == (["lecturer"], {"s0": "José", "s1": "=1+1"})
     assert [photo.person for photo in room.photos_for("s0")[1]] == ["José", "José"]
     view = room.view("s0")
-    assert (view.details().settings.method, view.lab().evaluation.correct) == ("lbph", 2)
+    assert (view.lab().method, view.lab().evaluation.people.tolist()) == ("lbph", ["=1+1", "José"])

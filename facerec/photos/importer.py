@@ -1,6 +1,7 @@
 """The one importer: files in, photos with their names and points out. It stores nothing."""
 
 import hashlib
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -90,6 +91,11 @@ class ImportedPhotos:
 class WhileDecoded:
     """What a caller does with each photo's pixels, so that it need not decode them again."""
 
+    @property
+    def is_costly(self) -> bool:
+        """Whether it is worth every core even for tiny files."""
+        return False
+
     def detail_needed(self, points_xy: Array) -> float | None:
         return None
 
@@ -146,7 +152,7 @@ def read_listing(
             photo = _with_given(photo, _checked_points(pairing, index, photo, result.skipped))
         return caller.use(photo, image)
 
-    total_bytes = sum(file.size for file in files)
+    total_bytes = math.inf if caller.is_costly else sum(file.size for file in files)
     for outcome in in_parallel(read, range(len(files)), "Reading photos", progress, total_bytes):
         if isinstance(outcome, Skipped):
             result.skipped.append(outcome)

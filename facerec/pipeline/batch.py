@@ -28,6 +28,10 @@ class Batch(WhileDecoded):
     answers: dict[int, list[IdentifiedFace]] = field(default_factory=dict)
     pictures: dict[int, list[bytes]] | None = None  # if wanted, a JPEG of each face
 
+    @property
+    def is_costly(self) -> bool:
+        return True
+
     def read(self, listing: Listing, progress: Progress = no_progress) -> None:
         _ = self.identifier.threshold, self.identifier.typical_face()  # before the threads start
         self.found = read_listing(listing, (), progress, self)

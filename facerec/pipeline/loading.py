@@ -58,6 +58,10 @@ class _Preparing(WhileDecoded):
     settings: Settings
     download: bool
 
+    @property
+    def is_costly(self) -> bool:
+        return any(method.stored_features for method in candidates(self.settings))
+
     def detail_needed(self, points_xy: Array) -> float | None:
         return detail_needed(
             points_xy, [TEXTBOOK_FACE, *(m.crop for m in candidates(self.settings))]

@@ -17,6 +17,8 @@ from facerec.workspace.adding import add_import
 from facerec.workspace.folder import FIRST_NAME
 from facerec.workspace.store import SAMPLE_NAMES, Workspace
 
+_SAMPLE_SETTINGS = Settings("eigenfaces")
+
 
 class Starters:
     def __init__(self, folder: Path) -> None:
@@ -40,7 +42,8 @@ def _build(path: Path, source: str | None) -> Workspace:
         listing = list_uploads(sample_files().items(), OWNER_LIMITS)
     else:
         listing = list_path(ORL.fetch() if source == "orl" else Path(source), OWNER_LIMITS)
-    loaded = load_photos(listing)
+    # The first visitor waits for the sample, so the network's features are left until asked for.
+    loaded = load_photos(listing, _SAMPLE_SETTINGS if source == "sample" else None)
     found = loaded.found
     if not found.photos:
         raise FacerecError("The starting gallery holds no photos.")
@@ -52,5 +55,5 @@ def _build(path: Path, source: str | None) -> Workspace:
     with workspace.writing() as db:
         rows.write_meta(db, sample=source if source in SAMPLE_NAMES else "")
         if source in SAMPLE_NAMES:
-            rows.write_settings(db, Settings("eigenfaces"))
+            rows.write_settings(db, _SAMPLE_SETTINGS)
     return workspace
