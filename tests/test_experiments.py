@@ -72,6 +72,7 @@ def test_the_script_repeats_the_result(workspace, tmp_path, settings):
     "table",
     [
         "name,glasses\nAlder,yes\nBirch/2.jpg,no\n",
+        "name,glasses\nAbsent,maybe\nAlder,yes\nBirch/2.jpg,no\n",
         "Our class\n\nGlasses;Person\r\nyes;ALDER\r\n;\r\nno;birch\\2.JPG\r\n;Cedar\r\n",
     ],
 )
@@ -85,6 +86,7 @@ def test_a_table_tags_people_and_photos(workspace, table):
     ("table", "cause"),
     [
         ("Alder,yes\nBirch,no", "a heading for each tag"),
+        ("Absent,yes\nBirch,no", "a heading for each tag"),
         ("file,glasses\n1.jpg,yes", "several photos have that name"),
         ("name,glasses\nNobody,yes", "column of names"),
     ],

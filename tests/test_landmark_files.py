@@ -187,3 +187,14 @@ def test_two_files_that_disagree_are_both_set_aside():
     points, skipped = points_by_path(files)
     assert points == {"a_1.png": None}
     assert "different points" in skipped[0].reason
+
+
+def test_a_table_that_lacks_a_coordinate_is_not_taken_for_tags():
+    table = b"file,x1,y1,x2,y2,x3,y3,x4,y4,x5\na.png,41,58,79,57,61,82,46,104,75"
+    found = read({"a.png": noise(0), "points.csv": table})
+    assert (found.photos[0].tags, "not x and y" in found.skipped[0].reason) == ((), True)
+
+
+def test_a_list_keeps_its_headings_when_its_first_photo_is_not_here():
+    found = read({"b.png": noise(0), "list.csv": b"image,name,hat\na,Al,no\nb,Bo,yes"})
+    assert (found.photos[0].person, found.photos[0].tags) == ("Bo", (("hat", "yes"),))

@@ -7,7 +7,7 @@ from facerec.errors import FacerecError
 from facerec.photos.naming import MAX_NAME_LENGTH, clean_name, side_named, words_in
 from facerec.photos.photo import Tags
 from facerec.photos.point_labels import bare
-from facerec.photos.table import Table, is_number
+from facerec.photos.table import Table, headings_of, is_number
 
 _PERSON_HEADINGS = [
     re.compile(pattern)
@@ -18,6 +18,7 @@ _PERSON_HEADINGS = [
         r"id",
     )
 ]
+_COORDINATE = re.compile(r"^[xy]_?\d+$|[_ .][xy]$", re.IGNORECASE)
 _SIDE_HEADING = re.compile(r"split|set|partition|subset")
 _MOST_TAGS = 64
 
@@ -36,7 +37,7 @@ def labels_in(table: Table, path: str, point_columns: list[int]) -> list[Label]:
     """Further columns become tags. A list called train.txt or test.txt also gives the side."""
     if not table.rows or len(point_columns) == 2:
         return []
-    headings, name_at = _headings(table), table.name_at
+    headings, name_at = headings_of(table), table.name_at
     others = [
         at for at in range(len(table.rows[0][1])) if at != name_at and at not in point_columns
     ]
@@ -65,6 +66,8 @@ def labels_in(table: Table, path: str, point_columns: list[int]) -> list[Label]:
         person_at = others[0]
     elif point_columns and bare(headings.get(person_at or -1, "")) == "id":  # only the row's own
         person_at = None
+    if not point_columns and sum(bool(_COORDINATE.search(h)) for h in headings.values()) > 5:
+        raise FacerecError("it has columns of coordinates, but not x and y of the five points")
     tagged = [at for at in others if at not in (person_at, side_at)][:_MOST_TAGS]
     list_side = next(filter(None, map(side_named, about)), None)
 
@@ -87,17 +90,3 @@ def labels_in(table: Table, path: str, point_columns: list[int]) -> list[Label]:
         )
         labels.append(Label(line, row[name_at], person, side or list_side, kept))
     return labels
-
-
-def _headings(table: Table) -> dict[int, str]:
-    """By column. A title has too few cells to be them; CelebA's have none for the photos."""
-    width = len(table.rows[0][1])
-    for header in reversed(table.above):
-        filled = sum(map(bool, header))
-        if (
-            filled >= max(2, width - 1)
-            and abs(len(header) - width) <= 1
-            and not all(map(is_number, header))
-        ):
-            return dict(enumerate(header, start=int(len(header) < width and table.name_at == 0)))
-    return {}

@@ -21,6 +21,7 @@ _SEPARATORS = ";", "\t", ",", "|", None  # None: any spaces
 _LONGEST_NUMBER = 50
 _NUMBER = re.compile(r"[-+]?(\d++[.,]?+\d*+|[.,]\d++)(e[-+]?\d++)?", re.IGNORECASE)
 Row: TypeAlias = tuple[int, list[str]]  # its line's number, and its cells
+_NAMES_HEADING = re.compile(r"(file|image|img|photo|picture|path|name|person|student|subject|id)+")
 
 
 @dataclass
@@ -152,3 +153,23 @@ def _spaced_cells(line: str) -> list[str]:
     """A leading file name may hold spaces of its own."""
     name = re.match(r'\s*+"([^"]++)"|\s*+(\D.*?\.[a-zA-Z]{3,4})(?=\s)', line)
     return [name[1] or name[2], *line[name.end() :].split()] if name else line.split()
+
+
+def headings_of(table: Table) -> dict[int, str]:
+    """By column. A title has too few cells to be them; CelebA's have none for the photos.
+
+    Rows about photos that are not here may lie between the headings and the first that is.
+    """
+    width = len(table.rows[0][1])
+    fitting = [
+        dict(enumerate(row, start=int(len(row) < width and table.name_at == 0)))
+        for row in reversed(table.above)
+        if sum(map(bool, row)) >= max(2, width - 1)
+        and abs(len(row) - width) <= 1
+        and not all(map(is_number, row))
+    ]
+    return max(fitting, key=lambda row: heads_names(row.get(table.name_at, "")), default={})
+
+
+def heads_names(heading: str) -> bool:
+    return bool(_NAMES_HEADING.fullmatch(re.sub(r"[\W_]", "", heading.casefold())))

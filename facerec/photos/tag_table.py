@@ -7,12 +7,15 @@ from facerec.photos.collection import Collection
 from facerec.photos.listing import clean_path
 from facerec.photos.naming import clean_name, picture_stem, spelling_key
 from facerec.photos.photo import Photo, Tags
-from facerec.photos.table import read_table
+from facerec.photos.table import headings_of, heads_names, read_table
 from facerec.photos.text import decode_text
 
 
 def read_tags(content: bytes, collection: Collection) -> dict[Photo, Tags]:
-    """One column names a person or a photo; each other one that has a heading is a tag."""
+    """One column names a person or a photo; each other one that has a heading is a tag.
+
+    Rows about people who are not here are passed over.
+    """
     named: dict[str, list[Photo]] = defaultdict(list)
     for photo in collection.photos:
         for path in {photo.path, photo.file_name, picture_stem(photo.path)}:
@@ -25,10 +28,11 @@ def read_tags(content: bytes, collection: Collection) -> dict[Photo, Tags]:
         raise FacerecError(
             f"That table cannot be used: {problem}. It needs a column of names or file names."
         ) from problem
-    width = len(table.rows[0][1]) if table.rows else 0
-    headings = next((row for row in reversed(table.above) if len(row) >= width), None)
-    if not (headings and table.rows):
-        raise FacerecError("The table needs a heading for each tag, such as: name, glasses.")
+    headings = headings_of(table) if table.rows else {}
+    if not heads_names(headings.get(table.name_at, "")):
+        raise FacerecError(
+            "The table needs a heading for each tag, and “name” or “file” above its names."
+        )
     tags: dict[Photo, Tags] = {}
     for line, row in table.rows:
         key = _key(row[table.name_at])
@@ -36,11 +40,10 @@ def read_tags(content: bytes, collection: Collection) -> dict[Photo, Tags]:
             raise FacerecError(f"Line {line}: several photos have that name. Give the folder too.")
         if any(row[len(headings) :]):
             raise FacerecError(f"Line {line} has more cells than there are headings.")
-        cells = enumerate(zip(headings, row, strict=False))
         own = [
             (clean_name(name), clean_name(value))
-            for at, (name, value) in cells
-            if at != table.name_at and name.strip() and value.strip()
+            for at, value in enumerate(row)
+            if at != table.name_at and (name := headings.get(at, "")).strip() and value.strip()
         ]
         for photo in people.get(key) or named[key]:
             tags[photo] = (*tags.get(photo, ()), *own)
