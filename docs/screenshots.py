@@ -22,7 +22,7 @@ with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
             app.tiles.nth(17)
         )
         shoot("landmarks")
-        app.go("Identify").select("Test photo", "Cedar · 7.jpg")
+        app.go("Identify").choose("Gabor").select("Test photo", "Cedar · 7.jpg")
         shoot("identify")
         app.go("Explore")
         shoot("eigenfaces")

@@ -44,7 +44,8 @@ def _with_slider(
         "bordercolor": GREY,
         "ticklen": 0,
         "minorticklen": 0,
-        "pad": {"t": 44 if len(drawn["data"]) > 1 else 6, "b": 6},
+        "pad": {"t": 6, "b": 6},
+        "y": 0.5 if len(drawn["data"]) > 1 else 0,  # right under the faces
     }
     named = [{"name": label, "data": traces} for label, traces in frames.items()]
     return drawn | {"layout": drawn["layout"] | {"sliders": [slider]}, "frames": named}
@@ -74,8 +75,8 @@ def rebuild(
         axis("Eigenfaces, k"),
         axis("RMS error", domain=[0, 0.3], rangemode="tozero"),
         xaxis2=_HIDDEN | {"anchor": "y2"},
-        yaxis2=_HIDDEN | {"anchor": "x2", "domain": [0.38, 1]},
-        height=720,
+        yaxis2=_HIDDEN | {"anchor": "x2", "domain": [0.5, 1]},
+        height=680,
         showlegend=True,
         legend={"orientation": "h", "y": 0.31, "yanchor": "bottom", "x": 0},
         annotations=[
