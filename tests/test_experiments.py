@@ -3,6 +3,7 @@
 import io
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -59,7 +60,8 @@ def test_learning_curves_cover_every_method_and_count(workspace):
         {"method": "lbph", "radius": 1, "align": "none", "train_per_person": 1},
     ],
 )
-def test_the_script_repeats_the_result(workspace, tmp_path, settings):
+def test_the_script_repeats_the_result(workspace, tmp_path, settings, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]))
     save_export(workspace, tmp_path / "it's.zip")
     lab = workspace.lab().using(**settings)
     command = [sys.executable, "-c", python_script(lab, "it's.zip")]
