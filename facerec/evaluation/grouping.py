@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from facerec._support.arrays import Array
-from facerec.methods.ranking import Neighbours
+from facerec.methods.ranking import Neighbours, unit_rows
 
 # In the network's distances, where two photos of one person usually lie within 0.6.
 _CUTS = np.arange(0.36, 0.625, 0.01)
@@ -37,8 +37,7 @@ def group_faces(vectors: Array) -> Array:
 
 def on_network_scale(features: Array) -> Array:
     """Any method's features, as vectors whose distances are roughly what the network's are."""
-    centred = features - features.mean(axis=0)
-    return centred * (_STRANGER / np.sqrt(2)) / np.linalg.norm(centred, axis=1)[:, None].clip(1e-9)
+    return unit_rows(features - features.mean(axis=0)) * (_STRANGER / np.sqrt(2))
 
 
 class Suspect(NamedTuple):

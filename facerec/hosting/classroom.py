@@ -51,6 +51,9 @@ class Roll:
     joining: bool = True
     format: int = FORMAT
 
+    def write(self, db: sqlite3.Connection) -> None:
+        rows.write_meta(db, **{"class": json.dumps(dataclasses.asdict(self))})
+
 
 class Classroom:
     """Every change takes the asking browser's id, and checks its rights here."""
@@ -72,7 +75,7 @@ class Classroom:
     @classmethod
     def create(cls, folder: Path, cache: Cache, roll: Roll) -> "Classroom":
         with Workspace.create(folder / "gallery.sqlite", roll.name).writing() as db:
-            rows.write_meta(db, **{"class": json.dumps(dataclasses.asdict(roll))})
+            roll.write(db)
         return cls(folder, cache)
 
     def has(self, browser: str) -> bool:
@@ -219,7 +222,7 @@ class Classroom:
             roll = Roll(**dataclasses.asdict(self.roll))
             with self._gallery.annotating() as db:
                 yield db, roll
-                rows.write_meta(db, **{"class": json.dumps(dataclasses.asdict(roll))})
+                roll.write(db)
             self.roll = roll
             self.changes += 1
             if removes:

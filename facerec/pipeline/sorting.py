@@ -58,7 +58,7 @@ def sort_faces(lab: Lab, faces: list[Photo]) -> Sorting:
     _require_few(faces)
     named = [p._replace(split="train") for p in lab.collection.photos if p.person]
     loose = [f._replace(id=-1 - at, person=_NOBODY, split="test") for at, f in enumerate(faces)]
-    best = _at_its_best(lab, "sorting", Collection([*named, *loose]), Split.ALL)
+    best = _at_its_best(lab, "sorting", Collection([*named, *loose]))
     rows = np.flatnonzero(best.dataset.people == _NOBODY)
     sorted_faces = [faces[-1 - photo.id] for photo in best.dataset.pick(rows)]
     numbers = group_faces(_vectors(best, best.features[rows]))
@@ -77,7 +77,7 @@ def sort_faces(lab: Lab, faces: list[Photo]) -> Sorting:
 def likely_mistakes(lab: Lab) -> tuple[list[Misfiled], list[tuple[str, str]]]:
     """Photos under the wrong name, and pairs of names that seem to be one person's."""
     _require_few(lab.collection.photos)
-    best = _at_its_best(lab, "checking", lab.collection, Split.ALL)
+    best = _at_its_best(lab, "checking", lab.collection)
     names, codes = np.unique(best.dataset.people, return_inverse=True)
     twins = best.identifier.twins
     misfiled = [
@@ -88,8 +88,8 @@ def likely_mistakes(lab: Lab) -> tuple[list[Misfiled], list[tuple[str, str]]]:
     return [m for m in misfiled if {m.photo.person, m.looks_like} not in one_person], twins
 
 
-def _at_its_best(lab: Lab, name: str, collection: Collection, split: Split) -> Lab:
-    return lab.variant(name, collection, method=AUTO, align=Align.AUTO, split=split)
+def _at_its_best(lab: Lab, name: str, collection: Collection) -> Lab:
+    return lab.variant(name, collection, method=AUTO, align=Align.AUTO, split=Split.ALL)
 
 
 def _require_few(faces: list[Photo] | tuple[Photo, ...]) -> None:

@@ -119,8 +119,8 @@ def insert_runs(db: sqlite3.Connection, runs: Iterable[Run]) -> None:
         "INSERT INTO runs (kind, name, created, photos, settings, results) "
         "VALUES (?, ?, ?, ?, ?, ?)",
         [
-            (*run[:4], *(json.dumps(run_as_json(run)[part]) for part in ("settings", "scores")))
-            for run in runs
+            (*about, json.dumps(settings), json.dumps(scores))
+            for *about, settings, scores in (run_as_json(run).values() for run in runs)
         ],
     )
 

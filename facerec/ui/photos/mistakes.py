@@ -33,7 +33,8 @@ def show_mistakes(context: Context) -> None:
     real = not context.details.sample and "" not in collection.by_person
     if real and len(collection.photos) <= _CHECKED_UNASKED and network_is_here():
         with busy, suppress(FacerecError):  # said below, if the user asks
-            count = len(find()[0]) + len(find()[1])
+            misfiled, twins = find()
+            count = len(misfiled) + len(twins)
     label = f"{count_of(count, 'name')} may be wrong" if count else "Look for wrong names"
     box = st.expander(label, key="wrong names", on_change="rerun", icon=":material/person_search:")
     if box.open:

@@ -166,10 +166,10 @@ def show_skipped(skipped: list[Skipped]) -> None:
 
 
 def _sort_unnamed(context: Context, job: ImportJob, target: Workspace) -> Sorter:
-    new, usable = job.found.photos, False
+    named: list[Photo] = []
     with suppress(FacerecError):  # the summary reports a damaged workspace
-        usable = target.exists and bool(target.collection().photos)
-    named = [photo for photo in target.collection().photos if photo.person] if usable else []
+        if target.exists:
+            named = [photo for photo in target.collection().photos if photo.person]
     lab = dataclasses.replace(
         context.lab,
         collection=Collection(named),
@@ -179,7 +179,7 @@ def _sort_unnamed(context: Context, job: ImportJob, target: Workspace) -> Sorter
     def rename(faces: Mapping[FaceKey, str], name: str) -> None:
         job.face_names |= dict.fromkeys(faces, clean_name(name) if name.strip() else "")
 
-    unnamed = unnamed_faces(Collection(new))[:MOST_FACES]
+    unnamed = unnamed_faces(Collection(job.found.photos))[:MOST_FACES]
     names = {key: job.face_names.get(key, "") for key in map(face_key, unnamed)}
     sorter, shown = Sorter(context, job.id, lab, names, rename), []
     with st.container(), problems_shown():

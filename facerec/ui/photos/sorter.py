@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from statistics import mode
 
 import streamlit as st
 
@@ -90,7 +91,7 @@ class Sorter:
 
     def _show_group(self, number: int, group: Group, state: _Sorted) -> None:
         names = self._members(group, state)
-        name = max(names.values(), key=list(names.values()).count, default="")
+        name = mode(names.values()) if names else ""
         key = f"group {self.key} {hash(group.faces)}"
 
         def take_out(places: list[int], out: bool) -> None:
