@@ -5,11 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import coo_array
+from scipy.special import stdtrit
 from sklearn.feature_selection import f_classif
 from sklearn.metrics import confusion_matrix, roc_auc_score
 
 from facerec import Eigenfaces
 from facerec.evaluation.metrics import confusions, evaluate, roc_curve
+from facerec.evaluation.student import t_quantile
 from facerec.methods.pca import fit_pca
 from facerec.pipeline import insights
 from tests.helpers import clustered_faces
@@ -103,3 +105,9 @@ def test_the_npz_rebuilds_the_training_faces():
         saved["weights"], saved["eigenfaces"], 1
     ) == pytest.approx(FACES, abs=0.01)
     assert saved["people"][-1] == "3"
+
+
+@pytest.mark.parametrize("freedom", [1, 2, 5, 39, 1000, 20_000])
+def test_students_quantiles_are_scipys(freedom):
+    shares = np.array([1e-5, 1e-3, 0.05, 0.5, 0.975, 0.99])
+    assert t_quantile(freedom, shares) == pytest.approx(stdtrit(freedom, shares), 1e-4, 1e-6)

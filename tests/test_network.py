@@ -5,18 +5,21 @@ import subprocess
 import sys
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
 
-from facerec import FacerecError, Identifier, Network, inference
+from facerec import FacerecError, Identifier, Network
 from facerec.alignment.crops import Crop, CropKind
 from facerec.alignment.review import review_doubts
+from facerec.alignment.yunet import faces_in
 from facerec.assets import RESNET
+from facerec.inference import running
 from facerec.methods import resnet
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import as_points
-from facerec.samples.drawn import sample_files
+from facerec.samples.drawn import drawn_photos, sample_files
 from facerec.workspace.adding import add_import
 from facerec.workspace.store import Workspace
 from tests.helpers import POINTS, lab_of, load, saved, some_of, workspace_of
@@ -30,25 +33,36 @@ def test_the_embeddings_are_dlibs(network):
         128 + 100 * np.sin(x / 17 + c) * np.cos(y / 11),
     )
     expected = json.loads(Path(__file__).with_name("dlib_embeddings.json").read_text())
-    assert resnet.embeddings(np.array(patterns).astype(np.uint8)) == pytest.approx(
-        np.array(expected), abs=1e-5
-    )
+    gaps = np.linalg.norm(resnet.embeddings(np.array(patterns).astype(np.uint8)) - expected, axis=1)
+    assert gaps.max() < 0.06  # 8 bits cost this much; two photos of one person lie 0.45 apart
+
+
+def test_the_detectors_network_is_opencvs(detector):
+    pixels = np.asarray(Image.fromarray(next(drawn_photos(1, 1))[1]).resize((192, 256)))
+    theirs = cv2.FaceDetectorYN.create(str(detector.model), "", (192, 256), 0.5)
+    (expected,) = theirs.detect(np.ascontiguousarray(pixels[..., ::-1]))[1]
+    # At this score only the likeliest cell has a vote.
+    (face,) = faces_in(pixels, detector.model, expected[14] - 1e-5)
+    assert [*face.points_xy.ravel(), face.score] == pytest.approx(expected[4:], abs=1e-3)
 
 
 def test_the_unpacked_file_serves_and_is_converted_once(
     network, tmp_path, monkeypatch, no_detector
 ):
     monkeypatch.setenv("FACEREC_HOME", str(tmp_path))
-    face, built, build = np.zeros((1, 150, 150, 3)), [], resnet.onnx_model
+    face, built, build = np.zeros((1, 150, 150, 3), np.uint8), [], resnet.onnx_model
+    monkeypatch.setattr(running, "_sessions", {})
     monkeypatch.setattr(resnet, "onnx_model", lambda file: built.append(1) or build(file))
     with pytest.raises(FacerecError, match="needs dlib's"):
         resnet.embeddings(face)
     content = network.read_bytes()
     RESNET.install(bz2.decompress(content) if network.suffix == ".bz2" else content)
+    (tmp_path / "assets" / "dlib-resnet-0.graph").write_bytes(b"of an earlier release")
     for damaged in (False, False, True):
         if damaged:
-            next(tmp_path.glob("assets/*.graph")).write_bytes(b"cut short")
-        inference._session.cache_clear()  # as after a restart
+            (kept,) = tmp_path.glob("assets/*.graph")
+            kept.write_bytes(b"cut short")
+        running._sessions.clear()  # as after a restart
         assert resnet.embeddings(face).shape == (1, 128)
         assert len(built) == 1 + damaged
 
@@ -142,7 +156,8 @@ def test_a_few_other_sizes_leave_ready_made_crops_as_they_are(orl, detector):
     lab = lab_of(files, method="eigenfaces")
     assert (lab.dataset.aligned, lab.dataset.left_out) == (False, ())
     framed = lab.crops.of([len(lab.dataset.photos) - 1])[0]
-    assert np.corrcoef(framed.ravel(), orl.crops.of([59])[0].ravel())[0, 1] > 0.6
+    (points_xy,) = detector.detect(DecodedPhoto(framed))
+    assert points_xy == pytest.approx(np.array(lab.crops.typical.points), abs=4)
     assert "2 of other sizes" in lab.dataset.alignment_note
 
 

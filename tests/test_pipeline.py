@@ -21,6 +21,7 @@ from tests.helpers import (
     rename,
     saved,
     workspace_of,
+    write_files,
 )
 
 
@@ -180,9 +181,7 @@ def test_the_model_gets_the_evaluations_result_from_the_labs_faces(sample, metho
     assert (lab.model.predict(lab.faces(lab.dataset.test)) == lab.evaluation.predicted).all()
 
 
-def test_each_original_is_decoded_once_unless_it_is_small_and_needs_the_detector(
-    network, monkeypatch
-):
+def test_each_original_is_decoded_once(network, monkeypatch, tmp_path):
     large = {
         path: saved(pixels.repeat(2, 0).repeat(2, 1)) for path, pixels, _ in drawn_photos(4, 4)
     }
@@ -191,11 +190,16 @@ def test_each_original_is_decoded_once_unless_it_is_small_and_needs_the_detector
     }
     decoded, decode = [], DecodedPhoto._decode
     monkeypatch.setattr(DecodedPhoto, "_decode", lambda *a: decoded.append(1) or decode(*a))
-    for files, expected in ((large, 16), (sample_files(4, 4), 16), (small, 32)):
+    for files in (large, sample_files(4, 4), small):
         decoded.clear()
         lab = lab_of(files)
         assert all(lab.using(method=method).evaluation.correct for method in METHODS)
-        assert len(decoded) == expected
+        assert len(decoded) == 16
+    folder = write_files(tmp_path, large)
+    for settings in (*(Settings(method=method) for method in METHODS), Settings(align="none")):
+        decoded.clear()
+        assert Lab.from_path(folder, settings, one_run=True).evaluation.correct
+        assert len(decoded) == 16
 
 
 def test_methods_are_compared_on_the_same_splits(sample):

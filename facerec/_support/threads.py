@@ -39,12 +39,16 @@ def in_parallel(
 
 
 @contextmanager
-def _one_blas_thread() -> Iterator[None]:
-    """Its helpers would spin after every small product, on cores that the workers need."""
+def _no_helper_threads() -> Iterator[None]:
+    """BLAS's and OpenCV's would spin after every small job, on cores that the workers need."""
+    import cv2
+
     global _pools
     with _counting:
         if (_pools := _pools + 1) == 1:
             _limits.enter_context(threadpool_limits(1, "blas"))
+            _limits.callback(cv2.setNumThreads, cv2.getNumThreads())
+            cv2.setNumThreads(1)
     try:
         yield
     finally:
@@ -55,7 +59,7 @@ def _one_blas_thread() -> Iterator[None]:
 
 def _on_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
     """Only a few items run ahead, so stopping early wastes little."""
-    with _one_blas_thread(), ThreadPoolExecutor(WORKERS) as pool:
+    with _no_helper_threads(), ThreadPoolExecutor(WORKERS) as pool:
         ahead = 2 * WORKERS
         running: deque[Future[Result]] = deque(pool.submit(work, item) for item in items[:ahead])
         for done in range(len(items)):

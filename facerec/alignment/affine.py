@@ -45,8 +45,13 @@ def fit_similarity(source_xy: Array, target_xy: Array, weights: Array) -> Array:
     source_centre, target_centre = source @ share, target @ share
     source, target = source - source_centre[..., None], target - target_centre[..., None]
     z = (source.conj() * target) @ share / (abs(source) ** 2 @ share)
-    columns = np.stack([z, 1j * z, target_centre - z * source_centre], axis=-1)
-    return np.stack([columns.real, columns.imag], axis=-2)
+    return similarity(z, target_centre - z * source_centre)
+
+
+def similarity(z: complex | Array, shift: complex | Array) -> Array:
+    """The (2, 3) matrix of  s ↦ z s + shift,  with points as complex numbers."""
+    columns = np.array([z, 1j * z, shift]).T
+    return np.array([columns.real, columns.imag]).swapaxes(0, -2)
 
 
 def apply_affine(matrix: Array, points_xy: Array) -> Array:

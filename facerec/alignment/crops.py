@@ -13,13 +13,12 @@ from facerec._support.arrays import Array
 from facerec.alignment.affine import apply_affine, fit_affine, fit_similarity, on_one_line
 from facerec.alignment.landmarks import ANCHORS_XY, FACE_SIDE, down_axis, left_to_right
 from facerec.alignment.review import geometry_doubts
-from facerec.alignment.warp import shrink, window, window_scale
+from facerec.alignment.warp import glance, shrink, window, window_scale
 from facerec.errors import DamagedError
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import MAX_CROP_SIDE, Points
 from facerec.photos.region import Region, encode, fit_within
 
-RECIPE = 1  # part of every key: raise it when a patch's pixels change
 _TEMPLATE_MARGIN = 10 / FACE_SIDE  # room for any template near the anchors
 
 HEAD_SIDE = 104
@@ -43,6 +42,10 @@ class CropKind(StrEnum):
     PLAIN = "plain"  # the middle of the photo, unaligned; or what two given corners frame
     THUMBNAIL = "thumbnail"  # the whole photo as a JPEG, to look at
     PORTRAIT = "portrait"  # the head as a JPEG, to look at
+
+
+# Part of every key: raise a kind's number when its pixels change.
+_RECIPES = dict.fromkeys(CropKind, 1) | {CropKind.FACE: 2}
 
 
 @dataclass(frozen=True)
@@ -100,7 +103,7 @@ class Patch(NamedTuple):
 
     @property
     def key(self) -> str:
-        return f"{RECIPE}:{self.features or self.crop}:{points_key(self.points)}"
+        return f"{_RECIPES[self.crop.kind]}:{self.features or self.crop}:{points_key(self.points)}"
 
 
 def points_key(points: Points | None) -> str:
@@ -122,6 +125,8 @@ def cut_patch(image: DecodedPhoto, patch: Patch) -> bytes:
     matrix = crop.matrix(np.array(patch.points))
     if crop.kind is CropKind.PORTRAIT:
         return encode(window(image, matrix, side, crop.colour), "JPEG")
+    if crop.kind is CropKind.FACE:  # resampled as dlib does it
+        return _pack(Region(glance(image, matrix, (side, side))).in_colour(crop.colour))
     if crop.kind is CropKind.TEMPLATE:
         margin = round(_TEMPLATE_MARGIN * side)
         return _pack(shrink(image.at(window_scale(matrix)), matrix, side, margin, crop.colour))

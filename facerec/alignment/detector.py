@@ -1,5 +1,6 @@
 """Find faces and their five points with YuNet."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -8,21 +9,22 @@ from pathlib import Path
 import numpy as np
 
 from facerec._support.arrays import Array
-from facerec.alignment.affine import apply_affine, fit_similarity, invert_affine
+from facerec.alignment.affine import apply_affine, fit_similarity, invert_affine, similarity
 from facerec.alignment.landmarks import MIRRORED_ORDER, down_axis
-from facerec.alignment.warp import window, window_scale
-from facerec.alignment.yunet import Face, faces_in
-from facerec.photos.decoding import DecodedPhoto
-from facerec.photos.region import Region
+from facerec.alignment.warp import glance, window_scale
+from facerec.alignment.yunet import STRIDES, Face, faces_in
+from facerec.photos.decoding import FIRST_LOOK_SIDE, DecodedPhoto
 
-SEARCH_SIDES = (224, 800, 2000, 4800)  # YuNet sees faces of 10 to 300 px, so search in steps
+SEARCH_SIDES = (160, 384, 800, 2000, 4800)  # YuNet sees faces of 10 to 300 px, so search in steps
 TILE_SIDE, TILE_OVERLAP = 1120, 96
-SEARCH_PADDING = 32  # lets it see a face that fills the picture
+SEARCH_PADDING = 16  # lets it see a face that fills the picture
 SEARCH_SCORE = 0.35
 CLEAR_FACE_PX = 44  # beside a face this wide, whatever a search missed is a bystander
-CLOSE_UP_SIDE = 160
-CLOSE_UP_XY = np.array([[61.2, 67], [97.8, 67], [79.5, 87.5], [64, 103], [95, 103]])
+CLOSE_UP_SIDE = 128
+CLOSE_UP_XY = np.array([[45.2, 51], [81.8, 51], [63.5, 71.5], [48, 87], [79, 87]])
 CLOSE_UP_WEIGHTS = np.array([1, 1, 0.2, 1, 1])
+MOST_LOOKS = 6
+STEADY = 0.06  # a look that would turn or resize the close-up by less has seen the face well
 FACE_SCORE = 0.75
 ONLY_FACE_SCORE = 0.55  # enough for a large face, turned or in shadow, where there is no other
 DOMINANCE = 3
@@ -42,7 +44,7 @@ def main_face(faces: list[Array]) -> int | None:
 
 def face_size(points_xy: Array) -> float:
     """Roughly the face's width, from a distance that a head turn does not shorten."""
-    return 2 * float(np.linalg.norm(down_axis(points_xy)))
+    return 2 * math.hypot(*down_axis(points_xy))
 
 
 @dataclass(frozen=True)
@@ -57,12 +59,13 @@ class Detector:
         faces, sides = self._scan(image, SEARCH_SIDES, 0, bystanders)
         if not faces:
             faces = self._scan(image, [TIGHT_SIDE], 0, bystanders)[0]
+        coarse = [side for side in sides if side <= FIRST_LOOK_SIDE]
         to_beat = _best_score(faces) + TURNED_MARGIN
         for quarter_turns in (1, 3, 2):
             if _best_score(faces) >= SURE_SCORE:
                 break
             at_least = max(to_beat, FACE_SCORE)
-            turned = self._scan(image, sides[:2], quarter_turns, bystanders, at_least - 0.05)[0]
+            turned = self._scan(image, coarse, quarter_turns, bystanders, at_least - 0.05)[0]
             if _best_score(turned) > at_least:
                 faces, to_beat = turned, _best_score(turned)
         return sorted((_as_clicked(face.points_xy) for face in faces), key=face_size, reverse=True)
@@ -83,9 +86,9 @@ class Detector:
             searched.append(side)
             scale = side / image.long_side
             if side > SEARCH_SIDES[0]:
-                scale = min(scale, 2.0 if side == SEARCH_SIDES[1] else 1.0)
-            for rough in self._search(image.at(scale).rescaled(scale), quarter_turns):
-                if rough.score < least_score or _among(rough, faces):
+                scale = min(scale, 2.0 if side <= FIRST_LOOK_SIDE else 1.0)
+            for rough in self._search(image, scale, quarter_turns, least_score):
+                if _among(rough, faces):
                     continue
                 face = self._close_up(image, rough.points_xy)
                 if face.score >= FACE_SCORE and not _among(face, faces):
@@ -96,54 +99,68 @@ class Detector:
                 ):
                     doubtful.append(face)
             clear = any(face_size(face.points_xy) * scale >= CLEAR_FACE_PX for face in faces)
-            if scale >= 1 and (faces or side != SEARCH_SIDES[0]):
+            if (scale >= 1 and faces) or scale < side / image.long_side:
                 break
             if clear and (not bystanders or side == SEARCH_SIDES[-2]):
                 break
         return faces or doubtful[:1], searched
 
-    def _search(self, view: Region, quarter_turns: int) -> Iterator[Face]:
+    def _search(
+        self, image: DecodedPhoto, scale: float, quarter_turns: int, least_score: float
+    ) -> Iterator[Face]:
         """In tiles, which bound the network's memory. Coarser searches see what spans a seam."""
-        import cv2
-
-        pad, step = SEARCH_PADDING, TILE_SIDE - TILE_OVERLAP
-        pixels = np.ascontiguousarray(np.rot90(view.pixels, quarter_turns))
-        padded = cv2.copyMakeBorder(pixels, pad, pad, pad, pad, cv2.BORDER_CONSTANT)
-        middle, turned_middle = (
-            complex(*a.shape[1::-1]) / 2 - 0.5 - 0.5j for a in (view.pixels, pixels)
+        turn = scale * (-1j) ** quarter_turns
+        extent = turn * complex(image.width, image.height)
+        width, height = (
+            round(abs(side)) + 2 * SEARCH_PADDING for side in (extent.real, extent.imag)
         )
-        starts = [range(0, max(1, side - TILE_OVERLAP), step) for side in padded.shape[:2]]
-        for top, left in product(*starts):
-            for tile_xy, score in self._run(padded[top : top + TILE_SIDE, left : left + TILE_SIDE]):
-                turned = tile_xy @ [1, 1j] + complex(left - pad, top - pad)
-                points = (turned - turned_middle) * 1j**quarter_turns + middle
-                yield Face(view.to_photo(np.column_stack([points.real, points.imag])), score)
+        middle = complex(width - 1, height - 1) / 2 - (extent - turn * (1 + 1j)) / 2
+        starts = (
+            range(0, max(1, side - TILE_OVERLAP), TILE_SIDE - TILE_OVERLAP)
+            for side in (width, height)
+        )
+        for left, top in product(*starts):
+            size = [
+                min(TILE_SIDE, rest + -rest % STRIDES[-1]) for rest in (width - left, height - top)
+            ]
+            matrix = similarity(turn, middle - complex(left, top))
+            for tile_xy, score in faces_in(
+                glance(image, matrix, size, black=True), self.model, least_score
+            ):
+                yield Face(apply_affine(invert_affine(matrix), tile_xy), score)
 
     def _close_up(self, image: DecodedPhoto, points_xy: Array) -> Face:
-        """Look again, upright, at one size and in the mirror: steadier points, a surer score."""
-        for _ in range(5):
-            matrix = fit_similarity(points_xy, CLOSE_UP_XY, CLOSE_UP_WEIGHTS)
-            if not np.isfinite(matrix).all() or not window_scale(matrix):
-                return Face(points_xy, 0)
-            view = window(image, matrix, CLOSE_UP_SIDE, colour=True)
-            mirrored = [
-                Face(xy[MIRRORED_ORDER] * (-1, 1) + (CLOSE_UP_SIDE - 1, 0), score)
-                for xy, score in self._run(view[:, ::-1])
-            ]
-            found = [
-                seen for seen in self._run(view) + mirrored if _same_face(seen[0], CLOSE_UP_XY)
-            ]
-            if not found:
-                return Face(points_xy, 0)
-            window_xy = np.mean([xy for xy, _ in found], axis=0)
-            points_xy = apply_affine(invert_affine(matrix), window_xy)
-            left_over = fit_similarity(window_xy, CLOSE_UP_XY, CLOSE_UP_WEIGHTS)[:, :2] - np.eye(2)
-            if abs(left_over).max() < 0.04:  # upright and at the right size already
-                break
-        return Face(points_xy, max(score for _, score in found))
+        """Look again, upright and at one size, until the points are steady and the score sure.
 
-    def _run(self, pixels: Array) -> list[Face]:
-        return faces_in(pixels, self.model, SEARCH_SCORE)
+        Every other look is in the mirror, and the last two are averaged.
+        """
+        earlier, settled = None, 0
+        for attempt in range(MOST_LOOKS):
+            matrix = fit_similarity(points_xy, CLOSE_UP_XY, CLOSE_UP_WEIGHTS)
+            latest = self._look(image, matrix, mirrored=attempt % 2 == 1)
+            seen, earlier = [face for face in (earlier, latest) if face], latest
+            if not seen and attempt:
+                break
+            if latest:
+                points_xy = (seen[0].points_xy + latest.points_xy) / 2
+                asked = fit_similarity(latest.points_xy, CLOSE_UP_XY, CLOSE_UP_WEIGHTS)
+                steady = abs(asked - matrix)[:, :2].max() < STEADY * window_scale(matrix)
+                if (settled := settled + 1 if steady else 0) == 2:
+                    break
+        return Face(points_xy, _best_score(seen))
+
+    def _look(self, image: DecodedPhoto, matrix: Array, mirrored: bool) -> Face | None:
+        """The face in the middle of a close-up, in the photo's pixels."""
+        if not 0 < window_scale(matrix) < np.inf:
+            return None
+        if mirrored:
+            matrix = np.array([(0, 0, CLOSE_UP_SIDE - 1) - matrix[0], matrix[1]])
+        view = glance(image, matrix, (CLOSE_UP_SIDE, CLOSE_UP_SIDE))
+        for view_xy, score in faces_in(view, self.model, SEARCH_SCORE):
+            if _same_face(view_xy, CLOSE_UP_XY):
+                points_xy = apply_affine(invert_affine(matrix), view_xy)
+                return Face(points_xy[MIRRORED_ORDER] if mirrored else points_xy, score)
+        return None
 
 
 def _best_score(faces: list[Face]) -> float:
@@ -159,5 +176,5 @@ def _as_clicked(points_xy: Array) -> Array:
 
 
 def _same_face(a_xy: Array, b_xy: Array) -> bool:
-    apart = np.linalg.norm(a_xy.mean(axis=0) - b_xy.mean(axis=0))
+    apart = math.hypot(*(a_xy - b_xy).sum(axis=0)) / len(a_xy)
     return bool(apart < 0.4 * max(face_size(a_xy), face_size(b_xy)))

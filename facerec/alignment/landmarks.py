@@ -15,6 +15,7 @@ POINT_NAMES = (
 FACE_SIDE = 64
 ANCHORS_XY = np.array([[12, 19], [49, 19], [33, 33], [15, 49], [47, 49]], dtype=float)
 MIRRORED_ORDER = [1, 0, 2, 4, 3]
+_MOUTH_LESS_EYES = np.array([-0.5, -0.5, 0, 0.5, 0.5])
 
 
 def cross(a_xy: Array, b_xy: Array) -> Array:
@@ -23,7 +24,7 @@ def cross(a_xy: Array, b_xy: Array) -> Array:
 
 def down_axis(points_xy: Array) -> Array:
     """From between the eyes to the middle of the mouth: (..., 5, 2) -> (..., 2)."""
-    return points_xy[..., 3:, :].mean(axis=-2) - points_xy[..., :2, :].mean(axis=-2)
+    return _MOUTH_LESS_EYES @ points_xy
 
 
 def left_to_right(points_xy: ArrayLike) -> Array:

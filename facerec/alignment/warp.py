@@ -4,6 +4,8 @@ The work has two steps so that the first can be kept: `shrink` averages the area
 down to the window's resolution, and `warp` interpolates that small patch.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from facerec._support.arrays import Array
@@ -22,14 +24,29 @@ def window(image: DecodedPhoto, matrix: Array, side: int, colour: bool = False) 
     return warp(shrink(image.at(window_scale(matrix)), matrix, side, colour=colour), matrix, side)
 
 
+def glance(
+    image: DecodedPhoto, matrix: Array, size_xy: Sequence[int], black: bool = False
+) -> Array:
+    """An RGB window for a network, halved and then interpolated linearly. It is far quicker.
+
+    black: whether that is what lies beyond the photo's edge.
+    """
+    import cv2
+
+    scale = window_scale(matrix)
+    patch = image.at(scale)
+    if 2 * scale <= patch.scale_xy[0]:
+        patch = _covering(patch, matrix, size_xy, margin=2).halved_towards(scale)
+    border = cv2.BORDER_CONSTANT if black else cv2.BORDER_REPLICATE
+    pixels = cv2.warpAffine(patch.pixels, _from_patch(patch, matrix), size_xy, borderMode=border)
+    return Region(pixels).in_colour(True).pixels
+
+
 def shrink(
     region: Region, matrix: Array, side: int, margin: int = 2, colour: bool = False
 ) -> Region:
     """The patch that covers the window and `margin` window pixels around it."""
-    low, high = -margin, side + margin
-    corners = np.array([[low, low], [high, low], [low, high], [high, high]], dtype=float)
-    covered = apply_affine(invert_affine(matrix), corners)
-    part = region.cut(covered.min(axis=0), covered.max(axis=0))
+    part = _covering(region, matrix, (side, side), margin)
     return part.in_colour(colour).reduced(window_scale(matrix))
 
 
@@ -37,14 +54,24 @@ def warp(patch: Region, matrix: Array, side: int) -> Array:
     """The (side, side) window. Beyond the photo's edge, the edge pixels repeat."""
     import cv2
 
-    first_pixel_xy = patch.to_photo(np.zeros(2))
-    from_patch = np.column_stack(
-        [matrix[:, :2] / patch.scale_xy, matrix[:, :2] @ first_pixel_xy + matrix[:, 2]]
-    )
     return cv2.warpAffine(
         patch.pixels,
-        from_patch,
+        _from_patch(patch, matrix),
         (side, side),
         flags=cv2.INTER_CUBIC,
         borderMode=cv2.BORDER_REPLICATE,
     )
+
+
+def _covering(region: Region, matrix: Array, size_xy: Sequence[int], margin: int) -> Region:
+    low, (right, bottom) = -margin, (side + margin for side in size_xy)
+    corners = np.array([[low, low], [right, low], [low, bottom], [right, bottom]], dtype=float)
+    covered = apply_affine(invert_affine(matrix), corners)
+    return region.cut(covered.min(axis=0), covered.max(axis=0))
+
+
+def _from_patch(patch: Region, matrix: Array) -> Array:
+    """The same transform, for the patch's pixels in place of the photo's."""
+    (left, top), (scale_x, scale_y) = patch.origin_xy, patch.scale_xy
+    first_x, first_y = 0.5 / scale_x + left - 0.5, 0.5 / scale_y + top - 0.5
+    return matrix @ np.array([[1 / scale_x, 0, first_x], [0, 1 / scale_y, first_y], [0, 0, 1]])

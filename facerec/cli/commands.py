@@ -1,6 +1,8 @@
 """Run a command. Each is a module whose `run` gives a JSON document and lines of text."""
 
 import argparse
+import atexit
+import gc
 import io
 import json
 import sys
@@ -23,6 +25,7 @@ Output: TypeAlias = tuple[dict[str, Any], list[str]]
 
 def run(options: argparse.Namespace) -> None:
     trust_own_pixel_limit()
+    atexit.register(gc.freeze)  # or Python spends its last 50 ms looking for garbage
     notes: list[str] = []  # held back, so that bad input gets its one line and no more
     document, lines = import_module(f"facerec.cli.{options.command}").run(options, notes)
     for note in notes:
@@ -55,6 +58,7 @@ def open_lab(options: argparse.Namespace, notes: list[str]) -> Lab:
         progress,
         download=True,
         hints=hints_in(options),
+        one_run=True,
     )
     if lab.lacks_detector:
         notes.append(f"Some photos need the face detector. {YUNET.advice}.")

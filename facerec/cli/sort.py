@@ -23,7 +23,9 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
     output = options.output
     if output and os.path.exists(output) and (not os.path.isdir(output) or os.listdir(output)):
         raise FacerecError(f"{output} exists and is not an empty folder. Choose another name.")
-    lab = Lab.from_path(options.data, lambda _: Settings(), progress, True, hints_in(options))
+    lab = Lab.from_path(
+        options.data, lambda _: Settings(), progress, True, hints_in(options), one_run=True
+    )
     found = lab.imported
     lab = dataclasses.replace(
         lab, collection=Collection(photo._replace(person="") for photo in found.photos)

@@ -7,6 +7,7 @@ import numpy as np
 
 from facerec._support.arrays import Array
 from facerec.evaluation.calibration import MIN_PEOPLE, Trials
+from facerec.evaluation.student import t_quantile
 from facerec.methods.recogniser import UsualDistances
 
 SELDOM = 0.025  # the share of a person's own photos that may be taken for nobody's
@@ -78,11 +79,9 @@ def _from_trials(trials: Trials, rates: Array) -> Array:
     One person's photos tend to fall together, so with few people the lowest trials understate the
     risk. Student's prediction for one more person then counts too, where it is more cautious.
     """
-    from scipy.special import stdtrit
-
     different, people, rates = trials.different, trials.people, rates * trials.coverage
     spread = different.std() * math.sqrt((people + 1) / (people - 1))
-    predicted = different.mean() + stdtrit(people - 1, rates) * spread
+    predicted = different.mean() + t_quantile(people - 1, rates) * spread
     places = np.floor(rates * (len(different) + 1) + 1e-9).astype(int)
     counted = np.where(places > 0, different[places - 1], np.minimum(predicted, different[0]))
     cautious = counted - min(1, 10 / people) ** 2 * np.maximum(counted - predicted, 0)
@@ -91,9 +90,7 @@ def _from_trials(trials: Trials, rates: Array) -> Array:
 
 def _seldom_beyond(own: Array) -> float:
     """Infinite where too few of a person's own photos were seen to say."""
-    from scipy.special import stdtrit
-
     if len(own) < 5:
         return math.inf
-    predicted = own.mean() + stdtrit(len(own) - 1, 1 - SELDOM) * own.std(ddof=1)
+    predicted = own.mean() + t_quantile(len(own) - 1, 1 - SELDOM) * own.std(ddof=1)
     return float(max(predicted, np.quantile(own, 1 - SELDOM)))

@@ -44,7 +44,7 @@ class Network(Recogniser):
     state = "whitening_", "texture_", "texture_mean_", "texture_components_", "texture_correction_"
     asset = RESNET
     without_it = "photos from different days are seldom recognised"
-    stored_features = "network 1"
+    stored_features = "network 2"
     least_people = 1
 
     texture: float | None = option(
@@ -66,10 +66,12 @@ class Network(Recogniser):
             raise FacerecError("The network takes values from 0 to 255, or from 0 to 1.")
         rows = []
         for at in range(0, len(faces), _FACES_AT_ONCE):
-            some = faces[at : at + _FACES_AT_ONCE].astype(np.float32) * (255 if peak <= 1 else 1)
+            some = faces[at : at + _FACES_AT_ONCE]
+            if some.dtype != np.uint8:
+                some = np.rint(some * (255.0 if peak <= 1 else 1.0)).astype(np.uint8)
             both = resnet.embeddings(np.concatenate([some, some[:, :, ::-1]]))
             mean = (both[: len(some)] + both[len(some) :]) / 2
-            rows.append(np.hstack([mean, gabor_features.describe(some @ _GREY)]))
+            rows.append(np.hstack([mean, gabor_features.describe(some.astype(np.float32) @ _GREY)]))
         return np.vstack(rows)
 
     def _learn(self, features: Array, codes: Array) -> Array:

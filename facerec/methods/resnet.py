@@ -1,58 +1,98 @@
-"""dlib's face-recognition ResNet (King, 2017) as an ONNX graph, built from its maker's file."""
+"""dlib's face-recognition ResNet (King, 2017) in 8 bits, built from its maker's file."""
 
 import bz2
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from facerec._support.arrays import Array
 from facerec.assets import RESNET
 from facerec.errors import FacerecError
-from facerec.inference import session
+from facerec.inference.eight_bit import Bytes, EightBitGraph
+from facerec.inference.graph import INPUT
+from facerec.inference.running import run_graph
 
 SIDE = 150
 _MEAN_RGB = np.array([122.782, 117.001, 104.298])
-_GROUPS = (32, 3), (64, 4), (128, 3), (256, 3), (256, 1)  # channels, residual blocks
 _LAYER_TAG = re.compile(rb"\x01(\x05con_4|\x07affine_|\x04fc_2)")
 
 
+class _Group(NamedTuple):
+    """reach: the largest value that 8 bits hold between its blocks; inner_reach: within them."""
+
+    channels: int
+    blocks: int
+    reach: float
+    inner_reach: float
+
+
+_GROUPS = (
+    _Group(32, 3, reach=24, inner_reach=12),
+    _Group(64, 4, reach=18, inner_reach=9),
+    _Group(128, 3, reach=10, inner_reach=6),
+    _Group(256, 3, reach=12, inner_reach=12),
+    _Group(256, 1, reach=6, inner_reach=4),
+)
+
+
 def embeddings(faces: Array) -> Array:
-    """(n, 128) for RGB faces (n, 150, 150, 3) from 0 to 255."""
+    """(n, 128) for uint8 RGB faces (n, 150, 150, 3)."""
+    return run_graph("dlib-resnet-2", _built, faces)
+
+
+def _built() -> bytes:
     if not (source := RESNET.find()):
         raise FacerecError(f"This method needs {RESNET.title}. {RESNET.advice}.")
-    network = session("dlib-resnet-1", source, onnx_model)
-    return network.run(None, {"faces": np.ascontiguousarray(faces, np.float32)})[0]
+    return onnx_model(source.read_bytes())
 
 
 def onnx_model(dlib_file: bytes) -> bytes:
-    graph = _Graph(_parameters(bz2.decompress(dlib_file) if dlib_file[:3] == b"BZh" else dlib_file))
-    centred = graph.node("Sub", "faces", graph.constant(_MEAN_RGB))
-    x = graph.node(
-        "Transpose", graph.node("Div", centred, graph.constant(256.0)), perm=[0, 3, 1, 2]
-    )
-    x = graph.node("Relu", graph.convolution(x, 32, size=7, stride=2))
-    x = graph.node("MaxPool", x, kernel_shape=[3, 3], strides=[2, 2])
-    shape = np.array([32, 35, 35])  # channels, height, width
-    for group, (channels, blocks) in enumerate(_GROUPS):
-        for block in range(blocks):
-            halves = group > 0 and block == 0
-            y = graph.node("Relu", graph.convolution(x, channels, stride=2 if halves else 1))
-            y = graph.convolution(y, channels)
-            if halves:  # the branches may now differ in size, and dlib pads the smaller
-                x = graph.node("AveragePool", x, kernel_shape=[2, 2], strides=[2, 2])
-                pooled, strided = (
-                    np.r_[shape[0], shape[1:] // 2],
-                    np.r_[channels, (shape[1:] - 1) // 2],
-                )
-                shape = np.maximum(pooled, strided)
-                x, y = graph.padded(x, shape - pooled), graph.padded(y, shape - strided)
-            x = graph.node("Relu", graph.node("Add", y, x))
-    x = graph.node("Flatten", graph.node("GlobalAveragePool", x))
+    weights = _parameters(bz2.decompress(dlib_file) if dlib_file[:3] == b"BZh" else dlib_file)
+    graph, side = EightBitGraph(), 35
+    x = _first_layers(graph, *_convolution(weights, _GROUPS[0].channels, size=7))
+    for group in _GROUPS:
+        for block in range(group.blocks):
+            halves = block == 0 and group is not _GROUPS[0]
+            filters, biases = _convolution(weights, group.channels)
+            stride, padding = (2, 0) if halves else (1, 1)
+            y = graph.convolved(x, filters, biases, group.inner_reach, stride, padding)
+            second = _convolution(weights, group.channels)
+            y = graph.convolved(y, *second, group.inner_reach, padding=1, signed=True)
+            if halves:  # the branches now differ in size, and dlib pads the smaller with zeros
+                means = np.eye(*filters.shape[:2])[..., None, None] * np.full((2, 2), 0.25)
+                x = graph.convolved(x, means, 0 * biases, group.reach, stride=2)
+                y, side = graph.padded(y, 1 - side % 2), side // 2
+            x = graph.added(x, y, group.reach)
+    mean = graph.node("Flatten", graph.node("GlobalAveragePool", graph.as_floats(x)))
     return graph.finished(
-        graph.node("MatMul", x, graph.constant(next(graph.weights).reshape(256, 128)))
+        graph.node("MatMul", mean, graph.constant(next(weights).reshape(256, 128)))
     )
+
+
+def _first_layers(graph: EightBitGraph, filters: Array, biases: Array) -> Bytes:
+    """The fast kernels want channels in fours, so each 2×2 pixels become one of 12 channels.
+
+    The 7×7 filters with a stride of 2 are then 4×4 filters with a stride of 1.
+    """
+    half = SIDE // 2
+    squares = graph.node(
+        "Transpose", graph.reshaped(INPUT, 0, half, 2, half, 6), perm=[0, 1, 3, 2, 4]
+    )
+    planes = graph.node("Transpose", graph.reshaped(squares, 0, half, half, 12), perm=[0, 3, 1, 2])
+    even = np.pad(filters, [(0, 0), (0, 0), (0, 1), (0, 1)]).reshape(-1, 3, 4, 2, 4, 2)
+    regrouped = even.transpose(0, 3, 5, 1, 2, 4).reshape(-1, 12, 4, 4)
+    centred = biases - filters.sum(axis=(2, 3)) @ (_MEAN_RGB - 128) / 256
+    x = graph.convolved(Bytes(planes, 1 / 256, 128), regrouped, centred, _GROUPS[0].inner_reach)
+    return x._replace(name=graph.node("MaxPool", x.name, kernel_shape=[3, 3], strides=[2, 2]))
+
+
+def _convolution(weights: Iterator[Array], channels: int, size: int = 3) -> tuple[Array, Array]:
+    """Its filters and biases, with the affine layer after it folded in:  γ (W x + b) + β."""
+    own, (gamma, beta) = next(weights), next(weights).reshape(2, channels).astype(float)
+    filters = own[:-channels].reshape(channels, -1, size, size) * gamma[:, None, None, None]
+    return filters, own[-channels:] * gamma + beta
 
 
 def _parameters(dlib_file: bytes) -> Iterator[Array]:
@@ -67,47 +107,3 @@ def _parameters(dlib_file: bytes) -> Iterator[Array]:
         values = np.frombuffer(dlib_file, "<f4", int(np.prod(numbers[-4:])), at)
         at += values.nbytes
         yield values
-
-
-class _Graph:
-    def __init__(self, weights: Iterator[Array]) -> None:
-        import onnx
-
-        self.weights, self._onnx = weights, onnx
-        self._nodes: list[Any] = []
-        self._constants: list[Any] = []
-
-    def constant(self, values: Any, dtype: type = np.float32) -> str:
-        name = f"constant{len(self._constants)}"
-        self._constants.append(self._onnx.numpy_helper.from_array(np.array(values, dtype), name))
-        return name
-
-    def node(self, operation: str, *inputs: str, **attributes: Any) -> str:
-        name = f"node{len(self._nodes)}"
-        self._nodes.append(self._onnx.helper.make_node(operation, inputs, [name], **attributes))
-        return name
-
-    def convolution(self, x: str, channels: int, size: int = 3, stride: int = 1) -> str:
-        """With the affine layer after it folded in:  γ (W x + b) + β."""
-        own, (gamma, beta) = (
-            next(self.weights),
-            next(self.weights).reshape(2, channels).astype(float),
-        )
-        filters = own[:-channels].reshape(channels, -1, size, size) * gamma[:, None, None, None]
-        parameters = self.constant(filters), self.constant(own[-channels:] * gamma + beta)
-        padding = size // 2 if stride == 1 else 0
-        return self.node("Conv", x, *parameters, strides=[stride] * 2, pads=[padding] * 4)
-
-    def padded(self, x: str, at_end: Array) -> str:
-        pads = np.r_[np.zeros(5), at_end]
-        return self.node("Pad", x, self.constant(pads, np.int64)) if at_end.any() else x
-
-    def finished(self, output: str) -> bytes:
-        helper, real = self._onnx.helper, self._onnx.TensorProto.FLOAT
-        faces = helper.make_tensor_value_info("faces", real, ["n", SIDE, SIDE, 3])
-        embeddings = helper.make_tensor_value_info(output, real, ["n", 128])
-        graph = helper.make_graph(
-            self._nodes, "dlib_resnet", [faces], [embeddings], self._constants
-        )
-        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=8)
-        return model.SerializeToString()

@@ -4,7 +4,7 @@ import hashlib
 import io
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain
 
 import numpy as np
@@ -40,26 +40,13 @@ def trust_own_pixel_limit() -> None:
     Image.MAX_IMAGE_PIXELS = OWNER_LIMITS.pixels
 
 
-@contextmanager
-def turn_to_decode(content: bytes) -> Iterator[None]:
-    """Held while a file's pixels are in use, so that very large ones come one at a time."""
-    try:
-        with _opened(content, OWNER_LIMITS.pixels) as image:
-            large = image.width * image.height > _LARGE_PIXELS
-    except FacerecError:  # decoding will say why
-        large = False
-    with _large_picture_turn if large else nullcontext():
-        yield
-        if large:
-            return_free_memory()
-
-
 class DecodedPhoto:
     """From a file's content, a Pillow image, or an array of grey, RGB or RGBA values.
 
     JPEGs are decoded at 1/2, 1/4 or 1/8 size when that is enough.
 
     scale: the detail that will be asked for, if known, so that one decoding does.
+    in_use: open for as long as the pixels are needed, so that very large ones come one at a time.
     """
 
     def __init__(
@@ -67,13 +54,14 @@ class DecodedPhoto:
         source: bytes | Image.Image | Array,
         max_pixels: int = OWNER_LIMITS.pixels,
         scale: float | None = None,
+        in_use: ExitStack | None = None,
     ) -> None:
         self._content = source if isinstance(source, bytes) else b""
         self._max_pixels = max_pixels
         self._jpeg_scan: tuple[int, str] | None = None  # where it starts, and how it is read
         if isinstance(source, bytes):
             self.width = self.height = 0
-            self.first_look = self._finest = self._decode(scale)
+            self.first_look = self._finest = self._decode(scale, in_use)
         else:
             self.first_look = self._finest = Region(_in_memory(source))
             self.width, self.height = self.first_look.size_xy
@@ -110,8 +98,11 @@ class DecodedPhoto:
             digest.update(np.ascontiguousarray(self.at(1).in_colour(False).pixels).data)
         return digest.hexdigest()
 
-    def _decode(self, scale: float | None) -> Region:
-        with turn_to_decode(self._content), _opened(self._content, self._max_pixels) as image:
+    def _decode(self, scale: float | None, in_use: ExitStack | None = None) -> Region:
+        with ExitStack() as decoding, _opened(self._content, self._max_pixels) as image:
+            if image.width * image.height > _LARGE_PIXELS:
+                (in_use or decoding).enter_context(_large_picture_turn)
+                (in_use or decoding).callback(return_free_memory)
             side = max(image.size)
             if scale is None or side < 2 * FIRST_LOOK_SIDE:
                 scale = FIRST_LOOK_SIDE / side

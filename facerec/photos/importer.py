@@ -3,6 +3,7 @@
 import hashlib
 import math
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from facerec._support.arrays import Array
 from facerec._support.threads import Progress, in_parallel, no_progress
 from facerec.errors import FacerecError
-from facerec.photos.decoding import DecodedPhoto, turn_to_decode
+from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.label_list import Label
 from facerec.photos.listing import Listing, SourceFile
 from facerec.photos.manifest import Manifest, is_manifest, manifest_in
@@ -130,18 +131,18 @@ def read_listing(
         content = b""
         try:
             content = files[index].read()
-            with turn_to_decode(content):
-                return decode(index, content)
+            with ExitStack() as in_use:
+                return decode(index, content, in_use)
         except FacerecError as problem:
             return Skipped(
                 files[index].path, known_cause(files[index].path, content[:200]) or str(problem)
             )
 
-    def decode(index: int, content: bytes) -> Photo:
+    def decode(index: int, content: bytes, in_use: ExitStack) -> Photo:
         path = files[index].path
         large = index in pairing.points and len(content) > _QUICK_TO_DECODE
         detail = caller.detail_needed(pairing.points[index][1]) if large else None
-        image = DecodedPhoto(content, listing.limits.pixels, detail)
+        image = DecodedPhoto(content, listing.limits.pixels, detail, in_use)
         size = image.width, image.height
         digests = hashlib.sha256(content).hexdigest(), image.pixel_digest()
         label, folders = pairing.labels.get(index), (above + path).split("/")[-2::-1]

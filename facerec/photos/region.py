@@ -66,6 +66,15 @@ class Region:
             (scale_x * size[0] / width, scale_y * size[1] / height),
         )
 
+    def halved_towards(self, scale: float) -> "Region":
+        """Halved as often as leaves at least that scale, which is far quicker than reducing."""
+        region = self
+        while 2 * scale <= region.scale_xy[0] and min(region.size_xy) > 1:
+            width, height = (side // 2 * 2 for side in region.size_xy)
+            even = Region(region.pixels[:height, :width], region.origin_xy, region.scale_xy)
+            region = even.rescaled(region.scale_xy[0] / 2)
+        return region
+
     def reduced(self, scale: float) -> "Region":
         """As `rescaled`, but never enlarged."""
         return self.rescaled(scale) if scale < self.scale_xy[0] else self

@@ -9,6 +9,7 @@ import numpy as np
 from facerec._support.cache import Memo
 from facerec._support.threads import no_progress
 from facerec.errors import FacerecError
+from facerec.evaluation.student import t_quantile
 from facerec.methods import AUTO, METHODS, method_class
 from facerec.methods.eigenfaces import Eigenfaces
 from facerec.options import options_of
@@ -68,10 +69,8 @@ def learning_curves(lab: Lab) -> Run:
 
 def interval(score: Score) -> tuple[float, float]:
     """Student's 95% interval for the mean over splits of these photos."""
-    from scipy.special import stdtrit
-
     count, mean = len(score.accuracies), float(np.mean(score.accuracies))
-    half = stdtrit(count - 1, 0.975) * np.std(score.accuracies, ddof=1) / np.sqrt(count)
+    half = t_quantile(count - 1, 0.975) * np.std(score.accuracies, ddof=1) / np.sqrt(count)
     return max(0.0, mean - half), min(1.0, mean + half)
 
 

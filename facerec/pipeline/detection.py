@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from facerec._support.threads import Progress, in_parallel, no_progress
-from facerec.alignment.affine import on_one_line
-from facerec.alignment.crops import PORTRAIT, TEXTBOOK_FACE, Patch
+from facerec.alignment.crops import Patch
 from facerec.alignment.detector import Detector, face_size, main_face
-from facerec.methods import METHODS, method_class
 from facerec.photos.collection import Collection
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import Photo, Points, as_points
 from facerec.pipeline.choice import candidates
+from facerec.pipeline.patch_plan import PatchPlan
 from facerec.pipeline.photo_store import PhotoStore, make_patch
 from facerec.settings import Align, Settings
 
@@ -74,23 +73,11 @@ def with_detection(photo: Photo, image: DecodedPhoto, detector: Detector) -> Pho
     return photo._replace(detected=tuple(as_points(xy, 2) for xy in faces), face=main_face(faces))
 
 
-def face_patches(photo: Photo, points: Points | None, settings: Settings) -> list[Patch]:
-    """To make while the photo is decoded anyway, so that no change of method waits for them."""
-    if not points or on_one_line(points):
-        return []
-    cheap = [method.crop for method in map(method_class, METHODS) if not method.stored_features]
-    costly = [method for method in candidates(settings)[:1] if method.stored_features]
-    cheap += [PORTRAIT] * (not photo.is_small)
-    return [
-        Patch(photo.digest, crop, points) for crop in dict.fromkeys([TEXTBOOK_FACE, *cheap])
-    ] + [Patch(photo.digest, method.crop, points, method.stored_features) for method in costly]
-
-
 def detect_faces(
     store: PhotoStore,
     photos: Sequence[Photo],
     detector: Detector,
-    settings: Settings,
+    plan: PatchPlan,
     progress: Progress = no_progress,
 ) -> Iterator[list[Photo]]:
     """The photos with their detections, in batches that can be stored as they come."""
@@ -98,7 +85,7 @@ def detect_faces(
     def look(photo: Photo) -> tuple[Photo, dict[Patch, bytes]]:
         image = store.decoded(photo.digest)
         seen = with_detection(photo, image, detector)
-        wanted = [] if seen.given else face_patches(seen, seen.points, settings)
+        wanted = [] if seen.given else plan.of_face(seen, seen.points)
         return seen, {patch: make_patch(image, patch) for patch in wanted}
 
     batch, made = [], {}

@@ -6,6 +6,7 @@ from facerec.assets import find_detector
 from facerec.photos.collection import Collection
 from facerec.photos.photo import Photo
 from facerec.pipeline.detection import detect_faces
+from facerec.pipeline.patch_plan import PatchPlan
 from facerec.pipeline.photo_store import PhotoStore
 from facerec.settings import Settings
 
@@ -23,7 +24,7 @@ def doubted_points(
     """With the detector's opinion, if it is at hand and the photos are not too many to wait for."""
     photos, waiting = dict(collection.by_id), awaiting_second_opinion(collection)
     if len(waiting) <= MOST_SECOND_OPINIONS and (detector := find_detector()):
-        for batch in detect_faces(store, waiting, detector, Settings(), progress):
+        for batch in detect_faces(store, waiting, detector, PatchPlan(Settings()), progress):
             photos |= {photo.id: photo for photo in batch}
     unreviewed = [photo for photo in photos.values() if photo.points and not photo.reviewed]
     doubts = zip(unreviewed, review_doubts(unreviewed), strict=True)

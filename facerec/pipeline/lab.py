@@ -63,16 +63,17 @@ class Lab:
         progress: Progress = no_progress,
         download: bool = False,
         hints: Hints | None = None,
+        one_run: bool = False,
     ) -> "Lab":
         """From a folder, a zip or an export.
 
         settings: an export's own by default; or a function of those.  download: whether missing
-        model files may be downloaded.
+        model files may be downloaded.  one_run: skip what only other settings would need.
         """
         listing = list_path(Path(data), OWNER_LIMITS, hints)
         own = manifest.settings if (manifest := manifest_in(listing)) else Settings()
         chosen = settings(own) if callable(settings) else (settings or own).filled_from(own)
-        loaded = load_photos(listing, chosen, progress=progress, download=download)
+        loaded = load_photos(listing, chosen, progress=progress, download=download, one_run=one_run)
         found = loaded.found
         lab = cls(Collection(found.photos), loaded, chosen, Memo(), progress, found)
         if not found.photos:

@@ -7,15 +7,12 @@ from itertools import chain
 from pathlib import Path
 
 from facerec._support.arrays import Array
+from facerec._support.cache import lazy_property
 from facerec._support.threads import Progress, no_progress
 from facerec.alignment.crops import (
-    TEXTBOOK_FACE,
-    THUMBNAIL,
-    Crop,
-    CropKind,
     Patch,
-    detail_needed,
 )
+from facerec.alignment.detector import Detector
 from facerec.assets import find_detector
 from facerec.limits import OWNER_LIMITS
 from facerec.methods.network import Network
@@ -27,10 +24,11 @@ from facerec.photos.photo import Photo
 from facerec.photos.sources import list_path
 from facerec.pipeline import detection
 from facerec.pipeline.bystanders import picked_faces
-from facerec.pipeline.choice import candidates, obtain_assets
+from facerec.pipeline.choice import obtain_assets
 from facerec.pipeline.naming_by_faces import check_names
+from facerec.pipeline.patch_plan import PatchPlan
 from facerec.pipeline.photo_store import PhotoStore, make_patch
-from facerec.settings import Settings
+from facerec.settings import Align, Settings
 
 
 @dataclass
@@ -55,30 +53,28 @@ class LoadedPhotos(PhotoStore):
 @dataclass
 class _Preparing(WhileDecoded):
     loaded: LoadedPhotos
-    settings: Settings
+    plan: PatchPlan
     download: bool
+
+    @lazy_property
+    def detector(self) -> Detector | None:
+        return find_detector(self.download)
 
     @property
     def is_costly(self) -> bool:
-        return any(method.stored_features for method in candidates(self.settings))
+        return self.plan.is_costly
 
     def detail_needed(self, points_xy: Array) -> float | None:
-        return detail_needed(
-            points_xy, [TEXTBOOK_FACE, *(m.crop for m in candidates(self.settings))]
-        )
+        return self.plan.detail_needed(points_xy)
 
     def use(self, photo: Photo, image: DecodedPhoto) -> Photo:
-        align = self.settings.align
-        # Small photos wait: they may turn out to be ready-made crops, and are cheap to reopen.
-        wanted = not photo.is_small and detection.needs_detection(photo, align)
-        if wanted and (detector := find_detector(self.download)):
-            photo = detection.with_detection(photo, image, detector)
-        patches = detection.face_patches(photo, detection.points_for(photo, align), self.settings)
-        if not photo.is_small:
-            patches.append(Patch(photo.digest, Crop(CropKind.PLAIN)))
-        elif not patches:
-            patches.append(Patch(photo.digest, Crop(CropKind.PLAIN, photo.shape)))
-        patches.append(Patch(photo.digest, THUMBNAIL))
+        align = self.plan.settings.align
+        # Small photos may turn out to be ready-made crops, for which few methods need points.
+        may_wait = photo.is_small and align is Align.AUTO and not self.plan.needs_points
+        wanted = not may_wait and detection.needs_detection(photo, align)
+        if wanted and self.detector:
+            photo = detection.with_detection(photo, image, self.detector)
+        patches = self.plan.of_photo(photo, detection.points_for(photo, align))
         self.loaded.save_patches({patch: make_patch(image, patch) for patch in patches})
         return photo
 
@@ -100,12 +96,14 @@ def load_photos(
     stored: Sequence[Photo] = (),
     progress: Progress = no_progress,
     download: bool = False,
+    one_run: bool = False,
 ) -> LoadedPhotos:
-    """download: whether model files that are missing may be downloaded."""
+    """download: whether missing model files may be downloaded.  one_run: as in `PatchPlan`."""
     loaded, settings = LoadedPhotos(), settings or Settings()
     if download:
         obtain_assets(settings, progress)
-    found = read_listing(listing, stored, progress, _Preparing(loaded, settings, download))
+    plan = PatchPlan(settings, one_run)
+    found = read_listing(listing, stored, progress, _Preparing(loaded, plan, download))
     loaded.found = found
 
     def update(changed: Iterable[Photo]) -> None:
@@ -115,9 +113,9 @@ def load_photos(
     while (waiting := detection.awaiting_detection(Collection(found.photos), settings)) and (
         detector := find_detector(download)
     ):
-        update(chain(*detection.detect_faces(loaded, waiting, detector, settings, progress)))
+        update(chain(*detection.detect_faces(loaded, waiting, detector, plan, progress)))
     # Where the network has seen every face anyway, even a confident guess is checked.
-    if not listing.hints.people and (found.doubt or Network in candidates(settings)):
+    if not listing.hints.people and (found.doubt or Network in plan.methods):
         check_names(found, loaded)
     update(picked_faces(loaded, Collection(found.photos)))
     return loaded

@@ -17,6 +17,7 @@ from facerec.photos.photo import Photo
 from facerec.pipeline.bystanders import picked_faces
 from facerec.pipeline.detection import awaiting_detection, detect_faces
 from facerec.pipeline.lab import Lab
+from facerec.pipeline.patch_plan import PatchPlan
 from facerec.settings import Settings
 from facerec.ui.state.access import server, session, workspaces_of
 from facerec.ui.widgets.basic import progress_bar
@@ -114,9 +115,8 @@ class Context:
         if not photos or self.detector is None:
             return
         with progress_bar() as progress, self.heavy_job():
-            for batch in detect_faces(
-                self.workspace, photos, self.detector, self.settings, progress
-            ):
+            plan = PatchPlan(self.settings)
+            for batch in detect_faces(self.workspace, photos, self.detector, plan, progress):
                 edits.save_detections(self.workspace, batch)
         st.rerun()
 

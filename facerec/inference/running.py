@@ -5,25 +5,30 @@ import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from facerec._support.arrays import Array
 from facerec._support.files import appearing_whole
 from facerec.errors import FacerecError
 from facerec.home import home
+from facerec.inference.graph import INPUT
 
 _loading = threading.Lock()
+_sessions: dict[str, Any] = {}
 
 
-def session(name: str, source: Path, build: Callable[[bytes], bytes]) -> Any:
-    """It may be shared between threads. name: change it whenever `build` changes."""
+def run_graph(name: str, build: Callable[[], bytes], pixels: Array) -> Array:
+    """name: ends in -N; raise N whenever `build` changes."""
     with _loading:
-        return _session(name, source, build)
+        if name not in _sessions:
+            _sessions[name] = _session(_graph(home() / "assets" / f"{name}.graph", build))
+    return _sessions[name].run(None, {INPUT: np.ascontiguousarray(pixels)})[0]
 
 
-@cache
-def _session(name: str, source: Path, build: Callable[[bytes], bytes]) -> Any:
+def _session(graph: bytes) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or the library reports its use to its maker
     import onnxruntime
 
@@ -31,16 +36,18 @@ def _session(name: str, source: Path, build: Callable[[bytes], bytes]) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # photos are spread over the cores instead
     options.log_severity_level = 3
-    graph = _graph(home() / "assets" / f"{name}.graph", source, build)
     return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
 
-def _graph(kept: Path, source: Path, build: Callable[[bytes], bytes]) -> bytes:
+def _graph(kept: Path, build: Callable[[], bytes]) -> bytes:
     with suppress(OSError):
         content = kept.read_bytes()
         if hashlib.sha256(graph := content[:-32]).digest() == content[-32:]:
             return graph
-    graph = build(source.read_bytes())
+    graph = build()
+    for outdated in kept.parent.glob(f"{kept.stem.rpartition('-')[0]}-*.graph"):
+        with suppress(OSError):
+            outdated.unlink()
     with suppress(FacerecError), appearing_whole(kept) as partial:  # else it is built each time
         partial.write_bytes(graph + hashlib.sha256(graph).digest())
     return graph

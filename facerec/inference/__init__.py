@@ -1,0 +1,1 @@
+"""Write and run the ONNX graphs of the pretrained models."""
