@@ -49,12 +49,12 @@ def beside_dlib():
         "facerec": lambda: subprocess.run(command, capture_output=True, check=True),
         "dlib": lambda: peers.dlib("embed", paths),
     }
-    ours, theirs = (seconds for seconds, _ in side_by_side(contenders, 2).values())
+    ours, theirs = (seconds for seconds, _ in side_by_side(contenders, 5).values())
     ratio_row("`facerec evaluate` on everyday, whole process", ours, theirs, 2)
 
     portraits = sorted(data.folder_of("london").glob("*.jpg"))[:60]
     detecting, embedding = np.median(peers.dlib("times", portraits, 1), axis=0)
-    batches = [np.zeros((2, 150, 150, 3), np.float32)] * 50  # a face and its mirror image
+    batches = [np.zeros((2, 150, 150, 3), np.uint8)] * 50  # a face and its mirror image
     ratio_row(
         "One embedding, per core", processor_seconds(resnet.embeddings, batches) / 2, embedding, 3
     )
@@ -78,15 +78,12 @@ def reading(folder):
     paths = sorted(folder.glob("*/*.jpg"))
 
     def pillow_loop():
-        return [
-            (
-                np.asarray(Image.open(path)),
-                np.array(path.with_suffix(".txt").read_text().split(), float),
-            )
-            for path in paths
-        ]
+        for path in paths:
+            np.asarray(Image.open(path))
+            np.array(path.with_suffix(".txt").read_text().split(), float)
 
-    ours, theirs = timed(lambda: read_photos(folder)), timed(pillow_loop)
+    contenders = {"facerec": lambda: read_photos(folder), "Pillow": pillow_loop}
+    ours, theirs = (seconds for seconds, _ in side_by_side(contenders, 5).values())
     ratio_row(f"Reading {len(paths):,} thumbnails with landmark files", ours, theirs, 0.5)
 
 

@@ -79,6 +79,26 @@ def test_written_points_come_back(seed, marks, number):
     assert parse_points(text).tolist() == points
 
 
+@given(
+    st.lists(
+        st.sampled_from(["1", "2", "3", "4", "5", "41", "58.5", "1.2e+02"]),
+        min_size=10,
+        max_size=10,
+    )
+    | st.just([str(n) for n in (1, 41, 2, 79, 3, 61, 4, 46, 5, 75)]),
+    st.sampled_from([" ", "\t", ",", ", ", ";"]),
+)
+def test_bare_pairs_are_read_as_they_are_under_a_remark(numbers, separator):
+    def outcome(text):
+        try:
+            return parse_points(text).tolist()
+        except FacerecError as problem:
+            return str(problem)
+
+    text = "\n".join(separator.join(numbers[at : at + 2]) for at in range(0, 10, 2))
+    assert outcome(text) == outcome(f"# clicked\n{text}")
+
+
 def test_68_points_are_reduced_to_five():
     points = np.random.default_rng(0).integers(10, 99, (68, 2))
     text = "version: 1\nn_points: 68\n{\n" + "\n".join(f"{x} {y}" for x, y in points) + "\n}"

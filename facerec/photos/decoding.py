@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import math
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -58,7 +59,7 @@ class DecodedPhoto:
     ) -> None:
         self._content = source if isinstance(source, bytes) else b""
         self._max_pixels = max_pixels
-        self._jpeg_scan: tuple[int, str] | None = None  # where it starts, and how it is read
+        self._jpeg_scan: tuple[int, str] | None = None  # a large one's start, and how it is read
         if isinstance(source, bytes):
             self.width = self.height = 0
             self.first_look = self._finest = self._decode(scale, in_use)
@@ -87,7 +88,7 @@ class DecodedPhoto:
     def pixel_digest(self) -> str:
         """Equal for files that hold the same picture, whatever their metadata."""
         digest = hashlib.sha256(f"{self.width}x{self.height}".encode())
-        if self._jpeg_scan and self.long_side >= 2 * FIRST_LOOK_SIDE:
+        if self._jpeg_scan:
             # The compressed data stands for the pixels, folded first as hashing it all is slow.
             start, reading = self._jpeg_scan
             scan = memoryview(self._content)[start:]
@@ -120,13 +121,14 @@ class DecodedPhoto:
 
     def _upright(self, image: ImageFile, scale: float) -> Region:
         width, height = image.size
-        drafted = image.draft(None, (int(np.ceil(width * scale)), int(np.ceil(height * scale))))
+        least_size = math.ceil(width * scale), math.ceil(height * scale)
+        drafted = image.draft(None, least_size) if scale < 1 else None
         reduction = round(width / drafted[1][2]) if drafted else 1
         scan_start = image.fp.tell() if image.fp else 0
         deep = self._deep_colour(image)
         image.load()
         orientation = _orientation(image)
-        if isinstance(image, JpegImageFile):
+        if isinstance(image, JpegImageFile) and max(width, height) >= 2 * FIRST_LOOK_SIDE:
             self._jpeg_scan = scan_start, f"{orientation} {image.quantization}"
         pixels = _turned(_eight_bit(image) if deep is None else _from_numbers(deep), orientation)
         if reduction == 1:
@@ -221,6 +223,8 @@ def _eight_bit(image: Image.Image) -> Array:
         scales = [1] * (image.mode == "F") + [2**bits - 1 for bits in (8, 10, 12, 14, 16)]
         gain = 255 / next((full for full in scales if peak <= full), peak)
         converted = (np.rint(_floats(strip) * gain).clip(0, 255) for strip in strips())
+    elif rows >= image.height:
+        return _on_white(image)
     else:
         converted = (_on_white(strip) for strip in strips())
     first = next(converted)

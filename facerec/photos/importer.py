@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -147,8 +148,10 @@ def read_listing(
         digests = hashlib.sha256(content).hexdigest(), image.pixel_digest()
         label, folders = pairing.labels.get(index), (above + path).split("/")[-2::-1]
         side = next((sides[folder] for folder in folders if folder in sides), label and label.side)
-        photo = Photo(index, above + path, "", *size, *digests, len(content), split=side or None)
-        photo = photo._replace(tags=label.tags if label else ())._replace(**restored.get(path, {}))
+        marks: dict[str, Any] = {"split": side or None, "tags": label.tags if label else ()}
+        photo = Photo(index, above + path, "", *size, *digests, len(content), **marks)
+        if path in restored:
+            photo = photo._replace(**restored[path])
         if index in pairing.points and not _is_as_exported(photo, pairing.points[index][1]):
             photo = _with_given(photo, _checked_points(pairing, index, photo, result.skipped))
         return caller.use(photo, image)

@@ -13,6 +13,7 @@ _CLUTTER = re.compile(
     r"(^|/)(__MACOSX/|\.[^/]|(thumbs\.db|desktop\.ini|icon\r|(readme|licen[cs]e)(\.(txt|md|rst))?)$)",
     re.IGNORECASE,
 )
+_CLEAN = re.compile(r"\w[\w .-]*+(?:/\w[\w .-]*+)*+", re.ASCII)  # most are; telling is quicker
 MAX_PATH_CHARACTERS, MAX_FOLDER_DEPTH = 1024, 32
 TOO_DEEP = f"it lies more than {MAX_FOLDER_DEPTH} folders deep"
 
@@ -30,7 +31,7 @@ class Hints:
     shape: tuple[int, int] | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class SourceFile:
     path: str  # only ever a label
     size: int
@@ -96,6 +97,8 @@ class Listing:
 
 def clean_path(path: str) -> str:
     """Relative, with forward slashes, in Unicode's composed form. If overlong, its end."""
+    if len(path) <= MAX_PATH_CHARACTERS and _CLEAN.fullmatch(path):
+        return path
     ending = path[-MAX_PATH_CHARACTERS:]
     text = unicodedata.normalize("NFC", ending.encode(errors="replace").decode())
     return "/".join(

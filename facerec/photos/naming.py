@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from facerec.errors import FacerecError
 
@@ -58,6 +59,7 @@ def words_in(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
 
 
+@lru_cache(4096)
 def is_general_folder(folder: str) -> bool:
     """Whether a folder's name says what it holds rather than who."""
     words = words_in(folder)
@@ -108,7 +110,8 @@ def one_spelling(names: Sequence[str], preferred: Iterable[str] = ()) -> list[st
     spelling: dict[str, str] = {}
     for name in [*sorted(exact), *commonest]:
         spelling.setdefault(spelling_key(name), name[:MAX_NAME_LENGTH])
-    return [name if name in exact else spelling[spelling_key(name)] for name in names]
+    spelt = {name: name if name in exact else spelling[spelling_key(name)] for name in commonest}
+    return [spelt[name] for name in names]
 
 
 def spelling_key(name: str) -> str:

@@ -1,11 +1,13 @@
 """Match landmark files, tables and label lists to the photos that they describe."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from typing import TypeAlias
 
 from facerec._support.arrays import Array
+from facerec._support.cache import lazy_property
 from facerec.errors import FacerecError
 from facerec.limits import MB
 from facerec.photos.label_list import Label, labels_in
@@ -20,6 +22,8 @@ from facerec.photos.unreadable import known_cause
 
 LANDMARK_ENDINGS = (".txt", ".pts", ".csv", ".tsv", ".dat")
 MAX_TEXT_BYTES = 50 * MB
+_Folders: TypeAlias = tuple[str, ...]
+_Index: TypeAlias = dict[tuple[str, ...], list[int]]  # some folders and a stem -> photos
 
 
 @dataclass
@@ -33,13 +37,13 @@ class Pairing:
     _disputed: set[int] = field(default_factory=set)
 
     def offer(self, photo: int, photo_path: str, source: str, points_xy: Array) -> None:
-        if not (abs(points_xy) < 1e7).all():
+        if not abs(points_xy).max() < 1e7:
             raise FacerecError("its numbers are too large to be pixels")
         self.sources.add(source)
         if photo in self._disputed:
             return
         earlier_source, earlier_xy = self.points.setdefault(photo, (source, points_xy))
-        if abs(earlier_xy - points_xy).max() > 0.51:
+        if earlier_xy is not points_xy and abs(earlier_xy - points_xy).max() > 0.51:
             self._disputed.add(photo)
             del self.points[photo]
             reason = f"it and {earlier_source} give different points for {photo_path}; keep one"
@@ -98,7 +102,7 @@ def _pair_table(text: str, path: str, finder: "_PhotoFinder", pairing: Pairing) 
     pairing.skipped += [Skipped(path, reason) for reason in reasons]
 
 
-def _parts(path: str) -> tuple[tuple[str, ...], str]:
+def _parts(path: str) -> tuple[_Folders, str]:
     *folders, name = clean_path(path).casefold().split("/")
     return tuple(folders), name
 
@@ -113,33 +117,41 @@ class _PhotoFinder:
         self.paths = paths
         self._parts = [_parts(path) for path in paths]
         self._photo_folders = {folder for folders, _ in self._parts for folder in folders}
-        self._by_place: dict[tuple[str, ...], list[int]] = defaultdict(list)
-        self._by_ending: dict[tuple[str, ...], list[int]] = defaultdict(list)
-        self._by_folder: dict[tuple[str, str], list[int]] = defaultdict(list)
-        for index, (folders, name) in enumerate(self._parts):
-            stem = picture_stem(name)
-            self._by_place[*folders, stem].append(index)
-            for start in range(len(folders) + 1):
-                self._by_ending[*folders[start:], stem].append(index)
-            for folder in set(folders):
-                self._by_folder[folder, stem].append(index)
+        self._stems = [picture_stem(name) for _, name in self._parts]
+        self._known_stems = set(self._stems)
+        self._by_place = self._index(lambda folders: [folders])
         self._in_parallel_folder = cache(self._search_parallel_folders)
         self._ending_in = cache(self._search_ending)
 
+    @lazy_property
+    def _by_ending(self) -> _Index:
+        return self._index(lambda folders: [folders[at:] for at in range(len(folders) + 1)])
+
+    @lazy_property
+    def _by_folder(self) -> _Index:
+        return self._index(lambda folders: {(folder,) for folder in folders})
+
+    def _index(self, keys: Callable[[_Folders], Iterable[_Folders]]) -> _Index:
+        index: _Index = defaultdict(list)
+        for at, ((folders, _), stem) in enumerate(zip(self._parts, self._stems, strict=True)):
+            for key in keys(folders):
+                index[*key, stem].append(at)
+        return index
+
     def knows(self, path: str) -> bool:
         name = path.replace("\\", "/").rpartition("/")[2]
-        return (picture_stem(clean_path(name).casefold()),) in self._by_ending
+        return picture_stem(clean_path(name).casefold()) in self._known_stems
 
     def beside(self, landmark_path: str) -> int:
         """The photo with this stem, in the same folder or a parallel one."""
         folders, name = _parts(landmark_path.rpartition(".")[0])
+        if found := self._at(folders, name):
+            return self._only(found)
         known = tuple(folder for folder in folders if folder in self._photo_folders)
         in_unknown_folder = bool(
             folders and folders[-1] not in known and not is_general_folder(folders[-1])
         )
-        return self._only(
-            self._at(folders, name) or self._in_parallel_folder(known, name, in_unknown_folder)
-        )
+        return self._only(self._in_parallel_folder(known, name, in_unknown_folder))
 
     def listed(self, written: str, table_path: str) -> int:
         """The photo that a table's cell names: relative to the table, or by a path's ending."""
@@ -153,19 +165,17 @@ class _PhotoFinder:
                 found = self._ending_in(ending, name, bool(folders and not ending))
         return self._only(found)
 
-    def _at(self, folders: tuple[str, ...], name: str) -> list[int]:
+    def _at(self, folders: _Folders, name: str) -> list[int]:
         return self._closest(self._by_place.get((*folders, picture_stem(name)), []), name)
 
-    def _search_ending(
-        self, ending: tuple[str, ...], name: str, folders_dropped: bool
-    ) -> list[int]:
+    def _search_ending(self, ending: _Folders, name: str, folders_dropped: bool) -> list[int]:
         found = self._by_ending[*ending, picture_stem(name)]
         if folders_dropped and names_nobody(picture_stem(name)):
             found = [at for at in found if not self._parts[at][0]]
         return self._closest(found, name)
 
     def _search_parallel_folders(
-        self, known: tuple[str, ...], name: str, in_unknown_folder: bool
+        self, known: _Folders, name: str, in_unknown_folder: bool
     ) -> list[int]:
         # Folders that hold photos somewhere say whose file it is; "points" and the like do not.
         telling, stem = {f for f in known if not is_general_folder(f)}, picture_stem(name)

@@ -76,7 +76,7 @@ class Skipped(NamedTuple):
 
 
 def as_points(points_xy: ArrayLike, decimals: int = 6) -> Points:
-    return tuple((x, y) for x, y in np.round(np.asarray(points_xy, float), decimals).tolist())
+    return tuple((x, y) for x, y in np.asarray(points_xy, float).round(decimals).tolist())
 
 
 def natural_key(text: str) -> str:

@@ -19,6 +19,10 @@ _NUMBER = re.compile(
     r"((?:(?<![-)])-)?(?:\d++\.?+\d*+|\.\d++)(?:e[-+]?\d++)?)(?:px)?(?![\w.])",
     re.IGNORECASE,
 )
+_BARE_NUMBER = r"(\d{1,20}+(?:\.\d{1,20}+)?(?:e[-+]\d\d)?)"
+_BARE_PAIRS = re.compile(
+    r"\r?\n".join([rf"{_BARE_NUMBER}[ \t,;] ?{_BARE_NUMBER} ?"] * 5) + r"[\r\n]{0,9}", re.ASCII
+)
 _NUMBERING = re.compile(r"^\s*+\d{1,2}(\)|\.\s|\s*+:\s)")
 _NO_VALUE = re.compile(r"\b(nan|inf|n/a|na|null)\b|#\w\S{0,15}[!?]|^,\d+;", re.IGNORECASE)
 _PERCENT = re.compile(r"[\d(xy] ?%|percent|\bpct\b|_pct|pct_", re.IGNORECASE)
@@ -38,6 +42,10 @@ def refuse_percent(text: str) -> None:
 
 def parse_points(text: str, file_name: str = "") -> Array:
     """(5, 2). Commas are tried as separators and as decimal marks; only one reading may work."""
+    if bare := _BARE_PAIRS.fullmatch(text):  # as programs write them, by the thousand
+        numbers = list(map(float, bare.groups()))
+        if not _count_up(numbers[::2]):
+            return np.array(numbers).reshape(5, 2)
     if len(text) > MAX_CHARACTERS or any(
         len(line) > MAX_LINE_CHARACTERS for line in text.splitlines()
     ):
@@ -90,27 +98,32 @@ def pair_up(rows: Array) -> Array:
 
 def check_inside(points_xy: Array, width: int, height: int, slack: float = 0.25) -> None:
     """slack: how far outside a point may lie, as a share of the photo. Tight crops cut some off."""
-    size = np.array([width, height])
-    outside = ~((points_xy >= -size * slack) & (points_xy <= size * (1 + slack))).all(axis=1)
-    if outside.any():
-        x, y = points_xy[outside][0]
-        raise FacerecError(f"the point ({x:g}, {y:g}) is outside the {width}×{height} photo")
+    pairs = points_xy.tolist()
+    for x, y in pairs:
+        if not (-slack <= x / width <= 1 + slack and -slack <= y / height <= 1 + slack):
+            raise FacerecError(f"the point ({x:g}, {y:g}) is outside the {width}×{height} photo")
     if not slack:  # typed beside the photo, so in its pixels
         return
-    if points_xy.max() <= 1:
+    largest, points = max(map(max, pairs)), [complex(x, y) for x, y in pairs]
+    if largest <= 1:
         raise FacerecError("the points are all between 0 and 1; give them in pixels")
-    if points_xy.max() <= 100 and min(width, height) >= 200:
+    if largest <= 100 and min(width, height) >= 200:
         raise FacerecError(
             "the points are all under 100 and look like percent; give them in pixels"
         )
-    line_of_four, all_five = (
-        np.linalg.svd(p - p.mean(axis=0))[1] for p in (points_xy[:4], points_xy)
-    )
-    if line_of_four[1] < 0.1 * line_of_four[0] and all_five[1] > 0.3 * all_five[0]:
+    if _thickness(points[:4]) < 0.1 and _thickness(points) > 0.3:
         raise FacerecError(
             "these look like dlib's five points, with four eye corners and no mouth; give the "
             "eyes, the nose tip and the mouth corners"
         )
+
+
+def _thickness(points: list[complex]) -> float:
+    """Their least spread over their greatest, which about their mean are  √(Σ|z|² ∓ |Σz²|)."""
+    mean, total, lopsided = sum(points) / len(points), 0.0, 0j
+    for z in points:
+        total, lopsided = total + abs(z - mean) ** 2, lopsided + (z - mean) ** 2
+    return (abs(total - abs(lopsided)) / (total + abs(lopsided))) ** 0.5 if total else 1.0
 
 
 def _under_headings(lines: list[str]) -> Array | None:
@@ -152,8 +165,7 @@ def _read(lines: list[str], from_one: bool) -> Array:
         if not all(extra.is_integer() and 0 <= extra <= len(rows) for extra in row[:-2]):
             raise FacerecError(f"it is unclear which numbers in “{line.strip()[:60]}” are x and y")
     points = np.array([row[-2:] for _, row in rows])
-    numbered = (np.diff([row[0] for _, row in rows]) == 1).all()
-    if numbered and any(len(row) == 2 for _, row in rows):
+    if _count_up([row[0] for _, row in rows]) and any(len(row) == 2 for _, row in rows):
         raise FacerecError("a line holds a point's number and only one coordinate")
     if any(re.search(r"\by\b\D{1,40}\bx\b", line, re.IGNORECASE) for line in lines):
         points = points[:, ::-1]
@@ -161,6 +173,10 @@ def _read(lines: list[str], from_one: bool) -> Array:
         return np.array([points[part].mean(axis=0) for part in _FIVE_OF_68]) - from_one
     labels = [re.sub(r"\b[xy]\b|px\b", "", _without_last_two(line), flags=re.I) for line, _ in rows]
     return points[order_by_part(labels) or slice(None)]
+
+
+def _count_up(numbers: list[float]) -> bool:
+    return all(later - earlier == 1 for earlier, later in pairwise(numbers))
 
 
 def _without_last_two(line: str) -> str:

@@ -141,7 +141,8 @@ def _from_file_names(stems: list[str]) -> tuple[Reading, list[Reading]]:
     named = [stem[shared:] for stem in named]
 
     def prefix(key: str, title: str, cut: Callable[[str], str]) -> Reading:
-        return _reading(key, title, [_without_variant(cut(stem)) or stem for stem in named])
+        starts = {stem: _without_variant(cut(stem)) or stem for stem in set(named)}
+        return _reading(key, title, [starts[stem] for stem in named])
 
     def first_fields(count: int) -> Callable[[str], str]:
         return lambda stem: stem[: _field_ends(stem)[:count][-1]]

@@ -2,6 +2,7 @@
 
 import io
 import os
+import stat
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -27,14 +28,13 @@ def list_path(location: Path, limits: Limits, hints: Hints | None = None) -> Lis
         raise FacerecError(f"{location} does not exist.")
     if location.is_dir():
         listing.name = Path(os.path.abspath(location)).name
-        for file in _walk(location, listing):
-            path = file.relative_to(location).as_posix()
-            if not os.path.isfile(file):
+        for path, file in _walk(location, listing):
+            if (size := _size_of(file)) is None:
                 listing.skip(path, "it is a broken link or not an ordinary file")
             elif archive_stem(path):
                 archives.add(path, partial(_opened, file))
             else:
-                listing.add(path, file.stat().st_size, file.read_bytes)
+                listing.add(path, size, partial(_content, file))
     elif is_stack_file(location.name):
         listing.add(location.name, location.stat().st_size, location.read_bytes)
     else:
@@ -56,11 +56,27 @@ def list_uploads(
     return unstack(listing).finished()
 
 
-def _opened(path: Path) -> IO[bytes]:
-    return path.open("rb")
+def _opened(path: str | Path) -> IO[bytes]:
+    return open(path, "rb")
 
 
-def _walk(root: Path, listing: Listing) -> Iterator[Path]:
+def _content(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.read()
+
+
+def _size_of(path: str) -> int | None:
+    """None unless it is an ordinary file."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_size if stat.S_ISREG(status.st_mode) else None
+
+
+def _walk(root: Path, listing: Listing) -> Iterator[tuple[str, str]]:
+    """Each file's path within the root, and on disk."""
+
     def report(error: OSError) -> None:
         listing.skip(os.path.relpath(error.filename, root), f"it cannot be read ({error.strerror})")
 
@@ -72,4 +88,5 @@ def _walk(root: Path, listing: Listing) -> Iterator[Path]:
         wanted = real not in seen and not too_deep  # links can form a loop
         seen.add(real)
         subfolders[:] = sorted(name for name in subfolders if wanted and name[0] != ".")
-        yield from (Path(folder, name) for name in names if wanted)
+        above, on_disk = "".join(f"{part}/" for part in inside.parts), os.path.join(folder, "")
+        yield from ((above + name, on_disk + name) for name in names if wanted)

@@ -9,10 +9,10 @@ _BY_ENDING = {
     ("rar", "7z"): "this kind of archive is not read; unpack it first",
     ("pkl", "pickle", "pkz"): "pickles are never opened, as they can run code; save it as .npz",
 }
+_CAUSES = {ending: cause for endings, cause in _BY_ENDING.items() for ending in endings}
 
 
 def known_cause(path: str, start: bytes) -> str | None:
     if start.startswith(b"version https://git-lfs"):
         return "it is only a Git LFS pointer; run `git lfs pull` to get the file itself"
-    ending = path.rpartition(".")[2].lower()
-    return next((cause for endings, cause in _BY_ENDING.items() if ending in endings), None)
+    return _CAUSES.get(path.rpartition(".")[2].lower())
