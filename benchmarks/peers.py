@@ -4,13 +4,33 @@ import json
 import os
 import subprocess
 import tempfile
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import cv2
 import numpy as np
 from sklearn.decomposition import PCA, KernelPCA
 from sklearn.neighbors import KNeighborsClassifier
+from threadpoolctl import ThreadpoolController
+
+
+def with_pools_tamed(rivals):
+    """Each rival twice more: with only NumPy's BLAS on every core, and with only SciPy's.
+
+    scikit-learn uses both, and OpenMP too, and left alone their threads fight for the cores.
+    """
+    pools = ThreadpoolController()
+    files = [pool["filepath"] for pool in pools.info()]
+
+    def tamed(run, free):
+        with pools.select(filepath=[f for f in files if f"{free}.libs" not in f]).limit(limits=1):
+            return run()
+
+    return rivals | {
+        f"{name}, only {free}'s threads": partial(tamed, run, free.lower())
+        for name, run in rivals.items()
+        for free in ("NumPy", "SciPy")
+    }
 
 
 def as_float32_rows(faces):

@@ -23,6 +23,12 @@ from facerec.workspace.adding import add_import
 from facerec.workspace.enrolling import photos_of_one
 from facerec.workspace.store import Workspace
 
+_RESTARTED = """
+import pathlib, sys
+from facerec.workspace.store import Workspace
+assert Workspace(pathlib.Path(sys.argv[1])).lab().enrolled().identifier.identify(sys.argv[2])
+"""
+
 
 def ratio_row(work, ours, theirs, target):
     verdict = f"{target:g}×" + ", missed" * bool(theirs / ours < target)
@@ -90,20 +96,22 @@ def reading(folder):
 def large_gallery(folder, scratch):
     workspace = Workspace.create(scratch / "large.sqlite", "Large")
     add_import(workspace, load_photos(list_path(folder, OWNER_LIMITS)))
-    query = min(data.folder_of("london").glob("*.jpg")).read_bytes()
+    query_path = min(data.folder_of("london").glob("*.jpg"))
+    query = query_path.read_bytes()
     count = len(workspace.collection().photos)
 
-    def verdict(opened):
-        return opened.lab().enrolled().identifier.identify(query)
+    def verdict():
+        return workspace.lab().enrolled().identifier.identify(query)
 
     def one_more():
         add_import(workspace, photos_of_one("New", [("new.jpg", query)], OWNER_LIMITS))
-        verdict(workspace)
+        verdict()
 
-    verdict(workspace)
+    verdict()
     time_row(f"One more photo among {count:,}, to the next verdict", timed(one_more), 1)
-    reopened = timed(lambda: verdict(Workspace(workspace.path)))
-    time_row("Opening that gallery with nothing in memory, to a verdict", reopened, 3)
+    restarted = [sys.executable, "-c", _RESTARTED, workspace.path, query_path]
+    seconds = np.median([timed(lambda: subprocess.run(restarted, check=True)) for _ in range(3)])
+    time_row("A new process opens that gallery, to the first verdict", seconds, 3)
 
 
 def main():

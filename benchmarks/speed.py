@@ -62,16 +62,17 @@ def recognisers(label, faces, people, trains, rounds):
         )
         for solver in ("randomized", "arpack", "full")[: 3 if on_orl else 2]
     }
-    race("Eigenfaces k = 100", Eigenfaces(100), solvers, 4)
+    race("Eigenfaces k = 100", Eigenfaces(100), peers.with_pools_tamed(solvers), 4)
     kernels = {
         f"scikit-learn KernelPCA, {solver}": partial(
             peers.kernel_pca, solver, 100, train_rows, known, test_rows
         )
         for solver in ("randomized", "arpack", "dense")[: 3 if on_orl else 1]
     }
-    race("Eigenfaces k = 100", Eigenfaces(100), kernels, 2)
+    race("Eigenfaces k = 100", Eigenfaces(100), peers.with_pools_tamed(kernels), 2)
     if not on_orl:  # OpenCV takes minutes at this size
         return
+    race("Eigenfaces k = 100", Eigenfaces(100), kernels, 2)
     race("Eigenfaces k = 100", Eigenfaces(100), opencv("Eigen", 100), 10)
     race("Fisherfaces", Fisherfaces(), opencv("Fisher"), 5)
     race("LBPH", LBPH(), opencv("LBPH"), 2)
@@ -89,7 +90,7 @@ def recognisers(label, faces, people, trains, rounds):
             for k in range(1, len(train))
         ]
 
-    rivals = {"scikit-learn, 1-NN per k": their_curve}
+    rivals = peers.with_pools_tamed({"scikit-learn, 1-NN per k": their_curve})
     report("Accuracy for every k, ORL", our_curve, rivals, 10, lambda c: f"mean {np.mean(c):.2%}")
 
 
@@ -136,6 +137,7 @@ def large_fit(count):
     }
     if count > 4096:
         rivals["scikit-learn covariance_eigh"] = partial(theirs, svd_solver="covariance_eigh")
+    rivals = peers.with_pools_tamed(rivals)
     report(f"Fit {count:,} faces, k = 150", ours, rivals, 2, lambda share: f"{share:.2%}", rounds=3)
 
 
