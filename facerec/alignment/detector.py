@@ -15,11 +15,12 @@ from facerec.alignment.warp import glance, window_scale
 from facerec.alignment.yunet import STRIDES, Face, faces_in
 from facerec.photos.decoding import FIRST_LOOK_SIDE, DecodedPhoto
 
-SEARCH_SIDES = (160, 384, 800, 2000, 4800)  # YuNet sees faces of 10 to 300 px, so search in steps
+SEARCH_SIDES = (176, 384, 800, 2000, 4800)  # YuNet sees faces of 10 to 300 px, so search in steps
+SHORT_CUT_SIDE = SEARCH_SIDES[1]  # of no use where the search has to go on for small faces
 TILE_SIDE, TILE_OVERLAP = 1120, 96
-SEARCH_PADDING = 16  # lets it see a face that fills the picture
+SEARCH_PADDING = 8  # lets it see a face that fills the picture
 SEARCH_SCORE = 0.35
-CLEAR_FACE_PX = 44  # beside a face this wide, whatever a search missed is a bystander
+CLEAR_FACE_PX = 52  # beside a face this wide, whatever a search missed is a bystander
 CLOSE_UP_SIDE = 128
 CLOSE_UP_XY = np.array([[45.2, 51], [81.8, 51], [63.5, 71.5], [48, 87], [79, 87]])
 CLOSE_UP_WEIGHTS = np.array([1, 1, 0.2, 1, 1])
@@ -29,8 +30,10 @@ FACE_SCORE = 0.75
 ONLY_FACE_SCORE = 0.55  # enough for a large face, turned or in shadow, where there is no other
 DOMINANCE = 3
 SURE_SCORE = 0.92  # a face on its side or its head scores less, with invented upright points
-TURNED_MARGIN = 0.015
-TIGHT_SIDE = 96  # at this size it sees a face that is cut off at the brow and the chin
+TURNED_MARGIN = 0.1  # of the doubt that the upright face leaves
+TURNED_FACE_PX = 64
+CLOSE_UP_GAIN = 0.05  # a close-up seldom adds more to a search's score
+TIGHT_SIDE = 80  # at this size it sees a face that is cut off at the brow and the chin
 # YuNet puts the nose and mouth elsewhere than people do. These shifts, in eye-to-mouth distances,
 # are its mean gap to dlib's points on the London set's neutral photos, made symmetric.
 SHIFTS_DOWN = np.array([0, 0, -0.1, 0.09, 0.09])
@@ -56,34 +59,43 @@ class Detector:
 
         Unless `bystanders` is set, faces under a quarter of the largest's width may be missed.
         """
-        faces, sides = self._scan(image, SEARCH_SIDES, 0, bystanders)
-        if not faces:
-            faces = self._scan(image, [TIGHT_SIDE], 0, bystanders)[0]
-        coarse = [side for side in sides if side <= FIRST_LOOK_SIDE]
-        to_beat = _best_score(faces) + TURNED_MARGIN
-        for quarter_turns in (1, 3, 2):
-            if _best_score(faces) >= SURE_SCORE:
-                break
-            at_least = max(to_beat, FACE_SCORE)
-            turned = self._scan(image, coarse, quarter_turns, bystanders, at_least - 0.05)[0]
-            if _best_score(turned) > at_least:
-                faces, to_beat = turned, _best_score(turned)
+        faces = self._all_faces(image, 0, bystanders)
+        if _best_score(faces) < SURE_SCORE and (quarter_turns := self._better_way_up(image, faces)):
+            faces = self._all_faces(image, quarter_turns, bystanders) or faces
         return sorted((_as_clicked(face.points_xy) for face in faces), key=face_size, reverse=True)
+
+    def _all_faces(self, image: DecodedPhoto, quarter_turns: int, bystanders: bool) -> list[Face]:
+        sides = [side for side in SEARCH_SIDES if not bystanders or side != SHORT_CUT_SIDE]
+        faces = self._scan(image, sides, quarter_turns, bystanders)
+        return faces or self._scan(image, [TIGHT_SIDE], quarter_turns)
+
+    def _better_way_up(self, image: DecodedPhoto, upright: list[Face]) -> int:
+        """The quarter turns after which a face looks clearly more like one; else 0."""
+        sides = [side for side in SEARCH_SIDES if side <= FIRST_LOOK_SIDE]
+        if upright:  # what passed for a face is most often the real one, so it gives the size
+            widest = max(face_size(face.points_xy) for face in upright)
+            sides = [min(round(TURNED_FACE_PX * image.long_side / widest), FIRST_LOOK_SIDE)]
+        score = _best_score(upright)
+        best, to_beat = 0, max(score + TURNED_MARGIN * (1 - score), FACE_SCORE)
+        for quarter_turns in (1, 3, 2):
+            turned = self._scan(image, sides, quarter_turns, least_score=to_beat - CLOSE_UP_GAIN)
+            if (score := _best_score(turned)) > to_beat:
+                best, to_beat = quarter_turns, score
+                if score >= SURE_SCORE:
+                    break
+        return best
 
     def _scan(
         self,
         image: DecodedPhoto,
         sides: Sequence[int],
         quarter_turns: int,
-        bystanders: bool,
+        bystanders: bool = False,
         least_score: float = SEARCH_SCORE,
-    ) -> tuple[list[Face], list[int]]:
-        """The faces, and the sides that it came to."""
+    ) -> list[Face]:
         faces: list[Face] = []
         doubtful: list[Face] = []
-        searched = []
         for side in sides:
-            searched.append(side)
             scale = side / image.long_side
             if side > SEARCH_SIDES[0]:
                 scale = min(scale, 2.0 if side <= FIRST_LOOK_SIDE else 1.0)
@@ -91,19 +103,17 @@ class Detector:
                 if _among(rough, faces):
                     continue
                 face = self._close_up(image, rough.points_xy)
+                large = face_size(face.points_xy) > image.long_side / 8
                 if face.score >= FACE_SCORE and not _among(face, faces):
                     faces.append(face)
-                elif (
-                    face.score >= ONLY_FACE_SCORE
-                    and face_size(face.points_xy) > image.long_side / 8
-                ):
+                elif face.score >= ONLY_FACE_SCORE and large:
                     doubtful.append(face)
             clear = any(face_size(face.points_xy) * scale >= CLEAR_FACE_PX for face in faces)
-            if (scale >= 1 and faces) or scale < side / image.long_side:
+            if (scale >= 1 and faces) or scale < side / image.long_side:  # no detail is left
                 break
             if clear and (not bystanders or side == SEARCH_SIDES[-2]):
                 break
-        return faces or doubtful[:1], searched
+        return faces or doubtful[:1]
 
     def _search(
         self, image: DecodedPhoto, scale: float, quarter_turns: int, least_score: float
@@ -111,22 +121,13 @@ class Detector:
         """In tiles, which bound the network's memory. Coarser searches see what spans a seam."""
         turn = scale * (-1j) ** quarter_turns
         extent = turn * complex(image.width, image.height)
-        width, height = (
-            round(abs(side)) + 2 * SEARCH_PADDING for side in (extent.real, extent.imag)
-        )
-        middle = complex(width - 1, height - 1) / 2 - (extent - turn * (1 + 1j)) / 2
-        starts = (
-            range(0, max(1, side - TILE_OVERLAP), TILE_SIDE - TILE_OVERLAP)
-            for side in (width, height)
-        )
-        for left, top in product(*starts):
-            size = [
-                min(TILE_SIDE, rest + -rest % STRIDES[-1]) for rest in (width - left, height - top)
-            ]
-            matrix = similarity(turn, middle - complex(left, top))
-            for tile_xy, score in faces_in(
-                glance(image, matrix, size, black=True), self.model, least_score
-            ):
+        size = [round(abs(side)) + 2 * SEARCH_PADDING for side in (extent.real, extent.imag)]
+        # From the middle of the photo to the middle of its turned and padded copy.
+        shift = (complex(*size) - (1 + 1j) - extent + turn * (1 + 1j)) / 2
+        for (left, width), (top, height) in product(*map(_tile_spans, size)):
+            matrix = similarity(turn, shift - complex(left, top))
+            tile = glance(image, matrix, (width, height), black=True)
+            for tile_xy, score in faces_in(tile, self.model, least_score):
                 yield Face(apply_affine(invert_affine(matrix), tile_xy), score)
 
     def _close_up(self, image: DecodedPhoto, points_xy: Array) -> Face:
@@ -161,6 +162,12 @@ class Detector:
                 points_xy = apply_affine(invert_affine(matrix), view_xy)
                 return Face(points_xy[MIRRORED_ORDER] if mirrored else points_xy, score)
         return None
+
+
+def _tile_spans(side: int) -> Iterator[tuple[int, int]]:
+    """Each tile's start and length along one side."""
+    for start in range(0, max(1, side - TILE_OVERLAP), TILE_SIDE - TILE_OVERLAP):
+        yield start, min(TILE_SIDE, side - start + (start - side) % STRIDES[-1])
 
 
 def _best_score(faces: list[Face]) -> float:

@@ -1,6 +1,5 @@
 """Pixels that know where they lie in the full-size photo."""
 
-import io
 from dataclasses import dataclass
 
 import numpy as np
@@ -90,6 +89,8 @@ def fit_within(pixels: Array, shape: tuple[int, int]) -> Array:
 
 
 def encode(pixels: Array, file_format: str = "PNG") -> bytes:
-    buffer = io.BytesIO()
-    Image.fromarray(pixels).save(buffer, file_format, quality=88, compress_level=1)
-    return buffer.getvalue()
+    import cv2
+
+    bgr = cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR) if pixels.ndim == 3 else pixels
+    quality = [cv2.IMWRITE_JPEG_QUALITY, 88] if file_format == "JPEG" else []
+    return cv2.imencode(f".{file_format.lower()}", bgr, quality)[1].tobytes()
