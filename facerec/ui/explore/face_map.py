@@ -15,7 +15,7 @@ from facerec.ui.widgets.pictures import picture_uri, thumbnail_uris
 from facerec.ui.widgets.query import choose_query
 from facerec.ui.widgets.tiles import Tile, show_tiles
 
-_POINTS_AT_FIRST, _FACES = 1000, 100
+_POINTS_AT_FIRST, _FACES = 400, 80
 
 
 @fragment

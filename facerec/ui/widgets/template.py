@@ -8,7 +8,7 @@ from facerec.pipeline.lab import Lab
 from facerec.ui.widgets import figures
 from facerec.ui.widgets.charts import chart
 
-_PHOTOS = 200
+_PHOTOS = 100
 
 
 def show_template(lab: Lab, template: Template) -> None:
