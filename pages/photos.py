@@ -11,7 +11,9 @@ from facerec.ui.photos.uploading import show_uploader
 from facerec.ui.welcome import show_journey
 from facerec.ui.widgets.samples import offer_samples
 
-with page("Photos", "Add photos of the people to recognise.", needs_photos=False) as context:
+PURPOSE = "Add photos of the people to recognise."
+
+with page("Photos", PURPOSE, needs_photos=False, welcomes=True) as context:
     if job := waiting_import(context):
         show_preview(context, job)
     elif context.workspace.shared:

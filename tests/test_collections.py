@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from PIL import Image
 from scipy.io import savemat
 
-from facerec import FacerecError, Hints, read_photos
+from facerec import FacerecError, Hints, Lab, read_photos
 from facerec.limits import OWNER_LIMITS, Limits
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.importer import read_listing
@@ -173,6 +173,20 @@ def test_the_faces_settle_a_tie_and_expose_a_bad_guess(london, network, tmp_path
     assert {photo.person for photo in load({"holiday.zip": pile}).found.photos} == {""}
     with pytest.raises(FacerecError, match="can be read from"):
         read_photos(tmp_path, hints=Hints(people="nose"))
+
+
+def test_inspect_names_the_people_that_training_would(london, network, tmp_path, cli):
+    paths = sorted(london.glob("*.jpg"))[:12]
+    # Folders that look like people's, but hold a mixture.
+    files = {
+        f"{('Ada', 'Bo')[at % 2]}/{at}_{p.stem[:3]}.jpg": p.read_bytes()
+        for at, p in enumerate(paths)
+    }
+    guessed = read_photos(write_files(tmp_path, files))
+    assert (guessed.readings[0].key, guessed.doubt) == ("folder", None)
+    trained = {photo.path: photo.person for photo in Lab.from_path(tmp_path).collection.photos}
+    assert set(trained.values()) == {path.stem[:3] for path in paths}
+    assert {p["path"]: p["person"] for p in cli("inspect", tmp_path)["photos"]} == trained
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from PIL import Image
 
 from facerec import FacerecError, Identifier, Network
 from facerec.alignment.crops import Crop, CropKind
+from facerec.alignment.detector import face_size
 from facerec.alignment.review import review_doubts
 from facerec.alignment.yunet import faces_in
 from facerec.assets import RESNET
@@ -84,6 +85,12 @@ def test_values_from_0_to_1_are_got_right_and_other_shapes_refused(network):
     for wrong in (faces[..., 0], faces[:, :64, :64], faces * 257.0):
         with pytest.raises(FacerecError):
             Network().features(wrong)
+
+
+def test_a_faces_features_do_not_depend_on_its_company(network):
+    faces = np.random.default_rng(0).integers(0, 256, (11, 150, 150, 3), np.uint8)
+    alone = np.vstack([Network().features(face[None]) for face in faces])
+    assert np.array_equal(Network().features(faces), alone)
 
 
 def test_embeddings_are_stored_with_the_photos(network, tmp_path, monkeypatch):
@@ -159,6 +166,19 @@ def test_a_few_other_sizes_leave_ready_made_crops_as_they_are(orl, detector):
     (points_xy,) = detector.detect(DecodedPhoto(framed))
     assert points_xy == pytest.approx(np.array(lab.crops.typical.points), abs=4)
     assert "2 of other sizes" in lab.dataset.alignment_note
+
+
+@pytest.mark.parametrize("quarter_turns", range(4))
+@pytest.mark.parametrize("side", [120, 250, 800])
+def test_a_face_a_third_as_wide_is_found_too_whichever_way_up(
+    london, detector, side, quarter_turns
+):
+    scene = Image.new("RGB", (2 * side, side), "grey")
+    scene.paste(Image.open(london / "001_03.jpg").resize((side, side)))
+    scene.paste(Image.open(london / "002_03.jpg").resize((side // 3, side // 3)), (side, 0))
+    turned = scene.rotate(90 * quarter_turns, expand=True)
+    large, small = map(face_size, detector.detect(DecodedPhoto(turned)))
+    assert large / small == pytest.approx(3, abs=0.7)
 
 
 def test_a_labelled_photo_with_bystanders_gives_its_own_persons_face(london, network):

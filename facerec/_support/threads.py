@@ -30,10 +30,15 @@ def in_parallel(
     task: str,
     progress: Progress,
     total_bytes: float = math.inf,
+    ahead: int = 16,
 ) -> Iterator[Result]:
-    """Results in order. total_bytes: of the items' files, where the work grows with them."""
+    """Results in order. total_bytes: of the items' files, where the work grows with them.
+
+    ahead: how many results a worker may pile up while another is busy with an earlier item.
+    """
     threaded = len(items) > 1 and total_bytes > len(items) * _BYTES_WORTH_A_THREAD
-    for done, result in enumerate(_on_threads(work, items) if threaded else map(work, items), 1):
+    results = _on_threads(work, items, ahead * WORKERS) if threaded else map(work, items)
+    for done, result in enumerate(results, 1):
         yield result
         progress(task, done, len(items))
 
@@ -57,12 +62,15 @@ def _no_helper_threads() -> Iterator[None]:
                 _limits.close()
 
 
-def _on_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-    """Only a few items run ahead, so stopping early wastes little."""
+def _on_threads(
+    work: Callable[[Item], Result], items: Sequence[Item], ahead: int
+) -> Iterator[Result]:
     with _no_helper_threads(), ThreadPoolExecutor(WORKERS) as pool:
-        ahead = 2 * WORKERS
         running: deque[Future[Result]] = deque(pool.submit(work, item) for item in items[:ahead])
-        for done in range(len(items)):
-            if done + ahead < len(items):
-                running.append(pool.submit(work, items[done + ahead]))
-            yield running.popleft().result()
+        try:
+            for done in range(len(items)):
+                if done + ahead < len(items):
+                    running.append(pool.submit(work, items[done + ahead]))
+                yield running.popleft().result()
+        finally:
+            pool.shutdown(cancel_futures=True)

@@ -12,7 +12,7 @@ from facerec.pipeline.loading import LoadedPhotos, read_photos
 
 
 def run(options: argparse.Namespace, notes: list[str]) -> Output:
-    found = read_photos(options.data, progress, hints_in(options))
+    found = read_photos(options.data, progress, hints_in(options), check=True)
     notes += open_questions(found)
     doubted = doubts(LoadedPhotos(found), Collection(found.photos), found.locations)
     document = {

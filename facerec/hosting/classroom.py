@@ -9,7 +9,6 @@ import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 from typing import IO
 
@@ -18,7 +17,7 @@ from facerec.errors import DamagedError, FacerecError, OutOfDateError
 from facerec.hosting.ownership import same_key
 from facerec.limits import Limits
 from facerec.photos.decoding import DecodedPhoto
-from facerec.photos.naming import clean_name, spelling_key
+from facerec.photos.naming import clean_name, spelling_key, unused_name
 from facerec.photos.photo import Photo, Points
 from facerec.photos.region import encode
 from facerec.workspace import edits, rows
@@ -118,9 +117,9 @@ class Classroom:
                     raise FacerecError("Joining is closed, or the link has been replaced.")
                 if len(roll.members) >= most_members:
                     raise FacerecError(f"This class is full: it takes {most_members} students.")
-                name, taken = clean_name(name), set(map(spelling_key, roll.members.values()))
-                numbered = (name if n == 1 else f"{name[:90]} ({n})" for n in count(1))
-                roll.members[browser] = next(n for n in numbered if spelling_key(n) not in taken)
+                roll.members[browser] = unused_name(
+                    clean_name(name), roll.members.values(), spelling_key
+                )
             return roll.members[browser]
 
     def admit_lecturer(self, browser: str, key: str) -> None:

@@ -71,7 +71,10 @@ class Network(Recogniser):
                 some = np.rint(some * (255.0 if peak <= 1 else 1.0)).astype(np.uint8)
             both = resnet.embeddings(np.concatenate([some, some[:, :, ::-1]]))
             mean = (both[: len(some)] + both[len(some) :]) / 2
-            rows.append(np.hstack([mean, gabor_features.describe(some.astype(np.float32) @ _GREY)]))
+            # One by one, as BLAS would round a face's features by its place among the others.
+            greys = some.astype(np.float32) @ _GREY
+            textures = np.vstack([gabor_features.describe(grey[None]) for grey in greys])
+            rows.append(np.hstack([mean, textures]))
         return np.vstack(rows)
 
     def _learn(self, features: Array, codes: Array) -> Array:

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import count
 
 from facerec.errors import FacerecError
 
@@ -112,6 +113,13 @@ def one_spelling(names: Sequence[str], preferred: Iterable[str] = ()) -> list[st
         spelling.setdefault(spelling_key(name), name[:MAX_NAME_LENGTH])
     spelt = {name: name if name in exact else spelling[spelling_key(name)] for name in commonest}
     return [spelt[name] for name in names]
+
+
+def unused_name(name: str, taken: Iterable[str], key: Callable[[str], str] = str) -> str:
+    """With a number after it, if it is taken. Names with one `key` are the same."""
+    keys = set(map(key, taken))
+    numbered = (name if n == 1 else f"{name[: MAX_NAME_LENGTH - 10]} ({n})" for n in count(1))
+    return next(each for each in numbered if key(each) not in keys)
 
 
 def spelling_key(name: str) -> str:

@@ -11,8 +11,9 @@ from facerec.photos.collection import Collection
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import Photo, Points, as_points
 from facerec.pipeline.choice import candidates
+from facerec.pipeline.patch_maker import PatchMaker
 from facerec.pipeline.patch_plan import PatchPlan
-from facerec.pipeline.photo_store import PhotoStore, make_patch
+from facerec.pipeline.photo_store import PhotoStore
 from facerec.settings import Align, Settings
 
 _SAVED_AT_ONCE = 64
@@ -86,13 +87,13 @@ def detect_faces(
         image = store.decoded(photo.digest)
         seen = with_detection(photo, image, detector)
         wanted = [] if seen.given else plan.of_face(seen, seen.points)
-        return seen, {patch: make_patch(image, patch) for patch in wanted}
+        return seen, maker.make(image, wanted)
 
-    batch, made = [], {}
+    maker, batch, made = PatchMaker(), [], {}
     for done, (photo, cut) in enumerate(in_parallel(look, photos, "Finding faces", progress), 1):
         batch.append(photo)
         made.update(cut)
         if len(batch) == _SAVED_AT_ONCE or done == len(photos):
-            store.save_patches(made)
+            store.save_patches(made | maker.rest())
             yield batch
             batch, made = [], {}

@@ -26,8 +26,9 @@ from facerec.pipeline import detection
 from facerec.pipeline.bystanders import picked_faces
 from facerec.pipeline.choice import obtain_assets
 from facerec.pipeline.naming_by_faces import check_names
+from facerec.pipeline.patch_maker import PatchMaker
 from facerec.pipeline.patch_plan import PatchPlan
-from facerec.pipeline.photo_store import PhotoStore, make_patch
+from facerec.pipeline.photo_store import PhotoStore
 from facerec.settings import Align, Settings
 
 
@@ -55,6 +56,7 @@ class _Preparing(WhileDecoded):
     loaded: LoadedPhotos
     plan: PatchPlan
     download: bool
+    maker: PatchMaker = field(default_factory=PatchMaker)
 
     @lazy_property
     def detector(self) -> Detector | None:
@@ -75,17 +77,23 @@ class _Preparing(WhileDecoded):
         if wanted and self.detector:
             photo = detection.with_detection(photo, image, self.detector)
         patches = self.plan.of_photo(photo, detection.points_for(photo, align))
-        self.loaded.save_patches({patch: make_patch(image, patch) for patch in patches})
+        self.loaded.save_patches(self.maker.make(image, patches))
         return photo
 
 
 def read_photos(
-    data: str | os.PathLike[str], progress: Progress = no_progress, hints: Hints | None = None
+    data: str | os.PathLike[str],
+    progress: Progress = no_progress,
+    hints: Hints | None = None,
+    check: bool = False,
 ) -> ImportedPhotos:
-    """Read a folder or an archive. Points are not detected: `Lab.from_path` does that as well."""
+    """Read a folder or an archive. Points are not detected: `Lab.from_path` does that as well.
+
+    check: compare even a confident guess at the names with the faces, as training would.
+    """
     listing = list_path(Path(data), OWNER_LIMITS, hints)
     found = read_listing(listing, progress=progress)
-    if found.doubt and not listing.hints.people:
+    if (check or found.doubt) and not listing.hints.people:
         check_names(found, LoadedPhotos(found))
     return found
 
@@ -103,8 +111,9 @@ def load_photos(
     if download:
         obtain_assets(settings, progress)
     plan = PatchPlan(settings, one_run)
-    found = read_listing(listing, stored, progress, _Preparing(loaded, plan, download))
-    loaded.found = found
+    preparing = _Preparing(loaded, plan, download)
+    loaded.found = found = read_listing(listing, stored, progress, preparing)
+    loaded.save_patches(preparing.maker.rest())
 
     def update(changed: Iterable[Photo]) -> None:
         by_id = {photo.id: photo for photo in changed}

@@ -54,7 +54,9 @@ def check_names(found: ImportedPhotos, store: PhotoStore) -> None:
         found.readings[0] = replace(guess, doubtful=guess.doubtful and own is None)
         return
     # Where nothing named anyone, only a reading that groups the photos can do better.
-    scored = [(quality(r) or 0, r) for r in rivals if r.people and (guess.people or r.plausible)]
+    able = [r for r in rivals if r.people and (guess.people or r.plausible)]
+    # Relatives look alike too, so one name for all is no case against clear names.
+    scored = [(quality(r) or 0, r) for r in able if len(r.people) > 1 or guess.doubtful]
     best, rival = max(scored, key=lambda each: each[0], default=(0, guess))
     if best >= max(_GOOD, own + _CLEARLY_BETTER) and (guess.people or best >= 0.75):
         found.readings[found.readings.index(rival)] = replace(rival, doubtful=False)

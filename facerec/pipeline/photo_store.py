@@ -9,20 +9,12 @@ import numpy as np
 from facerec._support.arrays import Array
 from facerec._support.threads import Progress, in_parallel, no_progress
 from facerec.alignment.cropper import Cropper
-from facerec.alignment.crops import Patch, cut_patch
+from facerec.alignment.crops import Patch
 from facerec.errors import DamagedError, FacerecError
-from facerec.methods import METHODS, method_class
 from facerec.photos.decoding import DecodedPhoto
+from facerec.pipeline.patch_maker import PatchMaker
 
 _SAVED_AT_ONCE = 200
-
-
-def make_patch(image: DecodedPhoto, patch: Patch) -> bytes:
-    if not patch.features:
-        return cut_patch(image, patch)
-    method = next(m for m in map(method_class, METHODS) if m.stored_features == patch.features)
-    face = Cropper(patch.crop).face(image, patch.points)
-    return method().features(face[None]).astype("<f4").tobytes()
 
 
 class PhotoStore(ABC):
@@ -47,13 +39,15 @@ class PhotoStore(ABC):
                 missing[patch.digest].add(patch)
 
         def cut(digest: str) -> dict[Patch, bytes]:
-            image = self.decoded(digest)
-            return {patch: make_patch(image, patch) for patch in missing[digest]}
+            return maker.make(self.decoded(digest), missing[digest])
 
+        maker = PatchMaker()
         unsaved: dict[Patch, bytes] = {}
         for done, made in enumerate(
             in_parallel(cut, list(missing), "Preparing faces", progress), 1
         ):
+            if done == len(missing):
+                made |= maker.rest()
             found |= made
             unsaved |= made
             if done % _SAVED_AT_ONCE == 0 or done == len(missing):

@@ -32,7 +32,14 @@ _NEXT = {
 
 
 @contextmanager
-def page(title: str, purpose: str, needs_photos: bool = True) -> Iterator[Context]:
+def page(
+    title: str,
+    purpose: str,
+    needs_photos: bool = True,
+    welcomes: bool = False,
+    shows_access: bool = True,
+) -> Iterator[Context]:
+    """welcomes: it greets the user of an empty workspace.  shows_access: it says who sees what."""
     ensure_navigation()
     st.set_page_config(page_title=f"{title} · facerec")
     st.html(_STYLE)
@@ -41,11 +48,11 @@ def page(title: str, purpose: str, needs_photos: bool = True) -> Iterator[Contex
         with st.sidebar:
             keep_cookie()
         context = Context()
-        empty = title == "Photos" and sidebar.readable_photos(context.workspace) == ()
+        empty = welcomes and sidebar.readable_photos(context.workspace) == ()
         _show_heading(
             heading, *((welcome.HEADING, welcome.SENTENCE) if empty else (title, purpose))
         )
-        _begin(context, title, needs_photos)
+        _begin(context, title, needs_photos, shows_access)
     except FacerecError as problem:
         _show_heading(heading, title, purpose)
         if context and isinstance(problem, DamagedError):
@@ -76,12 +83,12 @@ def _show_heading(place: Any, title: str, purpose: str) -> None:
         st.caption(purpose)
 
 
-def _begin(context: Context, title: str, needs_photos: bool) -> None:
+def _begin(context: Context, title: str, needs_photos: bool, shows_access: bool) -> None:
     wanted, context.session.next_page = context.session.next_page, None
     if wanted not in (None, title):
         st.switch_page(page_file(wanted or title))
     with st.container():  # one place for all that comes and goes, so that the page stays put
-        if title != "Class":  # which says for itself who sees what
+        if shows_access:
             (show_class_news if context.workspace.shared else notices.show_access)(context)
         saving = notices.show_imports(context, title)
         if not context.session.held.dialog:

@@ -98,7 +98,12 @@ def add_import(
 
     # Reading and checking the next files goes on while these are written.
     contents = in_parallel(
-        lambda p: found.original(p.digest), changes.new, "Saving photos", progress, total_bytes
+        lambda p: found.original(p.digest),
+        changes.new,
+        "Saving photos",
+        progress,
+        total_bytes,
+        ahead=2,
     )
     seen: Counter[tuple[str, str]] = Counter()
     newest = max((photo.id for photo in stored), default=0)

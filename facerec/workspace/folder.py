@@ -3,16 +3,15 @@
 import dataclasses
 import secrets
 import threading
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 
 from facerec._support.cache import Cache, Memo
 from facerec.errors import FacerecError
 from facerec.limits import OWNER_LIMITS, Limits
-from facerec.photos.naming import clean_name
+from facerec.photos.naming import clean_name, unused_name
 from facerec.photos.photo import natural_key
 from facerec.workspace.store import Workspace
 
@@ -53,7 +52,7 @@ class WorkspaceFolder:
                 name = workspace.name()
             except FacerecError:
                 name = f"Unreadable ({workspace.path.name})"
-            names[workspace.id] = _unused(name, names.values())
+            names[workspace.id] = unused_name(name, names.values())
         return dict(sorted(names.items(), key=lambda item: natural_key(item[1])))
 
     def create(self, name: str, copy_of: Path | None = None) -> Workspace:
@@ -64,7 +63,7 @@ class WorkspaceFolder:
                 raise FacerecError(
                     f"The limit here is {_MAX_VISITOR_WORKSPACES} workspaces. Delete one."
                 )
-            name, workspace = _unused(clean_name(name), taken), self.open(secrets.token_hex(8))
+            name, workspace = unused_name(clean_name(name), taken), self.open(secrets.token_hex(8))
             if copy_of:
                 dataclasses.replace(workspace, starts_as=copy_of).rename(name)
             else:
@@ -112,11 +111,6 @@ class WorkspaceFolder:
     def remember_opened(self, workspace: Workspace) -> None:
         with suppress(OSError):
             (self.folder / "last-opened").write_text(workspace.id)
-
-
-def _unused(name: str, taken: Collection[str]) -> str:
-    numbered = (f"{name[:90]} ({number})" for number in count(2))
-    return name if name not in taken else next(n for n in numbered if n not in taken)
 
 
 def _same_faces(workspace: Workspace, other: Path) -> bool:
