@@ -15,6 +15,7 @@ from facerec.alignment.affine import invert_affine
 from facerec.alignment.landmarks import ANCHORS_XY
 from facerec.evaluation.accuracy_by_k import accuracy_by_k
 from facerec.limits import OWNER_LIMITS
+from facerec.methods.pca import EXACT_UP_TO
 from facerec.methods.recogniser import flatten
 from facerec.photos.collection import Collection
 from facerec.photos.sources import list_path
@@ -129,16 +130,18 @@ def large_fit(count):
     power = next(
         n for n in range(2, 20) if theirs(svd_solver="randomized", iterated_power=n) >= bar
     )
-    rivals = {
-        f"scikit-learn randomized, {power} iterations": partial(
-            theirs, svd_solver="randomized", iterated_power=power
-        ),
-        "scikit-learn arpack": partial(theirs, svd_solver="arpack"),
+    randomized = partial(theirs, svd_solver="randomized", iterated_power=power)
+    exact_rivals = {
+        f"scikit-learn {solver}": partial(theirs, svd_solver=solver)
+        for solver in ("arpack", "covariance_eigh")[: 1 + (count > 4096)]
     }
-    if count > 4096:
-        rivals["scikit-learn covariance_eigh"] = partial(theirs, svd_solver="covariance_eigh")
-    rivals = peers.with_pools_tamed(rivals)
-    report(f"Fit {count:,} faces, k = 150", ours, rivals, 2, lambda share: f"{share:.2%}", rounds=3)
+    approximate = {f"scikit-learn randomized, {power} iterations": randomized}
+    # Where facerec is exact, the exact solvers also get a row to themselves.
+    for rivals in (
+        (exact_rivals, approximate) if count <= EXACT_UP_TO else [exact_rivals | approximate]
+    ):
+        tamed = peers.with_pools_tamed(rivals)
+        report(f"Fit {count:,} faces, k = 150", ours, tamed, 2, "{:.2%}".format, rounds=3)
 
 
 def import_portraits(folder):
