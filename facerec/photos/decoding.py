@@ -5,7 +5,7 @@ import io
 import math
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from itertools import chain
 
 import numpy as np
@@ -100,10 +100,11 @@ class DecodedPhoto:
         return digest.hexdigest()
 
     def _decode(self, scale: float | None, in_use: ExitStack | None = None) -> Region:
-        with ExitStack() as decoding, _opened(self._content, self._max_pixels) as image:
+        turn = ExitStack() if in_use is None else nullcontext(in_use)
+        with turn as held, _opened(self._content, self._max_pixels) as image:
             if image.width * image.height > _LARGE_PIXELS:
-                (in_use or decoding).enter_context(_large_picture_turn)
-                (in_use or decoding).callback(return_free_memory)
+                held.enter_context(_large_picture_turn)
+                held.callback(return_free_memory)
             side = max(image.size)
             if scale is None or side < 2 * FIRST_LOOK_SIDE:
                 scale = FIRST_LOOK_SIDE / side
@@ -111,8 +112,9 @@ class DecodedPhoto:
 
     def _deep_colour(self, image: ImageFile) -> Array | None:
         """RGB of 16 bits, of which Pillow would keep only the upper eight."""
-        sixteen_bits = image.mode == "RGB" and any(";16" in str(tile.args) for tile in image.tile)
-        if image.format not in ("PNG", "TIFF") or not sixteen_bits or _orientation(image) != 1:
+        if image.format not in ("PNG", "TIFF") or image.mode != "RGB":
+            return None
+        if not any(";16" in str(tile.args) for tile in image.tile) or _orientation(image) != 1:
             return None
         import cv2
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import TypeAlias
 
 from facerec._support.arrays import Array
@@ -103,8 +103,13 @@ def _pair_table(text: str, path: str, finder: "_PhotoFinder", pairing: Pairing) 
 
 
 def _parts(path: str) -> tuple[_Folders, str]:
-    *folders, name = clean_path(path).casefold().split("/")
-    return tuple(folders), name
+    above, _, name = clean_path(path).casefold().rpartition("/")
+    return _folders(above), name
+
+
+@lru_cache(64)  # a folder's files come together, and can share one tuple
+def _folders(path: str) -> _Folders:
+    return tuple(path.split("/")) if path else ()
 
 
 class _PhotoFinder:

@@ -4,6 +4,7 @@ import io
 import os
 import stat
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -34,7 +35,7 @@ def list_path(location: Path, limits: Limits, hints: Hints | None = None) -> Lis
             elif archive_stem(path):
                 archives.add(path, partial(_opened, file))
             else:
-                listing.add(path, size, partial(_content, file))
+                listing.add(path, size, _Reader(file))
     elif is_stack_file(location.name):
         listing.add(location.name, location.stat().st_size, location.read_bytes)
     else:
@@ -60,9 +61,15 @@ def _opened(path: str | Path) -> IO[bytes]:
     return open(path, "rb")
 
 
-def _content(path: str) -> bytes:
-    with open(path, "rb", buffering=0) as file:
-        return file.read()
+@dataclass(slots=True)
+class _Reader:
+    """Lighter than a partial, which counts with tens of thousands of files."""
+
+    path: str
+
+    def __call__(self) -> bytes:
+        with open(self.path, "rb", buffering=0) as file:
+            return file.read()
 
 
 def _size_of(path: str) -> int | None:

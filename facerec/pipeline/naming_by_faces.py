@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
 from facerec._support.arrays import Array
+from facerec._support.threads import in_parallel, no_progress
 from facerec.alignment.affine import on_one_line
 from facerec.assets import find_detector
 from facerec.photos.importer import ImportedPhotos
@@ -26,7 +26,8 @@ def check_names(found: ImportedPhotos, store: PhotoStore) -> None:
     if not (detector and network_is_here() and found.readings) or found.readings[0].key == "list":
         return
 
-    @cache
+    known: dict[int, Array | None] = {}
+
     def vector(at: int) -> Array | None:
         photo = found.photos[at]
         if not photo.points and photo.detected is None:
@@ -36,7 +37,9 @@ def check_names(found: ImportedPhotos, store: PhotoStore) -> None:
 
     def alike(pairs: list[tuple[int, int]], otherwise: float) -> float | None:
         """None if too few faces can be seen to say."""
-        vectors = [(vector(first), vector(second)) for first, second in pairs]
+        new = list(set(chain(*pairs)) - known.keys())
+        known.update(zip(new, in_parallel(vector, new, "Checking names", no_progress), strict=True))
+        vectors = [(known[first], known[second]) for first, second in pairs]
         gaps = [np.linalg.norm(a - b) for a, b in vectors if a is not None and b is not None]
         if 2 * len(gaps) < len(pairs):
             return None
