@@ -181,6 +181,18 @@ def test_a_face_a_third_as_wide_is_found_too_whichever_way_up(
     assert large / small == pytest.approx(3, abs=0.7)
 
 
+@pytest.mark.parametrize("shape", [(1, 1), (1, 40_000), (40_000, 3), (7, 300)])
+def test_a_sliver_holds_no_face(detector, shape):
+    assert detector.detect(DecodedPhoto(np.zeros(shape, np.uint8)), bystanders=True) == []
+
+
+def test_a_face_is_found_in_a_panorama(london, detector):
+    scene = Image.new("RGB", (34_000, 400), "grey")
+    scene.paste(Image.open(london / "001_03.jpg").resize((380, 380)), (33_000, 0))
+    (points_xy,) = detector.detect(DecodedPhoto(scene))
+    assert points_xy[2] == pytest.approx((33_190, 200), abs=25)
+
+
 def test_a_labelled_photo_with_bystanders_gives_its_own_persons_face(london, network):
     def side_by_side(*names):
         return saved(np.hstack([np.asarray(Image.open(london / name)) for name in names]), "JPEG")

@@ -13,6 +13,8 @@ from facerec.alignment.affine import apply_affine, invert_affine
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.region import Region
 
+_TOO_LONG_TO_WARP = 2**15 - 1  # for OpenCV 4
+
 
 def window_scale(matrix: Array) -> float:
     """Window pixels per photo pixel, for a (2, 3) photo-to-window matrix."""
@@ -35,7 +37,7 @@ def glance(
 
     scale = window_scale(matrix)
     patch = image.at(scale)
-    if 2 * scale <= patch.scale_xy[0]:
+    if 2 * scale <= patch.scale_xy[0] or max(patch.size_xy) >= _TOO_LONG_TO_WARP:
         patch = _covering(patch, matrix, size_xy, margin=2).halved_towards(scale)
     border = cv2.BORDER_CONSTANT if black else cv2.BORDER_REPLICATE
     pixels = cv2.warpAffine(patch.pixels, _from_patch(patch, matrix), size_xy, borderMode=border)

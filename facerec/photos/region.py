@@ -68,7 +68,9 @@ class Region:
     def halved_towards(self, scale: float) -> "Region":
         """Halved as often as leaves at least that scale, which is far quicker than reducing."""
         region = self
-        while 2 * scale <= region.scale_xy[0] and min(region.size_xy) > 1:
+        while 2 * scale <= region.scale_xy[0]:
+            if min(region.size_xy) == 1:
+                return region.reduced(scale)
             width, height = (side // 2 * 2 for side in region.size_xy)
             even = Region(region.pixels[:height, :width], region.origin_xy, region.scale_xy)
             region = even.rescaled(region.scale_xy[0] / 2)

@@ -20,8 +20,9 @@ from facerec.ui.widgets import figures
 from facerec.ui.widgets.basic import headline, plain
 from facerec.ui.widgets.charts import chart
 from facerec.ui.widgets.editor import Subject, show_editor
-from facerec.ui.widgets.pictures import data_uri, picture_uri, thumbnail_uris, with_boxes
+from facerec.ui.widgets.pictures import data_uri, picture_uri, thumbnail_uris
 from facerec.ui.widgets.query import Chosen, NewPhoto, choose_query, search_for_small_faces
+from facerec.ui.widgets.scene import show_scene
 from facerec.ui.widgets.tiles import Tile, show_tiles
 from facerec.workspace import edits
 
@@ -138,8 +139,7 @@ def _offer_points(context: Context, chosen: Chosen, new: NewPhoto) -> None:
 
 def _choose_face(context: Context, chosen: Chosen, new: NewPhoto) -> None:
     """Box and name every face of a group photo, for the user to click one."""
-    scene = with_boxes(new.image.overview(720), [np.array(q.points) for q in chosen.queries])
-    show_tiles([Tile([picture_uri(scene, "JPEG")])], "scene", size=720, png="faces")
+    show_scene(new.image, [np.array(q.points) for q in chosen.queries], "scene", png="faces")
     tiles = [
         Tile(
             [picture_uri(q.face(chosen.cropper))],

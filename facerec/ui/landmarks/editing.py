@@ -20,8 +20,7 @@ from facerec.ui.photos.grid import NO_NAME
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import action_button
 from facerec.ui.widgets.editor import Subject, sent_points, show_editor
-from facerec.ui.widgets.pictures import picture_uri, with_boxes
-from facerec.ui.widgets.tiles import Tile, show_tiles
+from facerec.ui.widgets.scene import show_scene
 from facerec.workspace import edits
 
 _QUICK_TEMPLATE = 1000  # photos; beyond, refitting it would slow every nudge
@@ -128,8 +127,7 @@ def _several_faces(context: Context, photo: Photo, image: DecodedPhoto) -> None:
 
     label = f"{count_of(len(faces), 'face')} in this photo: pick one, or name each"
     with st.expander(label, expanded=photo.points is None):
-        boxed = picture_uri(with_boxes(image.overview(640), faces), "JPEG")
-        show_tiles([Tile([boxed])], "several faces", size=640)
+        show_scene(image, faces, "several faces")
         with st.container(horizontal=True):
             use = partial(edits.use_face, context.workspace)
             for face in range(len(faces)):

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from facerec._support.wording import count_of
 from facerec.alignment.template import Template
 from facerec.pipeline.insights import points_on_template
 from facerec.pipeline.lab import Lab
@@ -19,6 +20,7 @@ def show_template(lab: Lab, template: Template) -> None:
     moves = ", ".join(f"{move:.3g}" for move in template.moves_px)
     st.caption(
         "The template (crosses) is where every face's five points should land; the dots are where "
-        "each photo's do. It starts at the anchors (rings), five fixed places in the 64×64 face, "
-        f"and each round moves it to the mean of the dots. Largest move in each round: {moves} px."
+        f"those of {count_of(len(train), 'photo')} do. It starts at the anchors (rings), five "
+        "fixed places in the 64×64 face, and each round moves it to the mean of all photos' dots. "
+        f"Largest move in each round: {moves} px."
     )
