@@ -35,7 +35,7 @@ def test_the_embeddings_are_dlibs(network):
     )
     expected = json.loads(Path(__file__).with_name("dlib_embeddings.json").read_text())
     gaps = np.linalg.norm(resnet.embeddings(np.array(patterns).astype(np.uint8)) - expected, axis=1)
-    assert gaps.max() < 0.06  # 8 bits cost this much; two photos of one person lie 0.45 apart
+    assert gaps.max() < 0.06  # 8 bits cost this much; two photos of one person lie 0.48 apart
 
 
 def test_the_detectors_network_is_opencvs(detector):
