@@ -74,6 +74,5 @@ def _covering(region: Region, matrix: Array, size_xy: Sequence[int], margin: int
 
 def _from_patch(patch: Region, matrix: Array) -> Array:
     """The same transform, for the patch's pixels in place of the photo's."""
-    (left, top), (scale_x, scale_y) = patch.origin_xy, patch.scale_xy
-    first_x, first_y = 0.5 / scale_x + left - 0.5, 0.5 / scale_y + top - 0.5
+    (first_x, first_y), (scale_x, scale_y) = patch.to_photo(np.zeros(2)), patch.scale_xy
     return matrix @ np.array([[1 / scale_x, 0, first_x], [0, 1 / scale_y, first_y], [0, 0, 1]])

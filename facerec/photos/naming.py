@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
 from itertools import count
 
 from facerec.errors import FacerecError
@@ -60,7 +59,6 @@ def words_in(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
 
 
-@lru_cache(4096)
 def is_general_folder(folder: str) -> bool:
     """Whether a folder's name says what it holds rather than who."""
     words = words_in(folder)

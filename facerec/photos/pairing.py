@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache
 from typing import TypeAlias
 
 from facerec._support.arrays import Array
@@ -103,13 +103,8 @@ def _pair_table(text: str, path: str, finder: "_PhotoFinder", pairing: Pairing) 
 
 
 def _parts(path: str) -> tuple[_Folders, str]:
-    above, _, name = clean_path(path).casefold().rpartition("/")
-    return _folders(above), name
-
-
-@lru_cache(64)  # a folder's files come together, and can share one tuple
-def _folders(path: str) -> _Folders:
-    return tuple(path.split("/")) if path else ()
+    *folders, name = clean_path(path).casefold().split("/")
+    return tuple(folders), name
 
 
 class _PhotoFinder:
@@ -120,8 +115,9 @@ class _PhotoFinder:
 
     def __init__(self, paths: Sequence[str]) -> None:
         self.paths = paths
-        self._parts = [_parts(path) for path in paths]
-        self._photo_folders = {folder for folders, _ in self._parts for folder in folders}
+        shared: dict[_Folders, _Folders] = {}  # one tuple for all the photos of a folder
+        self._parts = [(shared.setdefault(f, f), name) for f, name in map(_parts, paths)]
+        self._photo_folders = {folder for folders in shared for folder in folders}
         self._stems = [picture_stem(name) for _, name in self._parts]
         self._known_stems = set(self._stems)
         self._by_place = self._index(lambda folders: [folders])

@@ -49,8 +49,10 @@ class Region:
         pixels = cv2.cvtColor(self.pixels, cv2.COLOR_GRAY2RGB if colour else cv2.COLOR_RGB2GRAY)
         return Region(pixels, self.origin_xy, self.scale_xy)
 
-    def rescaled(self, scale: float) -> "Region":
-        """The same area at `scale` pixels per photo pixel, anti-aliased."""
+    def reduced(self, scale: float) -> "Region":
+        """The same area at `scale` pixels per photo pixel, anti-aliased. It is never enlarged."""
+        if scale >= self.scale_xy[0]:
+            return self
         import cv2
 
         width, height = self.size_xy
@@ -58,9 +60,8 @@ class Region:
         size = max(1, round(width * scale / scale_x)), max(1, round(height * scale / scale_y))
         if size == self.size_xy:
             return self
-        method = cv2.INTER_AREA if scale < scale_x else cv2.INTER_CUBIC
         return Region(
-            cv2.resize(self.pixels, size, interpolation=method),
+            cv2.resize(self.pixels, size, interpolation=cv2.INTER_AREA),
             self.origin_xy,
             (scale_x * size[0] / width, scale_y * size[1] / height),
         )
@@ -73,12 +74,8 @@ class Region:
                 return region.reduced(scale)
             width, height = (side // 2 * 2 for side in region.size_xy)
             even = Region(region.pixels[:height, :width], region.origin_xy, region.scale_xy)
-            region = even.rescaled(region.scale_xy[0] / 2)
+            region = even.reduced(region.scale_xy[0] / 2)
         return region
-
-    def reduced(self, scale: float) -> "Region":
-        """As `rescaled`, but never enlarged."""
-        return self.rescaled(scale) if scale < self.scale_xy[0] else self
 
 
 def fit_within(pixels: Array, shape: tuple[int, int]) -> Array:

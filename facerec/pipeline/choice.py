@@ -24,9 +24,9 @@ class MethodChoice(NamedTuple):
     reason: str = ""
 
 
-def candidates(settings: Settings) -> list[type[Recogniser]]:
-    """The methods that may run, best first, as far as is known without the photos."""
-    return [method for method in _asked_for(settings) if not _known_obstacle(method, settings)]
+def expected_method(settings: Settings) -> type[Recogniser] | None:
+    """The best that may run, as far as is known without the photos."""
+    return next((m for m in _asked_for(settings) if not _known_obstacle(m, settings)), None)
 
 
 def obtain_assets(settings: Settings, progress: Progress = no_progress) -> None:

@@ -10,7 +10,6 @@ from facerec.alignment.detector import Detector, face_size, main_face
 from facerec.photos.collection import Collection
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import Photo, Points, as_points
-from facerec.pipeline.choice import candidates
 from facerec.pipeline.patch_maker import PatchMaker
 from facerec.pipeline.patch_plan import PatchPlan
 from facerec.pipeline.photo_store import PhotoStore
@@ -61,9 +60,7 @@ def awaiting_detection(collection: Collection, settings: Settings) -> list[Photo
     if settings.align is Align.AUTO and _may_be_crops(collection):
         if sample := [photo for photo in collection.usual_sample if photo.detected is None]:
             return sample
-        if alignment is Align.NONE and not any(
-            m.crop.needs_points for m in candidates(settings)[:1]
-        ):
+        if alignment is Align.NONE and not PatchPlan(settings).needs_points:
             wanted = tuple(photo for photo in wanted if photo.shape != collection.usual_shape)
         alignment = Align.BOTH
     return [photo for photo in wanted if needs_detection(photo, alignment)]

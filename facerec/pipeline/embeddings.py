@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from facerec._support.arrays import Array
-from facerec._support.threads import Progress, no_progress
 from facerec.alignment.crops import Patch
 from facerec.assets import RESNET
 from facerec.methods.network import Network
@@ -17,9 +16,7 @@ def network_is_here() -> bool:
     return RESNET.find() is not None
 
 
-def embeddings_of(
-    store: PhotoStore, faces: Sequence[tuple[str, Points | None]], progress: Progress = no_progress
-) -> Array:
+def embeddings_of(store: PhotoStore, faces: Sequence[tuple[str, Points | None]]) -> Array:
     """(n, 128) for faces given by their file's digest and their points."""
     patches = [Patch(digest, Network.crop, xy, Network.stored_features) for digest, xy in faces]
-    return Network().pair_vectors(store.features(patches, progress))
+    return Network().pair_vectors(store.features(patches))

@@ -49,9 +49,9 @@ class Faces:
     @lazy_property
     def typical(self) -> TypicalFace | None:
         """None where the photos are aligned."""
-        dataset, detector = self.dataset, find_detector()
-        if dataset.aligned:
+        if self.dataset.aligned:
             return None
+        dataset, detector = self.dataset, find_detector()
         plain = [at for at in dataset.train if not dataset.points[at]] or list(dataset.train)
         sample = np.array(plain[:: max(1, len(plain) // _TYPICAL_OF)])
 

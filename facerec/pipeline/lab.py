@@ -228,7 +228,7 @@ class Lab:
             lambda: identifier.evaluate(self.features[test], self.dataset.people[test]),
         )
 
-    @property
+    @lazy_property
     def verdicts(self) -> VerdictCounts | None:
         """What Identify would say of the test photos, where it has a threshold."""
         threshold = self.identifier.threshold

@@ -9,9 +9,7 @@ from pathlib import Path
 from facerec._support.arrays import Array
 from facerec._support.cache import lazy_property
 from facerec._support.threads import Progress, no_progress
-from facerec.alignment.crops import (
-    Patch,
-)
+from facerec.alignment.crops import Patch
 from facerec.alignment.detector import Detector
 from facerec.assets import find_detector
 from facerec.limits import OWNER_LIMITS
@@ -124,7 +122,7 @@ def load_photos(
     ):
         update(chain(*detection.detect_faces(loaded, waiting, detector, plan, progress)))
     # Where the network has seen every face anyway, even a confident guess is checked.
-    if not listing.hints.people and (found.doubt or Network in plan.methods):
+    if not listing.hints.people and (found.doubt or plan.method is Network):
         check_names(found, loaded)
     update(picked_faces(loaded, Collection(found.photos)))
     return loaded

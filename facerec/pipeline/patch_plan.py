@@ -17,7 +17,7 @@ from facerec.alignment.crops import (
 from facerec.methods import METHODS, method_class
 from facerec.methods.recogniser import Recogniser
 from facerec.photos.photo import Photo, Points
-from facerec.pipeline.choice import candidates
+from facerec.pipeline.choice import expected_method
 from facerec.settings import Align, Settings
 
 
@@ -29,29 +29,31 @@ class PatchPlan:
     one_run: bool = False
 
     @lazy_property
-    def methods(self) -> list[type[Recogniser]]:
-        """The one that is expected to run, if any can."""
-        return candidates(self.settings)[:1]
+    def method(self) -> type[Recogniser] | None:
+        return expected_method(self.settings)
 
     @property
     def is_costly(self) -> bool:
-        return any(method.stored_features for method in self.methods)
+        return bool(self.method and self.method.stored_features)
 
     @property
     def needs_points(self) -> bool:
-        return any(method.crop.needs_points for method in self.methods)
+        return bool(self.method and self.method.crop.needs_points)
 
     def detail_needed(self, points_xy: Array) -> float | None:
-        return detail_needed(points_xy, [*self._cheap_crops, *(m.crop for m in self.methods)])
+        own = [self.method.crop] if self.method else []
+        return detail_needed(points_xy, self._cheap_crops + own)
 
     def of_face(self, photo: Photo, points: Points | None) -> list[Patch]:
         if not points or on_one_line(points):
             return []
         crops = self._cheap_crops + [PORTRAIT] * (not photo.is_small and not self.one_run)
-        costly = [method for method in self.methods if method.stored_features]
-        return [Patch(photo.digest, crop, points) for crop in crops] + [
-            Patch(photo.digest, method.crop, points, method.stored_features) for method in costly
-        ]
+        patches = [Patch(photo.digest, crop, points) for crop in crops]
+        if self.method and self.is_costly:
+            patches.append(
+                Patch(photo.digest, self.method.crop, points, self.method.stored_features)
+            )
+        return patches
 
     def of_photo(self, photo: Photo, points: Points | None) -> list[Patch]:
         patches = self.of_face(photo, points)
@@ -64,6 +66,7 @@ class PatchPlan:
 
     @lazy_property
     def _cheap_crops(self) -> list[Crop]:
-        methods = self.methods if self.one_run else map(method_class, METHODS)
-        crops = [method.crop for method in methods if not method.stored_features]
-        return list(dict.fromkeys(crops if self.one_run else [TEXTBOOK_FACE, *crops]))
+        if self.one_run:
+            return [self.method.crop] if self.method and not self.is_costly else []
+        crops = [method.crop for method in map(method_class, METHODS) if not method.stored_features]
+        return list(dict.fromkeys([TEXTBOOK_FACE, *crops]))

@@ -57,7 +57,7 @@ class ClassView(Workspace):
     def take_in(self) -> None:
         waiting, here = self.waiting(), self.collection().by_id
         with self.annotating() as db:
-            db.executemany("DELETE FROM photos WHERE id = ?", [[photo.id] for photo in waiting])
+            rows.delete_photos(db, waiting)
             blanks = [[photo.digest] for photo in waiting]
             db.executemany("INSERT OR IGNORE INTO files (digest, content) VALUES (?, '')", blanks)
             # With the gallery's ids, members who chose the same settings share one result.
