@@ -58,7 +58,7 @@ def student(server, link, number, shots, all_in):
 
 def main():
     random = np.random.default_rng(0)
-    people = sorted(path for path in data.folder_of("everyday").iterdir() if path.is_dir())
+    people = sorted(path for path in data.path_of("everyday").iterdir() if path.is_dir())
     shots = [
         [as_a_phone_sends(path, random) for path in sorted(person.glob("*.jpg"))[:PHOTOS]]
         for person in people[:STUDENTS]

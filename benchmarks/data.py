@@ -14,7 +14,7 @@ from PIL import Image
 
 from facerec import Lab, Settings
 from facerec.alignment.affine import apply_affine
-from facerec.assets import ORL, RESNET, find_detector
+from facerec.assets import ORL, SFACE, find_detector
 from facerec.evaluation.splits import place_within_person
 from facerec.photos.collection import Collection
 
@@ -41,23 +41,21 @@ def orl_split(train_count, seed=None):
     return split_of(ORL_PEOPLE, train_count, seed)
 
 
-def folder_of(name):
+def path_of(name):
     for folder in os.environ.get("FACEREC_ASSETS", "").split(os.pathsep):
-        if (path := Path(folder, name)).is_dir() and find_detector() and RESNET.find():
+        if (path := Path(folder, name)).exists() and find_detector() and SFACE.find():
             return path
-    sys.exit(f"This needs both models and {name}/ in FACEREC_ASSETS: see docs/benchmarks.md.")
+    sys.exit(f"This needs both models and {name} in FACEREC_ASSETS: see docs/benchmarks.md.")
 
 
 @cache
 def default_lab(name):
-    return Lab.from_path(ORL.fetch() if name == "orl" else folder_of(name))
+    return Lab.from_path(ORL.fetch() if name == "orl" else path_of(name))
 
 
 @cache
 def detected_lab(name):
-    return Lab.from_path(
-        ORL.fetch() if name == "orl" else folder_of(name), Settings(align="detect")
-    )
+    return Lab.from_path(ORL.fetch() if name == "orl" else path_of(name), Settings(align="detect"))
 
 
 def marked(lab, is_test, kept=None):

@@ -48,7 +48,7 @@ def processor_seconds(run, items):
 
 
 def beside_dlib():
-    folder = data.folder_of("everyday")
+    folder = data.path_of("everyday")
     paths = sorted(folder.glob("*/*.jpg"))
     command = [sys.executable, "-m", "facerec", "evaluate", folder]
     contenders = {
@@ -58,7 +58,7 @@ def beside_dlib():
     ours, theirs = (seconds for seconds, _ in side_by_side(contenders, 5).values())
     ratio_row("`facerec evaluate` on everyday, whole process", ours, theirs, 2)
 
-    portraits = sorted(data.folder_of("london").glob("*.jpg"))[:60]
+    portraits = sorted(data.path_of("london").glob("*.jpg"))[:60]
     detecting, embedding = np.median(peers.dlib("times", portraits, 1), axis=0)
     batches = [np.zeros((2, 150, 150, 3), np.uint8)] * 50  # a face and its mirror image
     ratio_row(
@@ -96,7 +96,7 @@ def reading(folder):
 def large_gallery(folder, scratch):
     workspace = Workspace.create(scratch / "large.sqlite", "Large")
     add_import(workspace, load_photos(list_path(folder, OWNER_LIMITS)))
-    query_path = min(data.folder_of("london").glob("*.jpg"))
+    query_path = min(data.path_of("london").glob("*.jpg"))
     query = query_path.read_bytes()
     count = len(workspace.collection().photos)
 

@@ -1,4 +1,4 @@
-"""A face-recognition lab: alignment, eigenfaces and four stronger recognisers."""
+"""A face-recognition lab: alignment, eigenfaces and five other recognisers."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from facerec.alignment.affine import fit_affine
     from facerec.alignment.template import fit_template
     from facerec.errors import FacerecError
+    from facerec.methods.dlib_network import DlibNetwork
     from facerec.methods.eigenfaces import Eigenfaces
     from facerec.methods.fisherfaces import Fisherfaces
     from facerec.methods.gabor import GaborFaces
@@ -26,6 +27,7 @@ _MODULES = {
     "LBPH": "methods.lbph",
     "GaborFaces": "methods.gabor",
     "Network": "methods.network",
+    "DlibNetwork": "methods.dlib_network",
     "fit_affine": "alignment.affine",
     "fit_template": "alignment.template",
     "read_photos": "pipeline.loading",
@@ -38,6 +40,7 @@ _MODULES = {
 }
 __all__ = [
     "LBPH",
+    "DlibNetwork",
     "Eigenfaces",
     "FacerecError",
     "Fisherfaces",

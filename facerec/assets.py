@@ -52,6 +52,12 @@ class Asset:
                 return path
         return None
 
+    def read(self) -> bytes:
+        """Give the content of a copy that is already on this machine."""
+        if not (path := self.find()):
+            raise FacerecError(f"This method needs {self.title}. {self.advice}.")
+        return path.read_bytes()
+
     def fetch(self, progress: Progress = no_progress) -> Path:
         return self.find() or self.install(self._download(progress))
 
@@ -143,8 +149,15 @@ YUNET = Asset(
     "3cc26e7f1014a5ee5d74a42acee58bafc9d0a310/face_detection_yunet_2023mar.onnx",
     "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",
 )
+SFACE = Asset(
+    "the SFace network",
+    "face_recognition_sface_2021dec_int8bq.onnx",
+    "https://huggingface.co/opencv/face_recognition_sface/resolve/main/"
+    "face_recognition_sface_2021dec_int8bq.onnx",
+    "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
+)
 RESNET = Asset(
-    "dlib's face-recognition network",
+    "dlib's network",
     "dlib_face_recognition_resnet_model_v1.dat.bz2",
     "https://github.com/davisking/dlib-models/raw/fd81b6308a6a73d4ce08859eb2f4b628a21e27a2/"
     "dlib_face_recognition_resnet_model_v1.dat.bz2",

@@ -3,10 +3,12 @@
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from facerec.methods import method_class
 from facerec.photos.naming import clean_name
 from facerec.settings import Settings
 
 MOST_RUNS = 50
+_FORMER_DLIB_TITLE = "Network"  # stored runs have it, so no method may take this title again
 
 
 class RunKind(StrEnum):
@@ -62,4 +64,20 @@ def run_from_json(entry: dict[str, Any]) -> Run:
     if not scores or not all(score.problem or score.accuracies for score in scores):
         raise ValueError("a run has no scores")
     about = clean_name(entry["name"]), str(entry["created"]), str(entry["photos"])
-    return Run(RunKind(entry["kind"]), *about, Settings(**entry["settings"]), scores)
+    run = Run(RunKind(entry["kind"]), *about, Settings(**entry["settings"]), scores)
+    return _with_dlib_named(run)
+
+
+def _with_dlib_named(run: Run) -> Run:
+    """Give a run from before SFace the name that dlib's network has now."""
+    if all(score.method != _FORMER_DLIB_TITLE for score in run.scores):
+        return run
+    scores = [
+        score._replace(method=method_class("dlib").title)
+        if score.method == _FORMER_DLIB_TITLE
+        else score
+        for score in run.scores
+    ]
+    if run.settings.method == "network":
+        run = run._replace(settings=run.settings.changed(method="dlib"))
+    return run._replace(scores=scores)

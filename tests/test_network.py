@@ -16,8 +16,8 @@ from facerec.alignment.detector import face_size
 from facerec.alignment.review import review_doubts
 from facerec.alignment.yunet import faces_in
 from facerec.assets import RESNET
-from facerec.inference import running
 from facerec.methods import resnet
+from facerec.networks import running
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import as_points
 from facerec.samples.drawn import drawn_photos, sample_files

@@ -30,7 +30,11 @@ FACE_CROP_SIDE = 150
 # Where the five points lie in dlib's own crops, which its network was trained on.
 _FACE_XY = np.array([[47.3, 46.4], [100.7, 46.4], [74, 72.5], [50.8, 106.2], [97.2, 106.2]])
 _FACE_WEIGHTS = np.array([1, 1, 0.7, 0.12, 0.12])  # dlib goes by the eyes and the nose alone
-_MISPLACED_PX = 22  # in that crop: 0.4 of the eye distance
+_ARCFACE_SIDE = 112
+# These are ArcFace's usual places, with the nose and the mouth moved to where people click them.
+# They lie 3% closer together, which suits the detector's points a little better.
+_ARCFACE_XY = np.array([[38.83, 52.25], [73.01, 52.06], [56, 67.74], [42, 95.25], [70.31, 95.09]])
+_MISPLACED = 0.412  # of the eye distance
 _POINT_SUBSETS = np.array([mask for mask in product((1, 0), repeat=5) if sum(mask) >= 3])
 _HEADER = struct.Struct("<2I4d")
 
@@ -38,7 +42,8 @@ _HEADER = struct.Struct("<2I4d")
 class CropKind(StrEnum):
     TEMPLATE = "template"  # the textbook's: the points are mapped onto the trained template
     HEAD = "head"  # the whole head, turned upright and scaled
-    FACE = "face"  # the face, turned upright and scaled, by those of its points that agree
+    FACE = "face"  # the face, turned upright and scaled as dlib's network takes it
+    ARCFACE = "arcface"  # likewise, as SFace takes it
     PLAIN = "plain"  # the middle of the photo, unaligned; or what two given corners frame
     THUMBNAIL = "thumbnail"  # the whole photo as a JPEG, to look at
     PORTRAIT = "portrait"  # the head as a JPEG, to look at
@@ -60,6 +65,11 @@ class Crop:
         return f"{self.kind} {self.shape[1]}x{self.shape[0]} {'rgb' if self.colour else 'grey'}"
 
     @property
+    def recipe(self) -> int:
+        """This is the version of the code that cuts it."""
+        return _RECIPES[self.kind]
+
+    @property
     def array_shape(self) -> tuple[int, ...]:
         return (*self.shape, 3) if self.colour else self.shape
 
@@ -70,7 +80,7 @@ class Crop:
     @property
     def needs_points(self) -> bool:
         """Whether even a ready-made crop will not do as it is."""
-        return self.kind is CropKind.FACE
+        return self.kind in (CropKind.FACE, CropKind.ARCFACE)
 
     def matrix(self, points_xy: Array, template_xy: Array = ANCHORS_XY) -> Array:
         """From the photo to the crop, for points (5, 2); for a template, also (n, 5, 2)."""
@@ -78,7 +88,11 @@ class Crop:
         if self.kind is CropKind.TEMPLATE:
             return _resized(fit_affine(ordered_xy, template_xy), self.shape[0] / FACE_SIDE)
         if self.kind is CropKind.FACE:
-            return _resized(_face_matrix(ordered_xy), self.shape[0] / FACE_CROP_SIDE)
+            matrix = _face_matrix(ordered_xy, _FACE_XY, _FACE_WEIGHTS)
+            return _resized(matrix, self.shape[0] / FACE_CROP_SIDE)
+        if self.kind is CropKind.ARCFACE:
+            matrix = _face_matrix(ordered_xy, _ARCFACE_XY, np.ones(5))
+            return _resized(matrix, self.shape[0] / _ARCFACE_SIDE)
         return _resized(_head_matrix(ordered_xy), self.shape[0] / HEAD_SIDE)
 
 
@@ -103,7 +117,7 @@ class Patch(NamedTuple):
 
     @property
     def key(self) -> str:
-        return f"{_RECIPES[self.crop.kind]}:{self.features or self.crop}:{points_key(self.points)}"
+        return f"{self.crop.recipe}:{self.features or self.crop}:{points_key(self.points)}"
 
 
 def points_key(points: Points | None) -> str:
@@ -125,7 +139,7 @@ def cut_patch(image: DecodedPhoto, patch: Patch) -> bytes:
     matrix = crop.matrix(np.array(patch.points))
     if crop.kind is CropKind.PORTRAIT:
         return encode(window(image, matrix, side, crop.colour), "JPEG")
-    if crop.kind is CropKind.FACE:  # resampled as dlib does it
+    if crop.needs_points:  # resampled as the networks' makers do it
         return _pack(Region(glance(image, matrix, (side, side))).in_colour(crop.colour))
     if crop.kind is CropKind.TEMPLATE:
         margin = round(_TEMPLATE_MARGIN * side)
@@ -163,15 +177,15 @@ def _resized(matrix: Array, factor: float) -> Array:
     return matrix * factor + np.array([0, 0, (factor - 1) / 2])
 
 
-def _face_matrix(points_xy: Array) -> Array:
-    """Where no face could have all five points, by those that agree best."""
+def _face_matrix(points_xy: Array, target_xy: Array, weights: Array) -> Array:
+    """Fit the points to the target. Where no face could have all five, fit those that agree."""
+    misplaced_px = _MISPLACED * np.linalg.norm(target_xy[1] - target_xy[0])
 
     def misfit(choice: tuple[Array, Array]) -> float:
         ordered_xy, used = choice
-        fitted_xy = apply_affine(fit_similarity(ordered_xy, _FACE_XY, used), ordered_xy)
-        return float(
-            (np.fmin(np.linalg.norm(fitted_xy - _FACE_XY, axis=1), _MISPLACED_PX) ** 2).sum()
-        )
+        fitted_xy = apply_affine(fit_similarity(ordered_xy, target_xy, used), ordered_xy)
+        gaps = np.linalg.norm(fitted_xy - target_xy, axis=1)
+        return float((np.fmin(gaps, misplaced_px) ** 2).sum())
 
     used = np.ones(5)
     if geometry_doubts(points_xy[None])[0]:
@@ -179,7 +193,7 @@ def _face_matrix(points_xy: Array) -> Array:
         orders = points_xy[[[0, 1, 2, 3, 4], [1, 0, 2, 3, 4], [0, 1, 2, 4, 3]]]
         with np.errstate(all="ignore"):  # three points of a subset may lie on one spot
             points_xy, used = min(product(orders, _POINT_SUBSETS), key=misfit)
-    return fit_similarity(points_xy, _FACE_XY, _FACE_WEIGHTS * used)
+    return fit_similarity(points_xy, target_xy, weights * used)
 
 
 def _head_matrix(points_xy: Array) -> Array:

@@ -45,6 +45,15 @@ def main_face(faces: list[Array]) -> int | None:
     return 0 if clear else None
 
 
+def central_face(faces: list[Array], width: int, height: int) -> int | None:
+    """Give the face that is near the middle, far nearer than any other, and not a small one."""
+    off_centre = np.linalg.norm(np.mean(faces, axis=1) / (width, height) - 0.5, axis=1)
+    best, *rest = np.argsort(off_centre)
+    alone = all(off_centre[other] > 2 * off_centre[best] + 0.1 for other in rest)
+    large = face_size(faces[best]) > 0.6 * face_size(faces[0])
+    return int(best) if off_centre[best] < 0.2 and alone and large else None
+
+
 def face_size(points_xy: Array) -> float:
     """Roughly the face's width, from a distance that a head turn does not shorten."""
     return 2 * math.hypot(*down_axis(points_xy))
@@ -158,7 +167,7 @@ class Detector:
             matrix = np.array([(0, 0, CLOSE_UP_SIDE - 1) - matrix[0], matrix[1]])
         view = glance(image, matrix, (CLOSE_UP_SIDE, CLOSE_UP_SIDE))
         for view_xy, score in faces_in(view, self.model, SEARCH_SCORE):
-            if _same_face(view_xy, CLOSE_UP_XY):
+            if same_face(view_xy, CLOSE_UP_XY):
                 points_xy = apply_affine(invert_affine(matrix), view_xy)
                 return Face(points_xy[MIRRORED_ORDER] if mirrored else points_xy, score)
         return None
@@ -175,13 +184,13 @@ def _best_score(faces: list[Face]) -> float:
 
 
 def _among(face: Face, others: list[Face]) -> bool:
-    return any(_same_face(face.points_xy, other.points_xy) for other in others)
+    return any(same_face(face.points_xy, other.points_xy) for other in others)
 
 
 def _as_clicked(points_xy: Array) -> Array:
     return points_xy + SHIFTS_DOWN[:, None] * down_axis(points_xy)
 
 
-def _same_face(a_xy: Array, b_xy: Array) -> bool:
+def same_face(a_xy: Array, b_xy: Array) -> bool:
     apart = math.hypot(*(a_xy - b_xy).sum(axis=0)) / len(a_xy)
     return bool(apart < 0.4 * max(face_size(a_xy), face_size(b_xy)))

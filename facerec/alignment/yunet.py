@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from facerec._support.arrays import Array
-from facerec.inference.graph import INPUT, Graph
-from facerec.inference.running import run_graph
+from facerec.networks.graph import INPUT, Graph
+from facerec.networks.running import run_graph
 
 STRIDES = 8, 16, 32
 _STAGES = 1, 4, 2, 2, 2  # layers; each stage after the first works at half the size
@@ -26,7 +26,7 @@ def faces_in(pixels: Array, model: Path, least_score: float) -> list[Face]:
     """pixels: RGB, with sides that the last stride divides. The likeliest face comes first."""
     import cv2
 
-    cells = run_graph("yunet-2", lambda: onnx_model(model.read_bytes()), pixels[None])[0]
+    cells = run_graph("yunet", "2", lambda: onnx_model(model.read_bytes()), pixels[None])[0]
     likely = (cells[0] >= least_score).nonzero()[0]
     if not len(likely):
         return []
@@ -69,7 +69,7 @@ def onnx_model(published: bytes) -> bytes:
     def unit(x: str) -> str:
         return graph.node("Relu", convolved(convolved(x, *next(layers)), *next(layers)))
 
-    x = graph.node("Cast", graph.node("Transpose", INPUT, perm=[0, 3, 1, 2]), to=1)  # to float
+    x = graph.as_floats(graph.channels_first(INPUT))
     for_bgr, biases = next(layers)
     x = graph.node("Relu", convolved(x, for_bgr[:, ::-1], biases, stride=2))
     stages: list[str] = []

@@ -3,7 +3,9 @@
 import argparse
 import dataclasses
 import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from facerec._support.files import appearing_whole
 from facerec._support.wording import count_of
@@ -14,18 +16,20 @@ from facerec.photos.collection import Collection
 from facerec.photos.file_names import paths_by_person
 from facerec.photos.importer import ImportedPhotos
 from facerec.photos.photo import Photo, Skipped
+from facerec.photos.readings import NOBODY
 from facerec.pipeline.lab import Lab
 from facerec.pipeline.sorting import sort_faces, unnamed_faces
 from facerec.settings import Settings
+
+_UNCLEAR = "Unclear"
 
 
 def run(options: argparse.Namespace, notes: list[str]) -> Output:
     output = options.output
     if output and os.path.exists(output) and (not os.path.isdir(output) or os.listdir(output)):
         raise FacerecError(f"{output} exists and is not an empty folder. Choose another name.")
-    lab = Lab.from_path(
-        options.data, lambda _: Settings(), progress, True, hints_in(options), one_run=True
-    )
+    hints = dataclasses.replace(hints_in(options), people=NOBODY)
+    lab = Lab.from_path(options.data, lambda _: Settings(), progress, True, hints, one_run=True)
     found = lab.imported
     lab = dataclasses.replace(
         lab, collection=Collection(photo._replace(person="") for photo in found.photos)
@@ -41,17 +45,23 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
     groups = {f"Person {n:0{digits}}": group.faces for n, group in enumerate(sorting.groups, 1)}
     if output:
         filed = {(n, face.id): face._replace(person=n) for n, own in groups.items() for face in own}
-        _copy(list(filed.values()), found, Path(output))
+        placed = {photo_id for _, photo_id in filed}
+        unplaced = {
+            f.id: f._replace(person=_UNCLEAR) for f in sorting.unclear if f.id not in placed
+        }
+        _copy([*filed.values(), *unplaced.values()], found, Path(output))
+
+    def entries(faces: Sequence[Photo]) -> list[dict[str, Any]]:
+        return [{"path": found.locations[face.id], "landmarks": face.points} for face in faces]
+
     document = {
         "method": sorting.method,
-        "groups": [
-            [{"path": found.locations[face.id], "landmarks": face.points} for face in own]
-            for own in groups.values()
-        ],
+        "groups": [entries(own) for own in groups.values()],
+        "unclear": entries(sorting.unclear),
         "skipped": [each._asdict() for each in skipped],
     }
-    lines = []
-    for name, own in groups.items():
+    lines, listed = [], (groups | {_UNCLEAR: sorting.unclear}) if sorting.unclear else groups
+    for name, own in listed.items():
         lines.append(f"{name}: {count_of(len(own), 'face')}")
         lines += [f"  {found.locations[face.id]}" for face in own]
     return document, lines

@@ -77,12 +77,10 @@ class _Fold(NamedTuple):
     pair_distances: Array
 
 
-def calibrate(
-    trained: Recogniser, features: Array, pictures: Array, faces: Array | None
-) -> Calibration:
-    """features: those that it was trained on.  pictures: numbers the distinct ones.
+def calibrate(trained: Recogniser, features: Array, pictures: Array, faces: Array) -> Calibration:
+    """Run the trials for a model, on the features that it was trained on.
 
-    faces: a sample of them, unless the method's threshold for pairs needs no gallery.
+    pictures: a number for each photo, equal for copies.  faces: a sample of the photos' crops.
     """
     codes, people = trained.codes_, len(trained.classes_)
     count, large = min(10, people // 2), len(codes) > _LARGE_GALLERY
@@ -114,7 +112,7 @@ def calibrate(
     return Calibration(
         Trials(known, _pooled(strangers), people, coverage),
         Trials(_pooled(same_pairs), _pooled(different_pairs), people),
-        None if faces is None else Familiarity.of(faces),
+        Familiarity.of(faces),
         twins,
     )
 

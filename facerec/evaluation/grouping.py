@@ -1,96 +1,98 @@
-"""Group faces by person, and find names that the faces contradict."""
+"""Group faces by person, and find names that the faces contradict.
 
+Both work on the cosines between unit vectors, on the scale of SFace's embeddings.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from facerec._support.arrays import Array
-from facerec.methods.ranking import Neighbours, unit_rows
+from facerec.evaluation.impostors import distance_at
+from facerec.methods.ranking import row_blocks, unit_rows
 
-# In the network's distances, where two photos of one person usually lie within 0.6.
-_CUTS = np.arange(0.36, 0.625, 0.01)
-_LONE_FACE, _STRANGER = 0.45, 0.8
-_CLEARLY_NEARER, _ALIKE, _UNLIKE = 0.05, 0.62, 0.72
-_ROWS_AT_ONCE = 1000
+SAME_GROUP = 0.42  # groups are joined while the mean cosine between them is above this
+COLLAGE = 0.6  # two faces in one photo are one person's only above this cosine
+_CLEARLY_NEARER, _UNLIKE = 0.05, 0.25
+_RIVAL_PHOTOS = 8
+_NEVER = 1e9  # no mean over pairs that includes this distance comes under the cut
 
 
-def group_faces(vectors: Array) -> Array:
-    """A group number for each row: average linkage, cut where the silhouette is highest.
+def group_faces(
+    vectors: Array,
+    penalties: Array | None = None,
+    photos: Sequence[Hashable] = (),
+    least_cosine: float = SAME_GROUP,
+) -> Array:
+    """Give a group number for each unit vector, by average linkage.
 
-    No fixed cut would do, as one sitting packs a person's photos tighter than ten years do.
+    penalties: for each face, how much to take off its cosines because it is poor.
+    photos: for each face, which photo it is in.
     """
     from scipy.cluster.hierarchy import fcluster, linkage
 
     if len(vectors) < 2:
         return np.zeros(len(vectors), int)
-    distances = _all_distances(vectors)
-    # Some faces lie near everyone's, and would draw their look-alikes in.
-    reach = np.median(distances[:, :: len(vectors) // 500 + 1], axis=1).clip(1e-6)
-    scale = np.clip(reach / np.median(reach), 0.9, 1.1) ** -0.5
-    distances *= scale
-    distances *= scale[:, None]
-    upper = np.concatenate([row[at + 1 :] for at, row in enumerate(distances)], dtype=float)
-    tree = linkage(upper, "average")
-    cuts = {groups.max(): groups - 1 for groups in (fcluster(tree, c, "distance") for c in _CUTS)}
-    return max(cuts.values(), key=lambda groups: _silhouette(distances, groups))
+    if penalties is None:
+        penalties = np.zeros(len(vectors))
+    tree = linkage(_pair_distances(vectors, penalties, photos), "average")
+    return fcluster(tree, distance_at(least_cosine), "distance") - 1
 
 
-def on_network_scale(features: Array) -> Array:
-    """Any method's features, as vectors whose distances are roughly what the network's are."""
-    return unit_rows(features - features.mean(axis=0)) * (_STRANGER / np.sqrt(2))
+def _pair_distances(vectors: Array, penalties: Array, photos: Sequence[Hashable]) -> Array:
+    """Give the distance from each face to each later one, in the order that SciPy takes."""
+    count, faces_of = len(vectors), defaultdict(list)
+    for at, photo in enumerate(photos):
+        faces_of[photo].append(at)
+    distances, at, filled = np.empty(count * (count - 1) // 2), 0, 0
+    for block in row_blocks(vectors):
+        for cosines in block @ vectors.T:
+            cosines -= np.maximum(penalties, penalties[at])
+            row = distance_at(cosines)
+            beside = np.array(faces_of[photos[at]] if photos else [], int)
+            row[beside[cosines[beside] < COLLAGE]] = _NEVER
+            at += 1
+            distances[filled : filled + count - at] = row[at:]
+            filled += count - at
+    return distances
+
+
+def centred_units(features: Array) -> Array:
+    """Give another method's features as unit vectors, whose cosines are roughly SFace's."""
+    return unit_rows(features - features.mean(axis=0))
 
 
 class Suspect(NamedTuple):
-    """A photo, and the person whom it looks like, if any."""
+    """This is a photo whose name seems wrong, and the person whom it looks like, if any."""
 
     photo: int
     looks_like: int | None
 
 
 def suspects_among(vectors: Array, codes: Array) -> list[Suspect]:
-    """Photos that are clearly nearer to another person than to their own, or unlike their own."""
+    """Find the photos that are clearly more like another person, or unlike their own."""
     counts, found = np.bincount(codes), []
     members = [np.flatnonzero(codes == code) for code in range(len(counts))]
-    for at, row in enumerate(_all_distances(vectors)):
-        row[at] = np.inf
-        rivals = np.unique(codes[np.argpartition(row, min(8, len(row) - 1))[:8]])
+    rows = (row for block in row_blocks(vectors) for row in block @ vectors.T)
+    for at, cosines in enumerate(rows):
         if counts[codes[at]] < 2:
             continue
-        own = _nearer_half(row[members[codes[at]]])
-        others = [(_nearer_half(row[members[c]]), int(c)) for c in rivals if c != codes[at]]
-        distance, other = min(others, default=(np.inf, None))
-        if distance < min(own - _CLEARLY_NEARER, _ALIKE):
+        cosines[at] = -np.inf
+        nearest = np.argpartition(-cosines, min(_RIVAL_PHOTOS, len(cosines) - 1))[:_RIVAL_PHOTOS]
+        rivals = set(codes[nearest].tolist()) - {codes[at]}
+        own = _closer_half(cosines[members[codes[at]]])
+        others = [(_closer_half(cosines[members[code]]), code) for code in rivals]
+        likeness, other = max(others, default=(-np.inf, None))
+        if likeness > max(own + _CLEARLY_NEARER, SAME_GROUP):
             found.append(Suspect(at, other))
-        elif own > _UNLIKE and counts[codes[at]] > 2:
+        elif own < _UNLIKE and counts[codes[at]] > 2:
             found.append(Suspect(at, None))
     return found
 
 
-def _nearer_half(distances: Array) -> float:
-    """Their mean, which one or two misfiled photos do not sway."""
-    ordered = np.sort(distances[np.isfinite(distances)])
-    return float(ordered[: (len(ordered) + 1) // 2].mean())
-
-
-def _all_distances(vectors: Array) -> Array:
-    single = vectors.astype(np.float32)
-    neighbours, distances = Neighbours(single, False), np.empty((len(single),) * 2, np.float32)
-    for at in range(0, len(single), _ROWS_AT_ONCE):
-        distances[at : at + _ROWS_AT_ONCE] = neighbours.distances(single[at : at + _ROWS_AT_ONCE])
-    return distances
-
-
-def _silhouette(distances: Array, groups: Array) -> float:
-    """Usual distances stand in where a face is alone or has no other group near.
-
-    So it also judges one person's photos, and photos that are all of different people.
-    """
-    from scipy.sparse import csr_array
-
-    faces, sizes = np.arange(len(groups)), np.bincount(groups)
-    means = csr_array(((1 / sizes[groups]).astype(np.float32), (groups, faces))) @ distances
-    size = sizes[groups]
-    own = np.where(size > 1, means[groups, faces] * size / np.maximum(size - 1, 1), _LONE_FACE)
-    means[groups, faces] = _STRANGER
-    other = means.min(axis=0)
-    return float(np.mean((other - own) / np.maximum(own, other).clip(1e-9)))
+def _closer_half(cosines: Array) -> float:
+    """Give the mean of the higher half, which one or two misfiled photos do not sway."""
+    ordered = np.sort(cosines[np.isfinite(cosines)])
+    return float(ordered[len(ordered) // 2 :].mean())

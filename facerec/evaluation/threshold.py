@@ -1,14 +1,13 @@
 """Turn trials into the two distances that verdicts hang on."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from facerec._support.arrays import Array
 from facerec.evaluation.calibration import MIN_PEOPLE, Trials
 from facerec.evaluation.student import t_quantile
-from facerec.methods.recogniser import UsualDistances
 
 SELDOM = 0.025  # the share of a person's own photos that may be taken for nobody's
 _SCORED_RATES = np.r_[np.geomspace(1e-4, 0.01, 20, endpoint=False), np.arange(1, 100) / 100]
@@ -19,58 +18,61 @@ class Threshold:
     """accept: the distance below which faces are one person's.  refuse: from which they are not.
 
     Between the two it is unsure. problem: why there is no threshold, or why it says little.
+    rates, distances: shares of strangers, and the distance that each share comes within.
     """
 
     accept: float | None = None
     refuse: float = math.inf
     problem: str | None = None
     trials: Trials | None = None
-    _rates: Array = field(default_factory=lambda: np.empty(0))
-    _distances: Array = field(default_factory=lambda: np.empty(0))
+    rates: Array = field(default_factory=lambda: np.empty(0))
+    distances: Array = field(default_factory=lambda: np.empty(0))
 
     def score(self, distance: float) -> float | None:
         """The share of strangers who would not come this close."""
-        rates = self._rates[self._distances > distance]
+        rates = self.rates[self.distances > distance]
         return None if self.accept is None else round(1 - float(rates.min(initial=1)), 6)
 
+    def tightened_to(self, accept: float) -> "Threshold":
+        """Give this threshold with a lower distance to accept, and with scores to match."""
+        if self.accept is None or accept >= self.accept:
+            return self
+        return replace(self, accept=accept, distances=self.distances - (self.accept - accept))
 
-def find_threshold(
-    trials: Trials | None, usual: UsualDistances | None, rate: float, people: int
-) -> Threshold:
-    """rate: the share of strangers that may be accepted."""
-    rates = np.union1d(_SCORED_RATES, [rate])
+
+def scored_rates(rate: float) -> Array:
+    """Give the shares of strangers that scores are told in, with this one among them."""
+    return np.union1d(_SCORED_RATES, [rate])
+
+
+def find_threshold(trials: Trials | None, rate: float, people: int) -> Threshold:
+    """Give the threshold that accepts this share of strangers, or say why there is none."""
     if trials is None or not len(trials.different):
-        if usual is None:
-            return Threshold(
-                problem=f"Telling strangers from known people takes at least {MIN_PEOPLE} people "
-                f"to practise on, and this gallery has {people}."
-            )
-        distances = usual.strangers(rates)
-    elif usual:  # with trials to go by, it only guards against unlucky ones
-        distances = np.minimum(_from_trials(trials, rates), usual.strangers(2 * rates))
-    else:
-        resolved = rates * trials.coverage * (len(trials.different) + 1) >= 1 - 1e-9
-        if not resolved[rates == rate].all():
-            return Threshold(
-                problem=f"Holding false accepts to {rate * 100:g}% takes at least "
-                f"{math.ceil(1 / (rate * trials.coverage)) - 1} trials with strangers, and these "
-                f"training photos give {len(trials.different)}. Add photos, or allow a higher rate."
-            )
-        rates = rates[resolved]
-        distances = _from_trials(trials, rates)
+        return Threshold(
+            problem=f"This method cannot tell strangers from known people here. It takes at least "
+            f"{MIN_PEOPLE} people to practise on, and this gallery has {people}."
+        )
+    rates = scored_rates(rate)
+    resolved = rates * trials.coverage * (len(trials.different) + 1) >= 1 - 1e-9
+    if not resolved[rates == rate].all():
+        return Threshold(
+            problem=f"Holding false accepts to {rate * 100:g}% takes at least "
+            f"{math.ceil(1 / (rate * trials.coverage)) - 1} trials with strangers, and these "
+            f"training photos give {len(trials.different)}. Add photos, or allow a higher rate."
+        )
+    rates = rates[resolved]
+    distances = _from_trials(trials, rates)
 
     accept, problem = float(distances[rates == rate][0]), None
-    refuse = _seldom_beyond(trials.same) if trials else math.inf
-    if usual:
-        refuse = max(usual.own, refuse if refuse < math.inf else 0)
-    elif trials and len(trials.same) and (named := np.mean(trials.same < accept)) < 0.5:
+    if len(trials.same) and (named := np.mean(trials.same < accept)) < 0.5:
         # Such a threshold tells kinds of photo apart rather than people, and fails on other kinds.
         accept = float(trials.different[0] / 2)
         problem = (
             "On these photos this method cannot tell strangers from known people: a person's own "
             f"photos come closer than strangers' only {named:.0%} of the time."
         )
-    return Threshold(accept, max(accept, refuse), problem, trials, rates, distances)
+    refuse = max(accept, _seldom_beyond(trials.same))
+    return Threshold(accept, refuse, problem, trials, rates, distances)
 
 
 def _from_trials(trials: Trials, rates: Array) -> Array:

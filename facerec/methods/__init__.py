@@ -10,13 +10,14 @@ if TYPE_CHECKING:
     from facerec.methods.recogniser import Recogniser
 
 AUTO = "auto"  # the first that can run on the photos
-# Most accurate first: name -> "module:class".
+# name -> "module:class", in the order in which "auto" tries them.
 METHODS = {
     "network": "facerec.methods.network:Network",
     "gabor": "facerec.methods.gabor:GaborFaces",
     "eigenfaces": "facerec.methods.eigenfaces:Eigenfaces",
     "fisherfaces": "facerec.methods.fisherfaces:Fisherfaces",
     "lbph": "facerec.methods.lbph:LBPH",
+    "dlib": "facerec.methods.dlib_network:DlibNetwork",
 }
 _resolved = cache(resolve_name)
 

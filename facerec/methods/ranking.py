@@ -1,10 +1,13 @@
 """Rank the training photos by their distance from each query."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from facerec._support.arrays import Array
+
+_ROWS_AT_ONCE = 512
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,12 @@ class Ranking:
     indices: Array
     people: Array
     distances: Array
+
+
+def row_blocks(rows: Array) -> Iterator[Array]:
+    """Give the rows a few hundred at a time, so that all their distances fit in memory."""
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        yield rows[start : start + _ROWS_AT_ONCE]
 
 
 def unit_rows(rows: Array) -> Array:

@@ -1,8 +1,8 @@
 """What all recognisers share: checks, ranking, and scikit-learn's estimator protocol."""
 
 import dataclasses
-from collections.abc import Callable, Hashable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from collections.abc import Hashable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,25 +11,13 @@ from facerec._support.arrays import Array
 from facerec.alignment.crops import TEXTBOOK_FACE, Crop
 from facerec.assets import Asset
 from facerec.errors import FacerecError
-from facerec.methods.ranking import Neighbours, Ranking, nearest
+from facerec.methods.ranking import Neighbours, Ranking, nearest, row_blocks
 from facerec.options import options_of
 
 if TYPE_CHECKING:
     from facerec.settings import Settings
 
-_QUERIES_AT_ONCE = 512
 _SAME_SCALE = 40  # how far the peaks of two sets of values may differ; 0–1 against 0–255 is 255
-
-
-class UsualDistances(NamedTuple):
-    """What a method knows of its distances before it has seen any gallery.
-
-    strangers: for each rate, a distance that no more strangers than that come within.
-    own: one that photos of the same person seldom exceed.
-    """
-
-    strangers: Callable[[Array], Array]
-    own: float
 
 
 @dataclasses.dataclass(eq=False)
@@ -43,6 +31,7 @@ class Recogniser:
     when_aligned: values for other fields, where faces are cropped as `crop` asks.
     asset: a file that it needs, and in `without_it` what is lost while that is missing.
     stored_features: a name to store costly features under. Change it whenever they change.
+    automatic: whether "auto" may choose it.
     """
 
     title: ClassVar[str]
@@ -54,6 +43,7 @@ class Recogniser:
     without_it: ClassVar[str] = ""
     stored_features: ClassVar[str] = ""
     least_people: ClassVar[int] = 2
+    automatic: ClassVar[bool] = True
 
     def _describe(self, faces: Array) -> Array:
         return faces
@@ -73,14 +63,6 @@ class Recogniser:
     @property
     def dimensions(self) -> int | None:
         """How many learnt components it uses, if it has any."""
-        return None
-
-    @property
-    def usual_for_matches(self) -> UsualDistances | None:
-        return None
-
-    @property
-    def usual_for_pairs(self) -> UsualDistances | None:
         return None
 
     def pair_vectors(self, features: Array) -> Array:
@@ -131,8 +113,8 @@ class Recogniser:
 
     def distance_blocks(self, features: Array) -> Iterator[Array]:
         """Rows of the (queries, training photos) distances, a few hundred at a time."""
-        for at in range(0, len(features), _QUERIES_AT_ONCE):
-            yield self._neighbours.distances(self.embed(features[at : at + _QUERIES_AT_ONCE]))
+        for block in row_blocks(features):
+            yield self._neighbours.distances(self.embed(block))
 
     def distances_between(self, features: Array) -> Array:
         """(n, n) distances among faces, none of which need be a training photo."""

@@ -31,6 +31,7 @@ class Photo(NamedTuple):
     split: str | None = None  # "train" or "test"
     reviewed: bool = False
     tags: Tags = ()
+    searched: bool = False  # whether `detected` also has the small faces beside a large one
 
     @property
     def detected_points(self) -> Points | None:

@@ -18,6 +18,7 @@ _COPY = re.compile(r"(?<![ _-])[ _-]++copy( ?\(?\d++\)?)?$", re.I)
 _UP_TO_NUMBER = re.compile(r"(\D*+)\d*+")
 _MOST_FIELDS, _MOST_LEVELS = 6, 4
 _HUGE_GROUP = 100
+NOBODY = "none"
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def readings_of(paths: Sequence[str], zip_name: str = "") -> list[Reading]:
     telling = [[part for part in own if part not in general] for own in folders]
     by_file, file_rivals = _from_file_names(stems)
     by_folder = _from_folders(telling)
-    nobody = Reading("none", "Nobody yet", [""] * len(paths))
+    nobody = Reading(NOBODY, "Nobody yet", [""] * len(paths))
 
     best = by_file
     if len(by_folder.people) > 1:
@@ -93,7 +94,7 @@ def readings_of(paths: Sequence[str], zip_name: str = "") -> list[Reading]:
     for reading in (best, by_folder, by_file, *filter(None, [lone]), *levels, *file_rivals, nobody):
         if reading is best or reading.key != best.key:
             distinct.setdefault(reading.groups, reading)
-    return list(distinct.values())
+    return [reading if reading.people else nobody for reading in distinct.values()]
 
 
 def _reading(key: str, title: str, parts: Sequence[str]) -> Reading:

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from facerec.alignment.detector import face_size
+from facerec.alignment.detector import central_face
+from facerec.evaluation.impostors import DIFFERENT_PHOTOS
+from facerec.methods.ranking import unit_rows
 from facerec.photos.collection import Collection
 from facerec.photos.photo import Photo
 from facerec.pipeline.embeddings import SAME_PERSON, embeddings_of, network_is_here
@@ -17,26 +19,20 @@ def picked_faces(store: PhotoStore, collection: Collection) -> list[Photo]:
     for photo in collection.photos:
         if photo.person and not (photo.points or photo.reviewed) and photo.detected:
             others = [other for other in collection.by_person[photo.person] if other.points]
-            face = _matching(store, photo, others[:_OTHERS_ASKED])
-            face = _central(photo) if face is None else face
-            picked += [] if face is None else [photo._replace(face=face)]
+            if (face := _own_face(store, photo, others[:_OTHERS_ASKED])) is not None:
+                picked.append(photo._replace(face=face))
     return picked
 
 
-def _matching(store: PhotoStore, photo: Photo, others: list[Photo]) -> int | None:
+def _own_face(store: PhotoStore, photo: Photo, others: list[Photo]) -> int | None:
+    """Give the face that is like the person's others, or else a central one that could be."""
+    detected = photo.detected or ()
+    central = central_face(list(np.array(detected)), photo.width, photo.height)
     if not (others and network_is_here()):
-        return None
-    person = embeddings_of(store, [(other.digest, other.points) for other in others]).mean(axis=0)
-    faces = embeddings_of(store, [(photo.digest, points) for points in photo.detected or ()])
-    gaps = np.linalg.norm(faces - person, axis=1)
-    return int(gaps.argmin()) if gaps.min() < SAME_PERSON else None
-
-
-def _central(photo: Photo) -> int | None:
-    """One that is near the middle, far nearer than any other, and not a small one behind."""
-    faces, size = np.array(photo.detected), np.array([photo.width, photo.height])
-    off_centre = np.linalg.norm(faces.mean(axis=1) / size - 0.5, axis=1)
-    best, *rest = np.argsort(off_centre)
-    alone = all(off_centre[other] > 2 * off_centre[best] + 0.1 for other in rest)
-    large = face_size(faces[best]) > 0.6 * face_size(faces[0])
-    return int(best) if off_centre[best] < 0.2 and alone and large else None
+        return central
+    own = embeddings_of(store, [(other.digest, other.points) for other in others])
+    faces = embeddings_of(store, [(photo.digest, points) for points in detected])
+    cosines = faces @ unit_rows(own.mean(axis=0, keepdims=True))[0]
+    if cosines.max() > SAME_PERSON:
+        return int(cosines.argmax())
+    return central if central is not None and cosines[central] > DIFFERENT_PHOTOS else None

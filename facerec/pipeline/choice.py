@@ -38,7 +38,7 @@ def obtain_assets(settings: Settings, progress: Progress = no_progress) -> None:
 
 def choose_method(settings: Settings, faces: "Faces") -> MethodChoice:
     passed_over: list[str] = []
-    for name in METHODS if settings.method == AUTO else [settings.method]:
+    for name in _names_asked_for(settings):
         method = method_class(name)
         obstacle = _known_obstacle(method, settings) or _obstacle_in_photos(method, faces)
         if not obstacle:
@@ -53,12 +53,18 @@ def choose_method(settings: Settings, faces: "Faces") -> MethodChoice:
 
 
 def _asked_for(settings: Settings) -> list[type[Recogniser]]:
-    return [method_class(name) for name in METHODS if settings.method in (AUTO, name)]
+    return [method_class(name) for name in _names_asked_for(settings)]
+
+
+def _names_asked_for(settings: Settings) -> list[str]:
+    if settings.method == AUTO:
+        return [name for name in METHODS if method_class(name).automatic]
+    return [settings.method]
 
 
 def _known_obstacle(method: type[Recogniser], settings: Settings) -> str | None:
     if method.crop.needs_points and settings.align is Align.NONE:
-        return f"the {method.title.lower()} needs alignment, which is switched off"
+        return f"the {method.title} needs alignment, which is switched off"
     if method.asset and not method.asset.find():
         return f"{method.asset.title} is missing: {method.without_it}"
     return None
@@ -69,5 +75,5 @@ def _obstacle_in_photos(method: type[Recogniser], faces: "Faces") -> str | None:
         return None
     points = faces.typical.points
     if points is None or face_size(np.array(points)) < _SMALLEST_FACE_PX:
-        return f"the {method.title.lower()} needs points, which cannot be found in these crops"
+        return f"the {method.title} needs points, which cannot be found in these crops"
     return None

@@ -84,7 +84,7 @@ def _on_random_splits(lab: Lab, train_counts: list[int], splits: int, timed: boo
         # With a memo of its own, no method is timed on what an earlier split left behind.
         trial = dataclasses.replace(split, memo=Memo() if timed else memo, progress=no_progress)
         tests = len(trial.dataset.require_test())
-        for name in METHODS:
+        for name in _compared_methods():
             empty = Score(method_class(name).title, count, tests, [], [])
             score, started = scores.setdefault((name, count), empty), time.perf_counter()
             try:
@@ -94,6 +94,16 @@ def _on_random_splits(lab: Lab, train_counts: list[int], splits: int, timed: boo
             score.seconds.append(time.perf_counter() - started)
         lab.progress("Comparing methods", done, len(trials))
     return list(scores.values())
+
+
+def _compared_methods() -> list[str]:
+    """Give every method, except one that is only there on request and has not been downloaded."""
+    methods = {name: method_class(name) for name in METHODS}
+    return [
+        name
+        for name, method in methods.items()
+        if method.automatic or not method.asset or method.asset.find()
+    ]
 
 
 def _run(kind: RunKind, name: str, lab: Lab, settings: Settings, scores: list[Score]) -> Run:

@@ -6,7 +6,7 @@ import numpy as np
 
 from facerec._support.threads import Progress, in_parallel, no_progress
 from facerec.alignment.crops import Patch
-from facerec.alignment.detector import Detector, face_size, main_face
+from facerec.alignment.detector import Detector, face_size, main_face, same_face
 from facerec.photos.collection import Collection
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import Photo, Points, as_points
@@ -63,12 +63,28 @@ def awaiting_detection(collection: Collection, settings: Settings) -> list[Photo
         if alignment is Align.NONE and not PatchPlan(settings).needs_points:
             wanted = tuple(photo for photo in wanted if photo.shape != collection.usual_shape)
         alignment = Align.BOTH
-    return [photo for photo in wanted if needs_detection(photo, alignment)]
+    return [
+        photo for photo in wanted if needs_detection(photo, alignment) or _needs_full_search(photo)
+    ]
 
 
-def with_detection(photo: Photo, image: DecodedPhoto, detector: Detector) -> Photo:
-    faces = detector.detect(image)
-    return photo._replace(detected=tuple(as_points(xy, 2) for xy in faces), face=main_face(faces))
+def _needs_full_search(photo: Photo) -> bool:
+    """Every face of an unnamed photo is sorted, so even the small ones must be found."""
+    return not photo.person and photo.detected is not None and not photo.searched
+
+
+def with_detection(
+    photo: Photo, image: DecodedPhoto, detector: Detector, full_search: bool = False
+) -> Photo:
+    """Give the photo with its faces. Any that were found before keep their places."""
+    faces = detector.detect(image, bystanders=full_search)
+    earlier = photo.detected or ()
+    new = [xy for xy in faces if not any(same_face(xy, np.array(own)) for own in earlier)]
+    return photo._replace(
+        detected=(*earlier, *(as_points(xy, 2) for xy in new)),
+        face=photo.face if earlier else main_face(faces),
+        searched=full_search,
+    )
 
 
 def detect_faces(
@@ -82,8 +98,8 @@ def detect_faces(
 
     def look(photo: Photo) -> tuple[Photo, dict[Patch, bytes]]:
         image = store.decoded(photo.digest)
-        seen = with_detection(photo, image, detector)
-        wanted = [] if seen.given else plan.of_face(seen, seen.points)
+        seen = with_detection(photo, image, detector, full_search=not photo.person)
+        wanted = [] if seen.given or photo.points else plan.of_face(seen, seen.points)
         return seen, maker.make(image, wanted)
 
     maker, batch, made = PatchMaker(), [], {}

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 from facerec._support.arrays import Array
 from facerec.alignment.crops import Patch
-from facerec.assets import RESNET
+from facerec.assets import SFACE
 from facerec.methods.network import Network
 from facerec.photos.photo import Points
 from facerec.pipeline.photo_store import PhotoStore
 
-SAME_PERSON = 0.6  # dlib's usual threshold
+SAME_PERSON = 0.4  # the cosine above which two faces are usually one person's
 
 
 def network_is_here() -> bool:
-    return RESNET.find() is not None
+    return SFACE.find() is not None
 
 
 def embeddings_of(store: PhotoStore, faces: Sequence[tuple[str, Points | None]]) -> Array:
-    """(n, 128) for faces given by their file's digest and their points."""
+    """Give unit embeddings (n, 128) for faces given by their file's digest and their points."""
     patches = [Patch(digest, Network.crop, xy, Network.stored_features) for digest, xy in faces]
     return Network().pair_vectors(store.features(patches))

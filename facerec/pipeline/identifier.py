@@ -1,8 +1,8 @@
 """One trained model: the crop, the recogniser, the names and the threshold together."""
 
 import os
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -16,21 +16,24 @@ from facerec.alignment.cropper import Cropper
 from facerec.assets import YUNET, find_detector
 from facerec.errors import FacerecError
 from facerec.evaluation.calibration import Calibration
+from facerec.evaluation.impostors import Impostors
 from facerec.evaluation.metrics import Evaluation, evaluate
-from facerec.evaluation.threshold import Threshold, find_threshold
+from facerec.evaluation.threshold import Threshold
 from facerec.methods.recogniser import Recogniser
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.listing import Hints
 from facerec.photos.photo import Points
 from facerec.photos.single import PhotoSource, open_photo, points_beside
+from facerec.pipeline.judges import Face, Judge, NetworkJudge, TrialJudge
 from facerec.pipeline.queries import (
     Query,
     detected_queries,
+    main_query,
     query_at,
     unaligned_queries,
 )
 from facerec.pipeline.typical import TypicalFace
-from facerec.pipeline.verdicts import ComparedFaces, IdentifiedFace, Match, Verdict, verdict_at
+from facerec.pipeline.verdicts import ComparedFaces, IdentifiedFace, Match, Verdict
 from facerec.settings import Align, Settings
 
 
@@ -43,7 +46,8 @@ class GalleryPhoto(NamedTuple):
 class Identifier:
     """The last three parts are asked for only when needed, as they take time to work out.
 
-    calibration: None where the gallery is too small.  typical_face: None for an aligned gallery.
+    calibration: what its verdicts rest on; None where the gallery is too small to give it.
+    typical_face: None for an aligned gallery.
     given_points: by the digest of a picture's pixels, for queries that are known photos.
     """
 
@@ -51,7 +55,7 @@ class Identifier:
     cropper: Cropper
     recogniser: Recogniser
     gallery: tuple[GalleryPhoto, ...]
-    calibration: Callable[[], Calibration | None]
+    calibration: Callable[[], Calibration | Impostors | None]
     typical_face: Callable[[], TypicalFace | None]
     given_points: Callable[[], Mapping[str, Points]]
 
@@ -91,24 +95,21 @@ class Identifier:
         return list(dict.fromkeys(photo.person for photo in self.gallery))
 
     @lazy_property
-    def threshold(self) -> Threshold:
-        """For a face's nearest match."""
-        trials = found.matches if (found := self.calibration()) else None
-        usual, rate = self.recogniser.usual_for_matches, self.settings.false_accept_rate
-        return find_threshold(trials, usual, rate, len(self.people))
+    def judge(self) -> Judge:
+        calibration, rate = self.calibration(), self.settings.false_accept_rate
+        if isinstance(calibration, Impostors):
+            return NetworkJudge(calibration, rate)
+        return TrialJudge(calibration, rate, len(self.people))
 
-    @lazy_property
-    def pair_threshold(self) -> Threshold:
-        """Twice as strict: two photos that are brought together often share a room or a smile."""
-        usual, rate = self.recogniser.usual_for_pairs, self.settings.false_accept_rate / 2
-        trials = found.pairs if not usual and (found := self.calibration()) else None
-        return find_threshold(trials, usual, rate, len(self.people))
+    @property
+    def threshold(self) -> Threshold:
+        """This is the threshold for a good face's nearest match, unless look-alikes tighten it."""
+        return self.judge.threshold
 
     @property
     def twins(self) -> list[tuple[str, str]]:
         """Pairs of names that seem to be one person's."""
-        pairs = found.twins.tolist() if (found := self.calibration()) else []
-        return [tuple(self.recogniser.classes_[pair].tolist()) for pair in pairs]
+        return [tuple(self.recogniser.classes_[pair].tolist()) for pair in self.judge.duplicates]
 
     @property
     def notes(self) -> list[str]:
@@ -127,16 +128,22 @@ class Identifier:
         self, image: DecodedPhoto, given: Callable[[], Points | None], top: int = 5
     ) -> list[IdentifiedFace]:
         """given: the points that came with it, asked for only if they would be used."""
-        faces = [self.identify_face(query, top) for query in self._queries_in(image, given)]
+        faces = self.identify_faces(self._queries_in(image, given), top)
         return faces or [IdentifiedFace(Verdict.NO_FACE, None, [])]
 
     def compare(self, first: PhotoSource, second: PhotoSource) -> ComparedFaces:
-        """The largest face of each photo."""
-        opened = ((photo, open_photo(photo)) for photo in (first, second))
-        both = [self._queries_in(im, partial(points_beside, at, im))[:1] for at, im in opened]
-        if not all(both):
-            return ComparedFaces(None, reason="No face was found in one of the photos.")
-        return self.compare_faces(*both[0], *both[1])
+        """Say whether the main faces of two photos are one person's."""
+        queries = []
+        for which, photo in (("first", first), ("second", second)):
+            image = open_photo(photo)
+            found = self._queries_in(image, partial(points_beside, photo, image))
+            if not found:
+                return ComparedFaces(None, reason=f"No face was found in the {which} photo.")
+            if (main := main_query(found, image)) is None:
+                reason = f"The {which} photo shows {len(found)} faces, and none is the main one."
+                return ComparedFaces(None, reason=reason)
+            queries.append(found[main])
+        return self.compare_faces(*queries)
 
     def find_faces(self, image: DecodedPhoto, bystanders: bool = True) -> list[Query]:
         """Largest first. None where points are needed and the detector is missing.
@@ -152,36 +159,66 @@ class Identifier:
         return detected_queries(image, detector, bystanders) if detector else []
 
     def identify_face(self, query: Query, top: int = 5) -> IdentifiedFace:
-        ranking = self.recogniser.rank(query.face(self.cropper)[None], top)
-        ranked = zip(ranking.indices[0].tolist(), ranking.distances[0].tolist(), strict=True)
-        matches = [
-            Match(self.gallery[at].path, self.gallery[at].person, d, self.threshold.score(d), at)
-            for at, d in ranked
+        return self.identify_faces([query], top)[0]
+
+    def identify_faces(self, queries: Sequence[Query], top: int = 5) -> list[IdentifiedFace]:
+        """Identify the faces of one photo, in which a person is seldom seen twice."""
+        faces = [self._described(query) for query in queries]
+        answers = [
+            self._identified(face, query.looks_like_face, top)
+            for face, query in zip(faces, queries, strict=True)
         ]
-        verdict = verdict_at(matches[0].distance, self.threshold)
-        if verdict is not Verdict.KNOWN and not query.looks_like_face:
-            verdict = Verdict.NO_FACE  # but a close match outweighs a detector that missed it
-        return IdentifiedFace(verdict, query.points, matches)
+        named = [at for at, answer in enumerate(answers) if answer.verdict is Verdict.KNOWN]
+        closest: dict[str | None, int] = {}
+        for at in sorted(named, key=lambda at: answers[at].matches[0].distance):
+            rival = closest.setdefault(answers[at].person, at)
+            if rival != at and not self.judge.is_collage(self._distance(faces[rival], faces[at])):
+                answers[at] = replace(answers[at], verdict=Verdict.UNSURE)
+        return answers
 
     def compare_faces(self, first: Query, second: Query) -> ComparedFaces:
-        faces = np.array([query.face(self.cropper) for query in (first, second)])
-        features, threshold = self.recogniser.features(faces), self.pair_threshold
-        distance = float(self.recogniser.distances_between(features)[0, 1])
+        faces = self._described(first), self._described(second)
+        distance = self._distance(*faces)
         if not (first.looks_like_face and second.looks_like_face):
             return ComparedFaces(None, distance, "One of these does not look like a face.")
-        if (faces[0] == faces[1]).all():
+        if (faces[0].crop == faces[1].crop).all():
             return ComparedFaces(True, 0.0, "It is the same picture.")
-        tried = self.calibration() if threshold.trials else None
-        if tried and tried.familiarity and not tried.familiarity.holds(faces):
-            reason = (
-                "These photos are unlike the gallery's, so its threshold does not hold for them."
-            )
-            return ComparedFaces(None, distance, reason)
-        if threshold.problem:
-            return ComparedFaces(None, distance, threshold.problem)
-        same = {Verdict.KNOWN: True, Verdict.STRANGER: False}.get(verdict_at(distance, threshold))
-        between = "They are too far apart to be sure of, and too close to rule out."
-        return ComparedFaces(same, distance, between if same is None else None)
+        return self.judge.compare(faces, distance)
+
+    def verdicts(
+        self, features: Array, points: Sequence[Points | None]
+    ) -> list[tuple[Verdict, str]]:
+        """Give the verdict and the nearest person for faces whose features are known already."""
+        ranking = self.recogniser.rank_features(features, top=1)
+        codes = self.recogniser.codes_[ranking.indices[:, 0]]
+        faces = zip(features, points, codes, ranking.distances[:, 0], strict=True)
+        verdicts = [self.judge.verdict(*face) for face in faces]
+        return list(zip(verdicts, ranking.people[:, 0].tolist(), strict=True))
+
+    def _described(self, query: Query) -> Face:
+        crop = query.face(self.cropper)
+        key = self.cropper, self.recogniser.features_key
+        if key not in query.features:
+            query.features[key] = self.recogniser.features(crop[None])[0]
+        return Face(crop, query.features[key], query.points)
+
+    def _distance(self, first: Face, second: Face) -> float:
+        features = np.array([first.features, second.features])
+        return float(self.recogniser.distances_between(features)[0, 1])
+
+    def _identified(self, face: Face, looks_like_face: bool, top: int) -> IdentifiedFace:
+        ranking = self.recogniser.rank_features(face.features[None], top)
+        indices, distances = ranking.indices[0].tolist(), ranking.distances[0].tolist()
+        codes = self.recogniser.codes_[indices]
+        thresholds = self.judge.thresholds(face.features, face.points, codes)
+        matches = [
+            Match(self.gallery[at].path, self.gallery[at].person, d, own.score(d), at, own)
+            for at, d, own in zip(indices, distances, thresholds, strict=True)
+        ]
+        verdict = self.judge.verdict(face.features, face.points, codes[0], distances[0])
+        if verdict is not Verdict.KNOWN and not looks_like_face:
+            verdict = Verdict.NO_FACE  # but a close match outweighs a detector that missed it
+        return IdentifiedFace(verdict, face.points, matches)
 
     def evaluate(self, features: Array, people: Array) -> Evaluation:
         return evaluate(self.recogniser, features, people)

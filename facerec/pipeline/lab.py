@@ -14,10 +14,12 @@ from facerec._support.threads import Progress, no_progress
 from facerec.assets import YUNET
 from facerec.errors import FacerecError
 from facerec.evaluation.calibration import MIN_PEOPLE, Calibration, calibrate
+from facerec.evaluation.impostors import Impostors, measure_impostors
 from facerec.evaluation.metrics import Evaluation
 from facerec.limits import OWNER_LIMITS
 from facerec.methods import method_class
 from facerec.methods.eigenfaces import Eigenfaces
+from facerec.methods.network import Network
 from facerec.methods.recogniser import Recogniser
 from facerec.photos.collection import Collection
 from facerec.photos.importer import ImportedPhotos
@@ -35,7 +37,7 @@ from facerec.pipeline.identifier import GalleryPhoto, Identifier
 from facerec.pipeline.loading import load_photos
 from facerec.pipeline.photo_store import PhotoStore
 from facerec.pipeline.queries import Query
-from facerec.pipeline.verdicts import VerdictCounts
+from facerec.pipeline.verdicts import Verdict, VerdictCounts
 from facerec.settings import Align, Settings, Split
 
 Value = TypeVar("Value")
@@ -200,14 +202,12 @@ class Lab:
                 for photo in dataset.pick(train)
             )
 
-        def calibration() -> Calibration | None:
+        def calibration() -> Calibration | Impostors | None:
+            if isinstance(model, Network):
+                return measure_impostors(model.embeddings_, model.codes_)
             if len(model.classes_) < MIN_PEOPLE:
                 return None
-            faces = (
-                self.faces(train[:: max(1, len(train) // 100)])
-                if not model.usual_for_pairs
-                else None
-            )
+            faces = self.faces(train[:: max(1, len(train) // 100)])
             return calibrate(model, self.features[train], dataset.pictures[train], faces)
 
         return Identifier(
@@ -231,5 +231,17 @@ class Lab:
     @lazy_property
     def verdicts(self) -> VerdictCounts | None:
         """What Identify would say of the test photos, where it has a threshold."""
-        threshold = self.identifier.threshold
-        return None if threshold.accept is None else VerdictCounts.of(self.evaluation, threshold)
+        if self.identifier.threshold.accept is None:
+            return None
+        return VerdictCounts.of(self.test_verdicts, self.evaluation.right)
+
+    @property
+    def test_verdicts(self) -> list[Verdict]:
+        """These are the verdicts that Identify would give the test photos, in their order."""
+
+        def judge() -> list[Verdict]:
+            test = self.dataset.require_test()
+            points = [self.dataset.points[at] for at in test]
+            return [verdict for verdict, _ in self.identifier.verdicts(self.features[test], points)]
+
+        return self.keep("verdicts", judge, self.settings.false_accept_rate)

@@ -19,6 +19,7 @@ from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.importer import ImportedPhotos, WhileDecoded, read_listing
 from facerec.photos.listing import Hints, Listing
 from facerec.photos.photo import Photo
+from facerec.photos.readings import NOBODY
 from facerec.photos.sources import list_path
 from facerec.pipeline import detection
 from facerec.pipeline.bystanders import picked_faces
@@ -54,6 +55,7 @@ class _Preparing(WhileDecoded):
     loaded: LoadedPhotos
     plan: PatchPlan
     download: bool
+    is_unnamed: bool
     maker: PatchMaker = field(default_factory=PatchMaker)
 
     @lazy_property
@@ -73,7 +75,7 @@ class _Preparing(WhileDecoded):
         may_wait = photo.is_small and align is Align.AUTO and not self.plan.needs_points
         wanted = not may_wait and detection.needs_detection(photo, align)
         if wanted and self.detector:
-            photo = detection.with_detection(photo, image, self.detector)
+            photo = detection.with_detection(photo, image, self.detector, self.is_unnamed)
         patches = self.plan.of_photo(photo, detection.points_for(photo, align))
         self.loaded.save_patches(self.maker.make(image, patches))
         return photo
@@ -109,7 +111,7 @@ def load_photos(
     if download:
         obtain_assets(settings, progress)
     plan = PatchPlan(settings, one_run)
-    preparing = _Preparing(loaded, plan, download)
+    preparing = _Preparing(loaded, plan, download, listing.hints.people == NOBODY)
     loaded.found = found = read_listing(listing, stored, progress, preparing)
     loaded.save_patches(preparing.maker.rest())
 
@@ -117,12 +119,16 @@ def load_photos(
         by_id = {photo.id: photo for photo in changed}
         found.photos = [by_id.get(photo.id, photo) for photo in found.photos]
 
-    while (waiting := detection.awaiting_detection(Collection(found.photos), settings)) and (
-        detector := find_detector(download)
-    ):
-        update(chain(*detection.detect_faces(loaded, waiting, detector, plan, progress)))
+    def detect() -> None:
+        while (waiting := detection.awaiting_detection(Collection(found.photos), settings)) and (
+            detector := find_detector(download)
+        ):
+            update(chain(*detection.detect_faces(loaded, waiting, detector, plan, progress)))
+
+    detect()
     # Where the network has seen every face anyway, even a confident guess is checked.
     if not listing.hints.people and (found.doubt or plan.method is Network):
         check_names(found, loaded)
+        detect()  # photos that have lost their names are searched for every face
     update(picked_faces(loaded, Collection(found.photos)))
     return loaded

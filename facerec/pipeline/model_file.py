@@ -13,15 +13,19 @@ import numpy as np
 from facerec._support.arrays import Array
 from facerec.alignment.cropper import Cropper
 from facerec.alignment.crops import Crop, CropKind
+from facerec.assets import RESNET
 from facerec.errors import FacerecError
 from facerec.evaluation.calibration import Calibration
+from facerec.evaluation.impostors import Impostors, measure_impostors
 from facerec.methods import METHODS, method_class
+from facerec.methods.network import Network
+from facerec.methods.recogniser import Recogniser
 from facerec.photos.photo import MAX_CROP_SIDE, as_points
 from facerec.pipeline.identifier import GalleryPhoto, Identifier
 from facerec.pipeline.typical import TypicalFace
 from facerec.settings import Settings
 
-FORMAT = 1
+FORMAT = 2
 ENDING = ".facerec"
 _DOCUMENT = "facerec-model.json"
 
@@ -53,6 +57,7 @@ def write_model(identifier: Identifier, target: IO[bytes]) -> None:
         "settings": identifier.settings.as_dict(),
         "parameters": identifier.recogniser.get_params(),
         "crop": {"kind": crop.kind, "shape": crop.shape, "colour": crop.colour},
+        "features": _features_recipe(identifier.recogniser),
         "template": identifier.cropper.template,
         "gallery": [photo._asdict() for photo in identifier.gallery],
         "given_points": given,
@@ -65,7 +70,7 @@ def write_model(identifier: Identifier, target: IO[bytes]) -> None:
     }
     if typical:
         arrays["typical_face"] = typical.pattern
-    if calibration := identifier.calibration():
+    if isinstance(calibration := identifier.calibration(), Calibration):
         arrays |= {f"calibration/{name}": array for name, array in calibration.arrays().items()}
     with zipfile.ZipFile(target, "w") as archive:
         archive.writestr(_DOCUMENT, json.dumps(document))
@@ -85,6 +90,8 @@ def read_model(path: Path) -> Identifier:
             if sum(member.file_size for member in archive.infolist()) > 4 * path.stat().st_size:
                 raise ValueError("its parts are too large")
             document = json.loads(archive.read(_DOCUMENT))
+            if document["format"] == 1:
+                _migrate_from_format_1(document)
             if document["format"] > FORMAT or document["settings"]["method"] not in METHODS:
                 raise _Unsupported("was saved by a newer facerec; upgrade to load it")
             arrays = {
@@ -102,6 +109,29 @@ def read_model(path: Path) -> Identifier:
     if asset := identifier.recogniser.asset:
         asset.obtain(download=True)
     return identifier
+
+
+def _features_recipe(recogniser: Recogniser) -> dict[str, Any] | None:
+    """Say which network and which recipe make a method's embeddings, if it has any."""
+    if not recogniser.asset:
+        return None
+    return {
+        "network": recogniser.asset.file_name,
+        "sha256": recogniser.asset.sha256,
+        "recipe": f"{recogniser.stored_features}, {recogniser.crop.kind} {recogniser.crop.recipe}",
+    }
+
+
+def _migrate_from_format_1(document: dict[str, Any]) -> None:
+    """In format 1, the method called "network" was dlib's, and no recipe was recorded."""
+    document["features"] = None
+    if document["settings"]["method"] == "network":
+        document["settings"]["method"] = "dlib"
+        document["features"] = {
+            "network": RESNET.file_name,
+            "sha256": RESNET.sha256,
+            "recipe": "dlib 3, face 2",
+        }
 
 
 def _restored(document: dict[str, Any], arrays: Mapping[str, Array]) -> Identifier:
@@ -122,6 +152,11 @@ def _restored(document: dict[str, Any], arrays: Mapping[str, Array]) -> Identifi
     )
     gallery = tuple(GalleryPhoto(**photo) for photo in document["gallery"])
     recogniser = method_class(settings.method)(**document["parameters"])
+    if document["features"] != _features_recipe(recogniser):
+        raise _Unsupported(
+            "holds embeddings from a network or a recipe that this facerec does not have; upgrade "
+            "to load it, or train it again"
+        )
     recogniser.restore(under("recogniser/"), [photo.person for photo in gallery])
     if recogniser.face_shape_ != cropper.crop.array_shape:
         raise ValueError("its crop and its recogniser differ in size")
@@ -131,6 +166,10 @@ def _restored(document: dict[str, Any], arrays: Mapping[str, Array]) -> Identifi
         typical = TypicalFace(
             arrays["typical_face"], typical["least_likeness"], points, typical["steady"]
         )
-    trials = Calibration.from_arrays(under("calibration/")) if under("calibration/") else None
-    parts = lambda: trials, lambda: typical, lambda: given
+    calibration: Calibration | Impostors | None = None
+    if isinstance(recogniser, Network):
+        calibration = measure_impostors(recogniser.embeddings_, recogniser.codes_)
+    elif under("calibration/"):
+        calibration = Calibration.from_arrays(under("calibration/"))
+    parts = lambda: calibration, lambda: typical, lambda: given
     return Identifier(settings, cropper, recogniser, gallery, *parts)

@@ -40,10 +40,10 @@ def check_names(found: ImportedPhotos, store: PhotoStore) -> None:
         new = list(set(chain(*pairs)) - known.keys())
         known.update(zip(new, in_parallel(vector, new, "Checking names", no_progress), strict=True))
         vectors = [(known[first], known[second]) for first, second in pairs]
-        gaps = [np.linalg.norm(a - b) for a, b in vectors if a is not None and b is not None]
-        if 2 * len(gaps) < len(pairs):
+        cosines = [a @ b for a, b in vectors if a is not None and b is not None]
+        if 2 * len(cosines) < len(pairs):
             return None
-        return float(np.mean(np.less(gaps, SAME_PERSON))) if gaps else otherwise
+        return float(np.mean(np.greater(cosines, SAME_PERSON))) if cosines else otherwise
 
     def quality(reading: Reading) -> float | None:
         """1 if photos with one name are alike and others are not."""

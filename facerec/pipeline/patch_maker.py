@@ -10,9 +10,8 @@ from facerec._support.arrays import Array
 from facerec.alignment.cropper import Cropper
 from facerec.alignment.crops import Patch, cut_patch
 from facerec.methods import METHODS, method_class
+from facerec.methods.pretrained import FACES_AT_ONCE
 from facerec.photos.decoding import DecodedPhoto
-
-_DESCRIBED_AT_ONCE = 8
 
 
 class PatchMaker:
@@ -34,7 +33,7 @@ class PatchMaker:
                     self._waiting[patch.features][patch] = face
             else:
                 made[patch] = cut_patch(image, patch)
-        return made | self._described(_DESCRIBED_AT_ONCE)
+        return made | self._described(FACES_AT_ONCE)
 
     def rest(self) -> dict[Patch, bytes]:
         return self._described(1)

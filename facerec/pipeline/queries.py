@@ -1,7 +1,7 @@
 """Turn a new photo into faces that are prepared just as the gallery's were."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 import numpy as np
@@ -10,7 +10,7 @@ from facerec._support.arrays import Array
 from facerec.alignment.affine import on_one_line
 from facerec.alignment.cropper import Cropper
 from facerec.alignment.crops import Crop, CropKind
-from facerec.alignment.detector import Detector, face_size
+from facerec.alignment.detector import Detector, central_face, face_size, main_face
 from facerec.errors import FacerecError
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import Points, as_points
@@ -19,11 +19,25 @@ from facerec.pipeline.typical import TypicalFace
 
 @dataclass(frozen=True)
 class Query:
-    """One face that is asked about. face: gives it as any cropper would."""
+    """This is one face that is asked about.
+
+    face: gives it as any cropper would.  features: those that have been worked out so far.
+    """
 
     face: Callable[[Cropper], Array]
     points: Points | None = None
     looks_like_face: bool = True
+    features: dict[Hashable, Array] = field(default_factory=dict, compare=False)
+
+
+def main_query(queries: Sequence[Query], image: DecodedPhoto) -> int | None:
+    """Give the place of a photo's main face among its faces, or None if none stands out."""
+    if len(queries) < 2:
+        return 0
+    faces = [np.array(query.points) for query in queries]
+    if main_face(faces) is not None:
+        return 0
+    return central_face(faces, image.width, image.height)
 
 
 def query_at(image: DecodedPhoto, points: Points) -> Query:

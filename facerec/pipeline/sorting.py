@@ -8,7 +8,8 @@ import numpy as np
 
 from facerec._support.arrays import Array
 from facerec.errors import FacerecError
-from facerec.evaluation.grouping import group_faces, on_network_scale, suspects_among
+from facerec.evaluation.grouping import centred_units, group_faces, suspects_among
+from facerec.evaluation.quality import quality_of
 from facerec.methods import AUTO
 from facerec.methods.network import Network
 from facerec.methods.recogniser import flatten
@@ -17,10 +18,11 @@ from facerec.photos.group_photos import faces_in
 from facerec.photos.photo import Photo
 from facerec.pipeline.detection import alignment_in_use
 from facerec.pipeline.lab import Lab
-from facerec.pipeline.verdicts import Verdict, verdict_at
+from facerec.pipeline.verdicts import Verdict
 from facerec.settings import Align, Split
 
 MOST_FACES = 12_000  # every distance between them is held in memory
+_ROUGH_GROUP = 0.2  # the cosine at which groups are joined without the network
 _NOBODY = "\n"  # the lab leaves out photos without a name, and no real name is this one
 
 
@@ -33,9 +35,14 @@ class Group(NamedTuple):
 
 @dataclass(frozen=True)
 class Sorting:
-    """groups: the largest first.  note: why they are rough, if they are."""
+    """These are faces in groups, the largest group first.
+
+    unclear: the faces that are too small or poor to be put in any group.
+    note: why the groups are rough, if they are.
+    """
 
     groups: tuple[Group, ...]
+    unclear: tuple[Photo, ...]
     method: str
     note: str
 
@@ -61,17 +68,20 @@ def sort_faces(lab: Lab, faces: list[Photo]) -> Sorting:
     best = _at_its_best(lab, "sorting", Collection([*named, *loose]))
     rows = np.flatnonzero(best.dataset.people == _NOBODY)
     sorted_faces = [faces[-1 - photo.id] for photo in best.dataset.pick(rows)]
-    numbers = group_faces(_vectors(best, best.features[rows]))
+    numbers, is_poor = _grouped(best, rows)
     guesses = _guesses(best, rows) if named else [None] * len(rows)
-    groups = []
+    groups, usable = [], set(sorted_faces)
+    unclear = [face for face in faces if face not in usable]
     for members in _members(numbers):
         name, votes = Counter(guesses[at] for at in members).most_common(1)[0]
         own = tuple(sorted_faces[at] for at in members)
-        groups.append(Group(own, name if 2 * votes > len(members) else None))
-    groups += [Group((face,), None) for face in set(faces) - set(sorted_faces)]
+        if len(members) == 1 and is_poor[members[0]] and name is None:
+            unclear += own
+        else:
+            groups.append(Group(own, name if 2 * votes > len(members) else None))
     rough = not isinstance(best.untrained(), Network)
     note = f"{best.choice.reason} Expect rough groups." * rough
-    return Sorting(tuple(groups), best.method, note)
+    return Sorting(tuple(groups), tuple(unclear), best.method, note)
 
 
 def likely_mistakes(lab: Lab) -> tuple[list[Misfiled], list[tuple[str, str]]]:
@@ -102,7 +112,17 @@ def _require_few(faces: list[Photo] | tuple[Photo, ...]) -> None:
 def _vectors(lab: Lab, features: Array) -> Array:
     if isinstance(method := lab.untrained(), Network):
         return method.pair_vectors(features)
-    return on_network_scale(flatten(features))
+    return centred_units(flatten(features))
+
+
+def _grouped(lab: Lab, rows: Array) -> tuple[Array, Array]:
+    """Give a group number for each of those faces, and whether it is a poor one."""
+    features, dataset = lab.features[rows], lab.dataset
+    vectors, photos = _vectors(lab, features), [photo.digest for photo in dataset.pick(rows)]
+    if isinstance(lab.untrained(), Network):
+        quality = quality_of(features, [dataset.points[at] for at in rows])
+        return group_faces(vectors, quality.penalties, photos), quality.is_poor
+    return group_faces(vectors, None, photos, _ROUGH_GROUP), np.zeros(len(rows), bool)
 
 
 def _members(numbers: Array) -> list[list[int]]:
@@ -119,9 +139,7 @@ def _guesses(lab: Lab, rows: Array) -> list[str | None]:
         identifier = marked.identifier
     except FacerecError:  # too few are named for this method
         return [None] * len(rows)
-    ranking = identifier.recogniser.rank_features(marked.features[rows], top=1)
-    nearest = zip(ranking.people[:, 0].tolist(), ranking.distances[:, 0].tolist(), strict=True)
+    answers = identifier.verdicts(marked.features[rows], [marked.dataset.points[at] for at in rows])
     return [
-        name if name != _NOBODY and verdict_at(gap, identifier.threshold) is Verdict.KNOWN else None
-        for name, gap in nearest
+        name if verdict is Verdict.KNOWN and name != _NOBODY else None for verdict, name in answers
     ]

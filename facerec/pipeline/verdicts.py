@@ -1,12 +1,13 @@
 """The answers that an identifier gives."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 
-from facerec.evaluation.metrics import Evaluation
+from facerec._support.arrays import Array
 from facerec.evaluation.threshold import Threshold
 from facerec.photos.photo import Points
 
@@ -15,6 +16,7 @@ class Verdict(StrEnum):
     KNOWN = "known"
     UNSURE = "unsure"
     STRANGER = "stranger"
+    UNCLEAR = "unclear"
     NO_FACE = "no face"
     UNCALIBRATED = "uncalibrated"
 
@@ -28,7 +30,7 @@ def verdict_at(distance: float, threshold: Threshold) -> Verdict:
 
 
 class VerdictCounts(NamedTuple):
-    """Of test photos."""
+    """These count the test photos by their verdict. Unclear faces count as unsure."""
 
     named_rightly: int
     named_wrongly: int
@@ -36,13 +38,13 @@ class VerdictCounts(NamedTuple):
     refused: int
 
     @classmethod
-    def of(cls, evaluation: Evaluation, threshold: Threshold) -> "VerdictCounts":
-        verdicts = np.array([verdict_at(d, threshold) for d in evaluation.distance.tolist()])
-        named, right = verdicts == Verdict.KNOWN, evaluation.right
+    def of(cls, given: Sequence[Verdict], right: Array) -> "VerdictCounts":
+        verdicts = np.array(given)
+        named = verdicts == Verdict.KNOWN
         kinds = (
             named & right,
             named & ~right,
-            verdicts == Verdict.UNSURE,
+            np.isin(verdicts, [Verdict.UNSURE, Verdict.UNCLEAR]),
             verdicts == Verdict.STRANGER,
         )
         return cls(*(int(kind.sum()) for kind in kinds))
@@ -53,13 +55,14 @@ class VerdictCounts(NamedTuple):
 
 @dataclass(frozen=True)
 class Match:
-    """index: in the identifier's gallery."""
+    """This is one gallery photo, with its place in the gallery and the threshold for its person."""
 
     path: str
     person: str
     distance: float
     score: float | None
     index: int
+    threshold: Threshold = field(repr=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,7 @@ class IdentifiedFace:
             Verdict.KNOWN: f"This is {closest}",
             Verdict.UNSURE: f"Closest: {closest}, but not sure",
             Verdict.STRANGER: "Nobody I know",
+            Verdict.UNCLEAR: "Too unclear to judge",
             Verdict.NO_FACE: "This does not look like a face",
             Verdict.UNCALIBRATED: f"Nearest match: {closest}",
         }[self.verdict]
@@ -93,6 +97,7 @@ class ComparedFaces:
     same: bool | None
     distance: float | None = None
     reason: str | None = None
+    threshold: Threshold | None = field(default=None, repr=False, compare=False)
 
     @property
     def headline(self) -> str:

@@ -187,8 +187,13 @@ def mark_split(workspace: Workspace, **sides: Sequence[Photo]) -> None:
 def save_detections(workspace: Workspace, photos: Sequence[Photo]) -> None:
     with workspace.annotating() as db:
         for photo in photos:
-            waiting = rows.read_photos(db, "id = ? AND detected IS NULL", photo.id)
-            rows.update_photos(db, waiting, detected=photo.detected, face=photo.face)
+            unseen = rows.read_photos(db, "id = ? AND detected IS NULL", photo.id)
+            rows.update_photos(db, unseen, detected=photo.detected, face=photo.face)
+            if photo.searched:  # the faces found earlier have kept their places
+                sharing = rows.read_photos(db, "digest = ? AND NOT searched", photo.digest)
+                found = photo.detected or ()
+                begun = [p for p in sharing if p.detected == found[: len(p.detected or ())]]
+                rows.update_photos(db, begun, detected=found, searched=True)
 
 
 def save_picked_faces(workspace: Workspace, photos: Sequence[Photo]) -> None:

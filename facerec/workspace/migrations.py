@@ -54,5 +54,11 @@ _FORMAT_2 = (
         ':thumbnail:', ':thumbnail 160x160 rgb:')""",
 )
 
-STEPS = _FORMAT_1, _FORMAT_2
+_FORMAT_3 = (
+    "ALTER TABLE photos ADD COLUMN searched INTEGER NOT NULL DEFAULT 0",
+    # These are dlib's embeddings, from when it was the default.
+    "DELETE FROM patches WHERE key LIKE '%:network %'",
+)
+
+STEPS = _FORMAT_1, _FORMAT_2, _FORMAT_3
 FORMAT = len(STEPS)

@@ -13,7 +13,7 @@ from facerec.runs import Run, run_as_json, run_from_json
 from facerec.settings import Settings
 
 _FACTS = ("path", "person", "width", "height", "digest", "pixel_digest", "size_bytes")
-_STATE = ("given", "given_by", "detected", "face", "split", "reviewed", "tags")
+_STATE = ("given", "given_by", "detected", "face", "split", "reviewed", "tags", "searched")
 _AS_JSON = ("given", "detected")
 _COLUMNS = ("id", *_FACTS, *_STATE)
 
@@ -45,7 +45,8 @@ def photo_from(row: dict[str, Any], with_points: bool = True) -> Photo:
         fields["detected"] = None if detected is None else tuple(map(_points, detected))
     except (ValueError, TypeError) as error:
         raise DamagedError(f"its entry for {fields['path']} cannot be read") from error
-    return Photo(**fields)._replace(reviewed=bool(fields["reviewed"]))
+    fields |= {name: bool(fields[name]) for name in ("reviewed", "searched")}
+    return Photo(**fields)
 
 
 def insert_photos(db: sqlite3.Connection, photos: Iterable[Photo], with_ids: bool = False) -> None:

@@ -11,7 +11,6 @@ from facerec._support.wording import count_of
 from facerec.alignment.crops import THUMBNAIL, Patch
 from facerec.evaluation.threshold import Threshold
 from facerec.photos.photo import Points
-from facerec.pipeline.queries import Query
 from facerec.pipeline.verdicts import Match, Verdict
 from facerec.ui.explore.why import explain
 from facerec.ui.photos.enrol import offer_to_add
@@ -27,6 +26,7 @@ from facerec.ui.widgets.tiles import Tile, show_tiles
 from facerec.workspace import edits
 
 _STRIP = 8  # matches in view at once
+_UNCLEAR = "This face is too small or blurred, or is no human face. Try a clearer photo. "
 
 
 def who_is_this(context: Context) -> None:
@@ -46,12 +46,14 @@ def who_is_this(context: Context) -> None:
     last = len(lab.dataset.train) - 1
     place = min(st.session_state.get(place_key, 0), last)
     start = place // _STRIP * _STRIP
-    answer = lab.identifier.identify_face(query, top=start + _STRIP)
+    answers = lab.identifier.identify_faces(chosen.queries, top=start + _STRIP)
+    answer = answers[chosen.new.face if chosen.new else 0]
     match = answer.matches[place]
 
     truth = f" The photo is filed under {chosen.photo.person}." if chosen.photo else ""
     among = count_of(len(lab.dataset.train), "training photo" if chosen.photo else "named photo")
-    headline(answer.headline, f"By {lab.model.title}, among {among}.{truth}")
+    advice = _UNCLEAR if answer.verdict is Verdict.UNCLEAR else ""
+    headline(answer.headline, f"{advice}By {lab.model.title}, among {among}.{truth}")
     go = partial(st.session_state.__setitem__, place_key)
     matched = picture_uri(lab.crops.of([lab.dataset.train[match.index]])[0])
     tiles = [
@@ -73,12 +75,12 @@ def who_is_this(context: Context) -> None:
         st.button("Previous match", on_click=go, args=[place - 1], disabled=place == 0)
         st.button("Next match", on_click=go, args=[place + 1], disabled=place == last)
     if chosen.new and not context.workspace.shared:
-        likely = answer.matches[0].person if answer.verdict is not Verdict.STRANGER else ""
+        likely = answer.matches[0].person if answer.verdict is Verdict.KNOWN else ""
         offer_to_add(context, (chosen.new.name, chosen.new.content), query.points, likely)
     with st.container():
         for note in lab.identifier.notes:
             st.info(plain(note), icon=":material/info:")
-        _show_trials(lab.identifier.threshold, match.distance, "Stranger")
+        _show_trials(match.threshold, match.distance, "Stranger")
     why = st.expander("Why this match", key="why", on_change="rerun")
     if why.open:
         with why:
@@ -140,10 +142,11 @@ def _offer_points(context: Context, chosen: Chosen, new: NewPhoto) -> None:
 def _choose_face(context: Context, chosen: Chosen, new: NewPhoto) -> None:
     """Box and name every face of a group photo, for the user to click one."""
     show_scene(new.image, [np.array(q.points) for q in chosen.queries], "scene", png="faces")
+    answers = chosen.lab.identifier.identify_faces(chosen.queries, top=1)
     tiles = [
         Tile(
             [picture_uri(q.face(chosen.cropper))],
-            _name(chosen, q, at),
+            f"{at + 1}. {answers[at].headline.removeprefix('This is ')}",
             tone="chosen" * (at == new.face),
             id=at,
         )
@@ -151,11 +154,6 @@ def _choose_face(context: Context, chosen: Chosen, new: NewPhoto) -> None:
     ]
     heading = f"{count_of(len(tiles), 'face')}. Click one for its matches."
     show_tiles({heading: tiles}, f"faces {new.digest}", on_click=partial(setattr, new, "face"))
-
-
-def _name(chosen: Chosen, query: Query, at: int) -> str:
-    answer = chosen.lab.identifier.identify_face(query, top=1)
-    return f"{at + 1}. {answer.headline.removeprefix('This is ')}"
 
 
 def _show_compared(chosen: Chosen, slot: str) -> None:
@@ -193,7 +191,7 @@ def compare_two(context: Context) -> None:
     identifier = (context.lab if any(c.photo for c in both) else context.enrolled).identifier
     answer = identifier.compare_faces(*queries)
     headline(answer.headline, f"By {identifier.recogniser.title}. {answer.reason or ''}")
-    if answer.distance is not None:
-        _show_trials(identifier.pair_threshold, answer.distance, "Different people")
+    if answer.distance is not None and answer.threshold:
+        _show_trials(answer.threshold, answer.distance, "Different people")
     for chosen, slot in zip(both, ("query", "other"), strict=True):
         search_for_small_faces(chosen, slot)

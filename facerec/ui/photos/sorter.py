@@ -72,6 +72,8 @@ class Sorter:
         for number, group in shown:
             with grid.cell():
                 self._show_group(number, group, state)
+        if state.sorting.unclear:
+            self._show_unclear(state)
 
     def take_typed_names(self) -> None:
         """A name may arrive together with a click."""
@@ -122,6 +124,27 @@ class Sorter:
         ]
         toggle, labels = (take_out, ("", "Taken out")) if several else (None, None)
         show_tiles(tiles, key, 60, on_toggle=toggle, labels=labels, square=True)
+
+    def _show_unclear(self, state: _Sorted) -> None:
+        faces, key = state.sorting.unclear, f"unclear {self.key}"
+        st.caption(
+            f"Too small or unclear to be put in any group: {count_of(len(faces), 'face')}. If you "
+            "know one, click it, and it gets a group of its own."
+        )
+
+        def single_out(places: list[int], out: bool) -> None:
+            for at in places:
+                state.taken_out.setdefault(faces[at]) if out else state.taken_out.pop(
+                    faces[at], None
+                )
+
+        places = paged(range(len(faces)), 2 * _FACES_PER_PAGE, key)
+        pictures = thumbnail_uris(self.lab.store, [faces[at] for at in places], close=True)
+        tiles = [
+            Tile([uri], id=at, on=faces[at] in state.taken_out)
+            for at, uri in zip(places, pictures, strict=True)
+        ]
+        show_tiles(tiles, key, 60, on_toggle=single_out, labels=("", "Own group"), square=True)
 
 
 def _all_unnamed(names: Mapping[FaceKey, str]) -> bool:

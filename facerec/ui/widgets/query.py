@@ -14,7 +14,7 @@ from facerec.limits import MB
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import Photo, Points
 from facerec.pipeline.lab import Lab
-from facerec.pipeline.queries import Query, query_at
+from facerec.pipeline.queries import Query, main_query, query_at
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import close_dialog, open_dialog
 from facerec.ui.widgets.basic import paged
@@ -36,6 +36,7 @@ class NewPhoto:
     clicked: dict[int, Points] = field(default_factory=dict)
     searched: bool = False  # for small faces too
     face: int = 0  # the one that the user is looking at
+    opened: bool = False  # whether `face` has been set to the main one
     editing: bool | None = None  # None until the user or a missing face has decided
 
 
@@ -96,6 +97,8 @@ def choose_query(
     found = dict(enumerate(_faces_in(lab, new, slot, new.searched)))
     if dataset.aligned:
         found |= {at: query_at(new.image, xy) for at, xy in new.clicked.items()}
+    if not new.opened and found:
+        new.face, new.opened = main_query(list(found.values()), new.image) or 0, True
     new.face = min(new.face, max(len(found) - 1, 0))
     return Chosen(lab, list(found.values()), new=new)
 

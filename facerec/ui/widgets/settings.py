@@ -31,12 +31,14 @@ def choose_method(context: Context) -> None:
         "Method",
         [AUTO, *METHODS],
         required=True,
-        format_func=lambda name: (
-            "Auto" if name == AUTO else method_class(name).title.removesuffix(" faces")
-        ),
+        format_func=_short_title,
         wrap=True,
         **bound(context, "method", context.settings.method),
     )
+
+
+def _short_title(name: str) -> str:
+    return "Auto" if name == AUTO else method_class(name).title.split()[0]
 
 
 def explain_method(context: Context) -> str | None:

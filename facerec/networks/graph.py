@@ -31,6 +31,15 @@ class Graph:
         """0 keeps the size of that axis, and -1 takes what is left."""
         return self.node("Reshape", x, self.constant(shape, np.int64))
 
+    def as_floats(self, x: str) -> str:
+        return self.node("Cast", x, to=self._onnx.TensorProto.FLOAT)
+
+    def as_bytes(self, x: str) -> str:
+        return self.node("Cast", x, to=self._onnx.TensorProto.UINT8)
+
+    def channels_first(self, x: str) -> str:
+        return self.node("Transpose", x, perm=[0, 3, 1, 2])
+
     def finished(self, output: str) -> bytes:
         helper, types = self._onnx.helper, self._onnx.TensorProto
         pixels = helper.make_tensor_value_info(INPUT, types.UINT8, ["n", "height", "width", 3])

@@ -14,38 +14,49 @@ from facerec._support.arrays import Array
 from facerec._support.files import appearing_whole
 from facerec.errors import FacerecError
 from facerec.home import home
-from facerec.inference.graph import INPUT
+from facerec.networks.graph import INPUT
 
 _loading = threading.Lock()
 _sessions: dict[str, Any] = {}
 
 
-def run_graph(name: str, build: Callable[[], bytes], pixels: Array) -> Array:
-    """name: ends in -N; raise N whenever `build` changes."""
+def run_graph(name: str, version: str, build: Callable[[], bytes], pixels: Array) -> Array:
+    """Run the graph that `build` writes. Its version must change whenever that graph does."""
     with _loading:
         if name not in _sessions:
-            _sessions[name] = _session(_graph(home() / "assets" / f"{name}.graph", build))
+            file_name = f"{name}-{version}+{_runtime().__version__}.graph"
+            _sessions[name] = open_session(_graph(name, home() / "assets" / file_name, build))
     return _sessions[name].run(None, {INPUT: np.ascontiguousarray(pixels)})[0]
 
 
-def _session(graph: bytes) -> Any:
+def runtime_version() -> tuple[int, int]:
+    major, minor, *_ = _runtime().__version__.split(".")
+    return int(major), int(minor)
+
+
+def _runtime() -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or the library reports its use to its maker
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()  # in case the caller had loaded it already
+    return onnxruntime
+
+
+def open_session(graph: bytes) -> Any:
+    onnxruntime = _runtime()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # photos are spread over the cores instead
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
 
-def _graph(kept: Path, build: Callable[[], bytes]) -> bytes:
+def _graph(name: str, kept: Path, build: Callable[[], bytes]) -> bytes:
     with suppress(OSError):
         content = kept.read_bytes()
         if hashlib.sha256(graph := content[:-32]).digest() == content[-32:]:
             return graph
     graph = build()
-    for outdated in kept.parent.glob(f"{kept.stem.rpartition('-')[0]}-*.graph"):
+    for outdated in kept.parent.glob(f"{name}-*.graph"):
         with suppress(OSError):
             outdated.unlink()
     with suppress(FacerecError), appearing_whole(kept) as partial:  # else it is built each time
