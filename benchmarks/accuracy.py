@@ -99,7 +99,7 @@ def hard_cases():
 
 
 def main():
-    ours = "Default", "Gabor", "Eigen", "Fisher", "LBPH"
+    ours = "Default", "Gabor", "Eigen", "Fisher", "LBPH", "`dlib` method"
     heading(
         "Top-1 accuracy, %",
         "Test, and training photos each",

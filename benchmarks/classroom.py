@@ -51,7 +51,7 @@ def student(server, link, number, shots, all_in):
             visitor.rest(0.5)
         visitor.pause = lambda: random.uniform(0, 4)
         visitor.act("Class", f"{STUDENTS * PHOTOS} photos", {"Open the class's gallery": CLICK})
-        visitor.act("Evaluate", "Network")
+        visitor.act("Evaluate", "SFace")
         visitor.act("Identify", "Ranked matches")
     return visitor, uploads
 

@@ -4,8 +4,8 @@ import time
 
 import numpy as np
 
-# Development used seeds below 7000. Reported figures come from these.
-FRESH_SEEDS = range(7000, 7100)
+# Development used seeds below 9000. Reported figures come from these.
+FRESH_SEEDS = range(9000, 9100)
 
 
 def side_by_side(contenders, rounds=7):

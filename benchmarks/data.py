@@ -1,8 +1,10 @@
 """The photo sets, and larger ones made from them. Nothing made here is kept."""
 
+import csv
 import dataclasses
 import io
 import os
+import re
 import sys
 import zipfile
 from functools import cache
@@ -12,6 +14,8 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from benchmarks import simulated
+from benchmarks.common import FRESH_SEEDS
 from facerec import Lab, Settings
 from facerec.alignment.affine import apply_affine
 from facerec.assets import ORL, SFACE, find_detector
@@ -51,6 +55,39 @@ def path_of(name):
 @cache
 def default_lab(name):
     return Lab.from_path(ORL.fetch() if name == "orl" else path_of(name))
+
+
+def groups():
+    """Give the people of each group, as the labs "groups" and "london" name them."""
+    found = {
+        f"LFW, {folder.name}": sorted(person.name for person in folder.iterdir())
+        for folder in sorted(path_of("groups").iterdir())
+    }
+    for person in csv.DictReader(path_of("london-people.csv").read_text().splitlines()):
+        found.setdefault(f"London, {person['ethnicity']}", []).append(person["person"])
+    return {title: people for title, people in found.items() if len(people) > 1}
+
+
+def only(lab, people):
+    photos = [photo for photo in lab.collection.photos if photo.person in people]
+    return dataclasses.replace(lab, collection=Collection(photos))
+
+
+def with_bursts(name, folder, frames=5):
+    """Give a lab in which each photo, such as 3.jpg, has further frames, such as 3+1.jpg."""
+    lab, random = default_lab(name), np.random.default_rng(FRESH_SEEDS[0])
+    for photo in lab.collection.photos:
+        (path := folder / photo.path).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(lab.store.original(photo.digest))
+        pixels = lab.store.decoded(photo.digest).at(1).pixels
+        for number in range(1, frames):
+            frame = Image.fromarray(simulated.another_frame(pixels, random))
+            frame.save(path.with_stem(f"{path.stem}+{number}"), quality=90)
+    return Lab.from_path(folder)
+
+
+def original_of(path):
+    return re.sub(r"\+\d+(?=\.)", "", path)
 
 
 @cache

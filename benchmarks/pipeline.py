@@ -15,7 +15,7 @@ from benchmarks.common import heading, ms, row, side_by_side, timed
 from facerec import read_photos
 from facerec.assets import find_detector
 from facerec.limits import OWNER_LIMITS
-from facerec.methods import resnet
+from facerec.networks import sface
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.sources import list_path
 from facerec.pipeline.loading import load_photos
@@ -60,10 +60,8 @@ def beside_dlib():
 
     portraits = sorted(data.path_of("london").glob("*.jpg"))[:60]
     detecting, embedding = np.median(peers.dlib("times", portraits, 1), axis=0)
-    batches = [np.zeros((2, 150, 150, 3), np.uint8)] * 50  # a face and its mirror image
-    ratio_row(
-        "One embedding, per core", processor_seconds(resnet.embeddings, batches) / 2, embedding, 3
-    )
+    faces = [np.zeros((1, sface.SIDE, sface.SIDE, 3), np.uint8)] * 50
+    ratio_row("One embedding, per core", processor_seconds(sface.embeddings, faces), embedding, 3)
     images = [DecodedPhoto(path.read_bytes()) for path in portraits]
     ours = processor_seconds(find_detector().detect, images)
     ratio_row("Detection of a portrait, per core", ours, detecting, 3)

@@ -81,3 +81,14 @@ def misclicked(points_xy, random):
         ]
         points[[first, second]] = points[[second, first]]
     return points
+
+
+def another_frame(pixels, random):
+    """Give a photo as the next shot of a burst might show it: turned, shifted, cropped and lit."""
+    height, width = pixels.shape[:2]
+    degrees, zoom = random.uniform(-4, 4), random.uniform(1, 1.08)
+    matrix = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, zoom)
+    matrix[:, 2] += random.uniform(-0.03, 0.03, 2) * (width, height)
+    moved = cv2.warpAffine(pixels, matrix, (width, height), borderMode=cv2.BORDER_REFLECT)
+    lit = moved * random.uniform(0.92, 1.08) + random.normal(0, 2, moved.shape)
+    return lit.clip(0, 255).astype(np.uint8)

@@ -1,37 +1,51 @@
 """Grouping unnamed faces, and finding swapped names."""
 
 import resource
+import tempfile
+from pathlib import Path
 
 import numpy as np
 
 from benchmarks import data, peers
 from benchmarks.common import FRESH_SEEDS, heading, row, timed
 from facerec.evaluation.grouping import group_faces, suspects_among
+from facerec.methods.ranking import unit_rows
 from facerec.photos.group_photos import face_key
 from facerec.pipeline.sorting import sort_faces, unnamed_faces
 from tests.helpers import b_cubed, some_of
 
 
-def sorted_score(lab):
-    """Bystanders are sorted too, but have no true name to be scored by."""
+def sorted_cells(lab):
+    """Give the score, the groups and the unclear faces. Bystanders are sorted, but not scored."""
     pile = some_of(lab, lambda photo: photo._replace(person=""))
-    groups = sort_faces(pile, unnamed_faces(pile.collection)).groups
-    number = {face_key(face): at for at, group in enumerate(groups) for face in group.faces}
+    sorting = sort_faces(pile, unnamed_faces(pile.collection))
+    number = {face_key(face): at for at, group in enumerate(sorting.groups) for face in group.faces}
     found = [number.get(face_key(photo), -1 - photo.id) for photo in lab.collection.photos]
-    return b_cubed(found, data.codes_of(lab))
+    groups, unclear = {n for n in found if n >= 0}, sum(n < 0 for n in found)
+    return f"{b_cubed(found, data.codes_of(lab)):.3f}", len(groups), unclear
 
 
 def whispers_score(lab):
     (groups,) = peers.dlib("whispers", [peers.dlib_vectors(lab).tolist()], 1)
-    return b_cubed(groups, data.codes_of(lab))
+    return f"{b_cubed(groups, data.codes_of(lab)):.3f}"
+
+
+def piles():
+    yield from ((name, data.default_lab(name)) for name in ("everyday", "orl", "london"))
+    for title, people in data.groups().items():
+        if title.startswith("LFW"):
+            yield title, data.only(data.default_lab("groups"), people)
+    yield "LFW, all four groups", data.default_lab("groups")
+    with tempfile.TemporaryDirectory() as folder:
+        yield "everyday, three frames of each", data.with_bursts("everyday", Path(folder), 3)
 
 
 def main():
-    heading("Sorting, B-cubed F", "Photos", "facerec", "dlib's Chinese whispers")
-    for name in ("everyday", "orl", "london"):
-        lab = data.default_lab(name)
-        peer = f"{whispers_score(lab):.3f}" if peers.dlib_python() else "not installed"
-        row(name, f"{sorted_score(lab):.3f}", peer)
+    columns = "Photos", "People", "B-cubed F", "Groups", "Unclear", "dlib's Chinese whispers"
+    heading("Sorting", *columns)
+    for title, lab in piles():
+        peer = whispers_score(lab) if peers.dlib_python() else "not installed"
+        row(title, len(lab.collection.by_person), *sorted_cells(lab), peer)
 
     lab = data.default_lab("everyday")
     vectors = lab.untrained().pair_vectors(lab.features)
@@ -47,9 +61,8 @@ def main():
     row(*(f"{rate:.1%}" for rate in np.mean(rates, axis=0)))
 
     random = np.random.default_rng(0)
-    many = random.normal(0, 0.045, (1000, 128)).repeat(10, 0) + random.normal(
-        0, 0.03, (10_000, 128)
-    )
+    people = random.normal(0, 1.2, (1000, 128)).repeat(10, axis=0)
+    many = unit_rows(people + random.normal(0, 1, people.shape)).astype(np.float32)
     seconds = timed(lambda: group_faces(many))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     heading("10,000 simulated embeddings", "Time", "Peak of the whole process")

@@ -1,134 +1,241 @@
-"""Strangers, and comparing two photos, beside dlib at its usual threshold."""
+"""Identify's and Compare's verdicts, for each group of people, with SFace and dlib's network."""
 
 import tempfile
 from functools import cache
 from itertools import combinations
 from pathlib import Path
 
+import cv2
 import numpy as np
-from scipy.spatial.distance import cdist, pdist
 
-from benchmarks import data, peers
+from benchmarks import data
 from benchmarks.common import FRESH_SEEDS, heading, row
 from facerec import FacerecError, Lab
-from facerec.methods import METHODS
+from facerec.alignment.detector import face_size
+from facerec.photos.decoding import DecodedPhoto
+from facerec.photos.region import encode
+from facerec.pipeline.queries import main_query
 from facerec.samples.drawn import sample_files
 from tests.helpers import write_files
 
-DLIB_THRESHOLD = 0.6
-PAIRS = 1000  # of different people; all true pairs up to as many
+NETWORKS = "network", "dlib"
+OTHER_METHODS = "gabor", "eigenfaces", "fisherfaces", "lbph"
+MOST_PAIRS = 20_000  # of each kind
+
+
+def percent(rates):
+    return " / ".join(f"{100 * rate:.1f}" for rate in rates) or "–"
+
+
+def named_in(trial, people=None):
+    """Give the shares of strangers named, of known photos named rightly, and of those refused.
+
+    people: if given, only their photos count. A photo that was left out counts as not named.
+    """
+    verdicts, result = np.array(trial.test_verdicts), trial.evaluation
+    enrolled = trial.identifier.people
+    asked = np.array([photo.person for photo in trial.collection.photos if photo.split == "test"])
+    counted = np.isin(result.people, asked if people is None else people)
+    known, named = np.isin(result.people, enrolled), verdicts == "known"
+    known_count = np.isin(asked, result.people[counted & known]).sum()
+    return (
+        named[counted & ~known].mean() if (counted & ~known).any() else np.nan,
+        (named & result.right)[counted & known].sum() / known_count,
+        (verdicts == "stranger")[counted & known].sum() / known_count,
+    )
+
+
+def enrolling(lab, enrolled, photos_each, seed):
+    """Give the mask of training photos for some people, chosen at random."""
+    codes = data.codes_of(lab)
+    known = np.isin(codes, np.random.default_rng(seed).permutation(codes.max() + 1)[:enrolled])
+    return known & data.split_of(codes, photos_each, seed)
+
+
+def mean_named(trials, people=None):
+    """Give nothing where the method cannot tell strangers in these galleries."""
+    try:
+        rates = [named_in(t, people) for t in trials if t.identifier.threshold.accept is not None]
+    except FacerecError:  # Fisherfaces with one photo each
+        return ()
+    return np.mean(rates, axis=0) if rates else ()
+
+
+def seeds_for(method):
+    return FRESH_SEEDS if method == "network" else FRESH_SEEDS[:10]
+
+
+def strangers_by_group():
+    sizes = 1, 2, 5, 22
+    heading(
+        "Strangers of the same group named / known photos named, %",
+        *("Group", "Network", *(f"{size} enrolled" for size in sizes), "2 among 20 others"),
+    )
+    for title, people in data.groups().items():
+        name, photos_each = ("london", 1) if title.startswith("London") else ("groups", 3)
+        for method in NETWORKS:
+            whole, cells = data.default_lab(name).using(method=method), []
+            lab = data.only(whole, people)
+            for size in sizes:
+                masks = (enrolling(lab, size, photos_each, s) for s in seeds_for(method))
+                trials = (data.marked(lab, ~mask) for mask in masks if size < len(people))
+                cells.append(percent(mean_named(trials)[:2]))
+            trials = (among_others(whole, people, photos_each, s) for s in seeds_for(method))
+            row(title, method, *cells, percent(mean_named(trials, people)[:2]))
+
+
+def among_others(lab, people, photos_each, seed):
+    random, names = np.random.default_rng(seed), np.array([p.person for p in lab.collection.photos])
+    others = random.permutation(sorted(set(names) - set(people)))[:20]
+    known = np.isin(names, [*random.permutation(people)[:2], *others])
+    trains = known & data.split_of(data.codes_of(lab), photos_each, seed)
+    return data.marked(lab, ~trains, kept=trains | np.isin(names, people))
+
+
+def known_and_bursts(scratch):
+    heading(
+        "30 everyday people enrolled: strangers named / known named / known refused, %",
+        *("Method", "Photos each", "As they are", "Each as a burst of five"),
+    )
+    plain, bursts = data.default_lab("everyday"), data.with_bursts("everyday", scratch / "bursts")
+    originals = [photo.path for photo in plain.collection.photos]
+    place = {path: at for at, path in enumerate(originals)}
+    sources = np.array([place[data.original_of(photo.path)] for photo in bursts.collection.photos])
+    is_original = np.isin([photo.path for photo in bursts.collection.photos], originals)
+    for method in (*NETWORKS, *OTHER_METHODS):
+        for photos_each in (3, 1):
+            masks = [enrolling(plain, 30, photos_each, seed) for seed in seeds_for(method)]
+            alone = mean_named(data.marked(plain.using(method=method), ~mask) for mask in masks)
+            framed = mean_named(
+                data.marked(
+                    bursts.using(method=method), ~mask[sources], mask[sources] | is_original
+                )
+                for mask in masks
+            )
+            row(method, photos_each, percent(alone), percent(framed))
+
+
+def on_orl():
+    heading("30 ORL people enrolled, 5 photos each", "Method", "Strangers / known / refused, %")
+    for method in (*NETWORKS, *OTHER_METHODS):
+        lab = data.default_lab("orl").using(method=method)
+        masks = (enrolling(lab, 30, 5, seed) for seed in FRESH_SEEDS[:20])
+        row(method, percent(mean_named(data.marked(lab, ~mask) for mask in masks)))
+
+
+def main_faces(identifier, contents):
+    """Give each photo's main face, as Compare takes it, or None."""
+    queries = []
+    for content in contents:
+        found = identifier.find_faces(image := DecodedPhoto(content))
+        main = main_query(found, image) if found else None
+        queries.append(None if main is None else found[main])
+    return queries
 
 
 @cache
-def dlib_vectors(name):
-    return peers.dlib_vectors(data.default_lab(name)) if peers.dlib_python() else None
+def main_faces_of(name):
+    lab = data.default_lab(name)
+    contents = (lab.store.original(photo.digest) for photo in lab.collection.photos)
+    return main_faces(data.default_lab("everyday").identifier, contents)
 
 
-def strangers(name, method, enrolled, photos_each, seeds):
-    lab, ours, theirs = data.default_lab(name).using(method=method), [], []
-    codes, vectors = data.codes_of(lab), dlib_vectors(name)
-    for seed in seeds:
-        known = np.isin(codes, np.random.default_rng(seed).permutation(codes.max() + 1)[:enrolled])
-        trains = known & data.split_of(codes, photos_each, seed)
-        trial, stranger = data.marked(lab, ~trains), ~known[~trains]
-        assert len(trial.dataset.photos) == len(codes), "a photo was left out"
-        result, threshold = trial.evaluation, trial.identifier.threshold
-        accepted, refused = result.distance < threshold.accept, result.distance >= threshold.refuse
-        rates = (
-            accepted[stranger],
-            (accepted & result.right)[~stranger],
-            refused[stranger],
-            refused[~stranger],
-        )
-        ours.append([part.mean() for part in rates])
-        if vectors is not None and method == "auto":
-            distances = cdist(vectors[~trains], vectors[trains])
-            accepted = distances.min(axis=1) < DLIB_THRESHOLD
-            right = codes[trains][distances.argmin(axis=1)] == codes[~trains]
-            theirs.append([accepted[stranger].mean(), (accepted & right)[~stranger].mean()])
-    dlib = "{:.1%}, {:.1%}".format(*np.mean(theirs, axis=0)) if theirs else "–"
-    label = f"{name}, {enrolled} with {photos_each}, {trial.model.title}"
-    row(label, *(f"{rate:.1%}" for rate in np.mean(ours, axis=0)), dlib)
+def compared(identifier, name, people=None, most=MOST_PAIRS):
+    """Give the shares of different people taken for one, and of true pairs accepted and refused."""
+    names = [photo.person for photo in data.default_lab(name).collection.photos]
+    queries = main_faces_of(name)
+    chosen = [at for at, person in enumerate(names) if people is None or person in people]
+    pairs = np.random.default_rng(FRESH_SEEDS[0]).permutation(list(combinations(chosen, 2)))
+    same = np.array([names[a] == names[b] for a, b in pairs])
 
+    def answer(first, second):
+        return identifier.compare_faces(first, second).same if first and second else None
 
-def sampled_pairs(codes):
-    """Of the same person, and of different people."""
-    pairs = np.array(list(combinations(range(len(codes)), 2)))
-    pairs = pairs[np.random.default_rng(FRESH_SEEDS[0]).permutation(len(pairs))]
-    same = codes[pairs[:, 0]] == codes[pairs[:, 1]]
-    return pairs[same][:PAIRS], pairs[~same][:PAIRS]
-
-
-def outsiders(identifier, asked):
-    """Different people taken for one, true pairs accepted, and photos that are named."""
-    queries = [
-        identifier.find_faces(asked.store.decoded(p.digest))[0] for p in asked.collection.photos
-    ]
-    remember_features(identifier.recogniser)
-    true, false = (
-        np.mean([identifier.compare_faces(queries[a], queries[b]).same is True for a, b in pairs])
-        for pairs in sampled_pairs(data.codes_of(asked))
+    false, true = (
+        [answer(queries[a], queries[b]) for a, b in some[:most]]
+        for some in (pairs[~same], pairs[same])
     )
-    return (
-        false,
-        true,
-        np.mean([identifier.identify_face(q, 1).verdict == "known" for q in queries]),
-    )
+    return false.count(True) / len(false), *(true.count(w) / len(true) for w in (True, False))
 
 
-def remember_features(recogniser):
-    """Each face is in many pairs."""
-    known, describe = {}, type(recogniser).features
-
-    def features(faces):
-        for face in faces:
-            if face.tobytes() not in known:
-                known[face.tobytes()] = describe(recogniser, face[None])[0]
-        return np.array([known[face.tobytes()] for face in faces])
-
-    recogniser.features = features
-
-
-def comparing(sample):
+def comparing_by_group():
     heading(
-        "Compare and Identify on other photos: two taken for one / one taken for one / named",
+        "Compare, with the everyday gallery: two taken for one / one accepted / one refused, %",
+        *("Photos", *NETWORKS),
+    )
+    identifiers = [data.default_lab("everyday").using(method=m).identifier for m in NETWORKS]
+    sets = {"Everyday": None} | data.groups()
+    for title, people in sets.items():
+        name = {"Everyday": "everyday", "London": "london"}.get(title.split(",")[0], "groups")
+        ours = compared(identifiers[0], name, people)
+        row(title, percent(ours), percent(compared(identifiers[1], name, people, 2000)))
+
+
+def comparing_elsewhere(scratch):
+    heading(
+        "Compare on photos unlike the gallery's: two taken for one / one accepted / refused, %",
         *("Gallery", "Method", "London", "Everyday"),
     )
-    galleries = {"sample": sample} | {n: data.default_lab(n) for n in ("orl", "london", "everyday")}
-    for name, gallery in galleries.items():
-        for method in METHODS:
-            try:
-                identifier = gallery.using(method=method).identifier
-            except FacerecError:  # Fisherfaces with one photo each
-                continue
-            cells = []
-            for asked in ("london", "everyday"):
-                false, true, named = outsiders(identifier, data.default_lab(asked))
-                cells.append(
-                    f"{false:.1%} / {true:.1%} / " + ("–" if asked == name else f"{named:.1%}")
-                )
-            row(name, identifier.recogniser.title, *cells)
-    if peers.dlib_python():
-        cells = []
-        for asked in ("london", "everyday"):
-            close, codes = (
-                pdist(dlib_vectors(asked)) < DLIB_THRESHOLD,
-                data.codes_of(data.default_lab(asked)),
-            )
-            same = pdist(codes[:, None]) == 0
-            cells.append(f"{close[~same].mean():.1%} / {close[same].mean():.1%} / –")
-        row("–", "dlib", *cells)
+    sample = Lab.from_path(write_files(scratch / "sample", sample_files()))
+    for name, gallery in {"sample": sample, "london": data.default_lab("london")}.items():
+        for method in ("network", "gabor", "eigenfaces", "lbph"):
+            identifier = gallery.using(method=method).identifier
+            cells = (compared(identifier, asked, most=1000) for asked in ("london", "everyday"))
+            row(name, method, *map(percent, cells))
+
+
+def poor_faces():
+    heading(
+        "Poor faces, with 40 everyday people enrolled",
+        *("Photos", "Faces found", "Named rightly", "Named wrongly", "Unclear"),
+        "Pairs of two taken for one",
+    )
+    lab = data.default_lab("everyday").using(
+        split="random", train_per_person=3, seed=FRESH_SEEDS[0]
+    )
+    tests = lab.dataset.pick(lab.dataset.test)
+
+    def changed(change):
+        for photo in tests:
+            pixels = lab.store.decoded(photo.digest).at(1).pixels
+            yield photo.person, encode(change(pixels, face_size(np.array(photo.points))), "JPEG")
+
+    def blurred(share):
+        return changed(lambda pixels, width: cv2.GaussianBlur(pixels, (0, 0), share * width))
+
+    def shrunk(to):
+        def resized(pixels, width):
+            return cv2.resize(pixels, None, None, to / width, to / width, cv2.INTER_AREA)
+
+        return changed(resized)
+
+    animals = sorted(data.path_of("animals").glob("*.jpg"))
+    sets = {
+        "Everyday, as they are": changed(lambda pixels, _: pixels),
+        "Blurred by 5% of the face": blurred(0.05),
+        "Blurred by 8%": blurred(0.08),
+        "Faces of 24 px": shrunk(24),
+        "Faces of 12 px": shrunk(12),
+        "Animals": ((path.name, path.read_bytes()) for path in animals),
+    }
+    for title, photos in sets.items():
+        people, contents = zip(*photos, strict=True)
+        queries = zip(people, main_faces(lab.identifier, contents), strict=True)
+        found = [(person, query) for person, query in queries if query]
+        answers = [(person, lab.identifier.identify_face(query)) for person, query in found]
+        named = [answer.person == person for person, answer in answers if answer.person]
+        unclear = sum(answer.verdict == "unclear" for _, answer in answers)
+        pairs = [(a, b) for (p, a), (q, b) in combinations(found[:150], 2) if p != q]
+        false = np.mean([lab.identifier.compare_faces(*pair).same is True for pair in pairs])
+        counts = named.count(True), named.count(False), unclear
+        row(title, f"{len(found)} of {len(people)}", *counts, f"{false:.2%}")
 
 
 def main():
-    heading(
-        "Strangers, at the default rate of 5%",
-        *("People enrolled, and photos each", "Strangers accepted", "Known named rightly"),
-        *("Strangers refused", "Known refused", "dlib: accepted, named"),
-    )
-    for enrolled in (30, 10, 5, 2, 1):
-        strangers("everyday", "auto", enrolled, 3, FRESH_SEEDS)
-    for method in ("auto", *list(METHODS)[1:]):
-        strangers("orl", method, 30, 5, FRESH_SEEDS[:20])
-    with tempfile.TemporaryDirectory() as folder:
-        comparing(Lab.from_path(write_files(Path(folder), sample_files())))
+    with tempfile.TemporaryDirectory() as scratch:
+        strangers_by_group()
+        known_and_bursts(Path(scratch))
+        on_orl()
+        comparing_by_group()
+        comparing_elsewhere(Path(scratch))
+        poor_faces()

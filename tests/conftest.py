@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 
 from facerec import Lab
-from facerec.assets import ORL, RESNET, find_detector
+from facerec.assets import ORL, RESNET, SFACE, find_detector
 from facerec.cli import main
 from facerec.samples.drawn import sample_files
 from tests.helpers import write_files
@@ -47,6 +47,11 @@ def detector(isolated):
 
 @pytest.fixture(scope="session")
 def network(detector):
+    return SFACE.find() or pytest.skip("the SFace network is in no FACEREC_ASSETS folder")
+
+
+@pytest.fixture(scope="session")
+def dlib_network(detector):
     return RESNET.find() or pytest.skip("dlib's network is in no FACEREC_ASSETS folder")
 
 
@@ -64,6 +69,12 @@ def london(detector):
 @pytest.fixture(scope="session")
 def everyday(network):
     return Lab.from_path(folder_of("everyday"))
+
+
+@pytest.fixture(scope="session")
+def groups(network):
+    """People of four ethnic groups. A photo's path starts with its group."""
+    return Lab.from_path(folder_of("groups"))
 
 
 @pytest.fixture(scope="session")

@@ -1,32 +1,62 @@
 import bz2
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import cv2
 import numpy as np
+import onnx
 import pytest
 from PIL import Image
 
-from facerec import FacerecError, Identifier, Network
-from facerec.alignment.crops import Crop, CropKind
+from facerec import DlibNetwork, FacerecError, Identifier, Network
 from facerec.alignment.detector import face_size
 from facerec.alignment.review import review_doubts
 from facerec.alignment.yunet import faces_in
-from facerec.assets import RESNET
-from facerec.methods import resnet
-from facerec.networks import running
+from facerec.assets import RESNET, SFACE
+from facerec.networks import dlib_resnet, running, sface
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import as_points
 from facerec.samples.drawn import drawn_photos, sample_files
 from facerec.workspace.adding import add_import
 from facerec.workspace.store import Workspace
+from tests.conftest import folder_of
 from tests.helpers import POINTS, lab_of, load, saved, some_of, workspace_of
 
 
-def test_the_embeddings_are_dlibs(network):
+@pytest.mark.parametrize(("brightness", "median", "least"), [(1, 0.993, 0.98), (0.2, 0.985, 0.965)])
+def test_the_embeddings_are_opencvs(everyday, groups, tmp_path, brightness, median, least):
+    """Two photos of one person have a cosine of about 0.6."""
+    model = onnx.load(SFACE.find())
+    for weights in [each for each in model.graph.input if each.name != "data"]:
+        model.graph.input.remove(weights)  # OpenCV refuses a file that lists them as inputs
+    onnx.save(model, tmp_path / "sface.onnx")
+    theirs = cv2.FaceRecognizerSF.create(str(tmp_path / "sface.onnx"), "")
+    dark_skinned = [at for at, p in enumerate(groups.dataset.photos) if p.path.startswith("black")]
+    faces = np.concatenate([everyday.faces(range(0, 400, 20)), groups.faces(dark_skinned[::15])])
+    faces = (faces * brightness).astype(np.uint8)
+    expected = np.vstack([theirs.feature(face[..., ::-1].copy()).copy() for face in faces])
+    ours = sface.embeddings(faces)
+    lengths = [np.linalg.norm(each, axis=1) for each in (ours, expected)]
+    cosines = (ours * expected).sum(axis=1) / lengths[0] / lengths[1]
+    assert np.median(cosines) > median
+    assert cosines.min() > least
+    assert lengths[0] == pytest.approx(lengths[1], rel=0.08)
+
+
+def test_the_scales_are_those_that_the_script_measures(groups):
+    from benchmarks.sface_scales import measured_scales
+
+    if not (folder_of("groups").parent / "lfw-3-folds.zip").exists():
+        pytest.skip("lfw-3-folds.zip is not beside groups/")
+    ratios = measured_scales().astype(float) / np.load(sface.SCALES_FILE)
+    assert np.median(abs(ratios - 1)) < 0.02  # other versions of OpenCV resample a little apart
+
+
+def test_the_embeddings_are_dlibs(dlib_network):
     """The file holds what dlib 19.24.2's `compute_face_descriptor` gives for these patterns."""
     y, x, c = np.indices((150, 150, 3))
     patterns = (
@@ -34,8 +64,8 @@ def test_the_embeddings_are_dlibs(network):
         128 + 100 * np.sin(x / 17 + c) * np.cos(y / 11),
     )
     expected = json.loads(Path(__file__).with_name("dlib_embeddings.json").read_text())
-    gaps = np.linalg.norm(resnet.embeddings(np.array(patterns).astype(np.uint8)) - expected, axis=1)
-    assert gaps.max() < 0.06  # 8 bits cost this much; two photos of one person lie 0.48 apart
+    ours = dlib_resnet.embeddings(np.array(patterns).astype(np.uint8))
+    assert ours == pytest.approx(np.array(expected), abs=1e-3)
 
 
 def test_the_detectors_network_is_opencvs(detector):
@@ -48,23 +78,23 @@ def test_the_detectors_network_is_opencvs(detector):
 
 
 def test_the_unpacked_file_serves_and_is_converted_once(
-    network, tmp_path, monkeypatch, no_detector
+    dlib_network, tmp_path, monkeypatch, no_detector
 ):
     monkeypatch.setenv("FACEREC_HOME", str(tmp_path))
-    face, built, build = np.zeros((1, 150, 150, 3), np.uint8), [], resnet.onnx_model
+    face, built, build = np.zeros((1, 150, 150, 3), np.uint8), [], dlib_resnet.onnx_model
     monkeypatch.setattr(running, "_sessions", {})
-    monkeypatch.setattr(resnet, "onnx_model", lambda file: built.append(1) or build(file))
+    monkeypatch.setattr(dlib_resnet, "onnx_model", lambda file: built.append(1) or build(file))
     with pytest.raises(FacerecError, match="needs dlib's"):
-        resnet.embeddings(face)
-    content = network.read_bytes()
-    RESNET.install(bz2.decompress(content) if network.suffix == ".bz2" else content)
+        dlib_resnet.embeddings(face)
+    content = dlib_network.read_bytes()
+    RESNET.install(bz2.decompress(content) if dlib_network.suffix == ".bz2" else content)
     (tmp_path / "assets" / "dlib-resnet-0.graph").write_bytes(b"of an earlier release")
     for damaged in (False, False, True):
         if damaged:
             (kept,) = tmp_path.glob("assets/*.graph")
             kept.write_bytes(b"cut short")
         running._sessions.clear()  # as after a restart
-        assert resnet.embeddings(face).shape == (1, 128)
+        assert dlib_resnet.embeddings(face).shape == (1, 128)
         assert len(built) == 1 + damaged
 
 
@@ -73,29 +103,30 @@ def test_the_runtime_is_told_not_to_report_before_it_loads(network, tmp_path):
         "import os, sys, numpy\n"
         "sys.addaudithook(lambda event, args: event == 'import' and args[0] == 'onnxruntime'"
         " and print(os.environ.get('ORT_DISABLE_TELEMETRY')))\n"
-        "from facerec import Network; Network().features(numpy.zeros((1, 150, 150, 3)))"
+        "from facerec import Network; Network().features(numpy.zeros((1, 112, 112, 3)))"
     )
     environment = {k: v for k, v in os.environ.items() if k != "ORT_DISABLE_TELEMETRY"}
     assert subprocess.check_output([sys.executable, "-c", code], env=environment).split() == [b"1"]
 
 
 def test_values_from_0_to_1_are_got_right_and_other_shapes_refused(network):
-    faces = np.random.default_rng(0).integers(0, 256, (2, 150, 150, 3), np.uint8)
+    faces = np.random.default_rng(0).integers(0, 256, (2, 112, 112, 3), np.uint8)
     assert Network().features(faces / 255) == pytest.approx(Network().features(faces), abs=1e-3)
     for wrong in (faces[..., 0], faces[:, :64, :64], faces * 257.0):
         with pytest.raises(FacerecError):
             Network().features(wrong)
 
 
-def test_a_faces_features_do_not_depend_on_its_company(network):
-    faces = np.random.default_rng(0).integers(0, 256, (11, 150, 150, 3), np.uint8)
-    alone = np.vstack([Network().features(face[None]) for face in faces])
-    assert np.array_equal(Network().features(faces), alone)
+@pytest.mark.parametrize("method", [Network, DlibNetwork])
+def test_a_faces_features_do_not_depend_on_its_company(network, dlib_network, method):
+    faces = np.random.default_rng(0).integers(0, 256, (11, *method.crop.array_shape), np.uint8)
+    alone = np.vstack([method().features(face[None]) for face in faces])
+    assert method().features(faces) == pytest.approx(alone, abs=1e-6)
 
 
 def test_embeddings_are_stored_with_the_photos(network, tmp_path, monkeypatch):
-    files, embedded, embed = sample_files(3, 3), [], resnet.embeddings
-    monkeypatch.setattr(resnet, "embeddings", lambda f: embedded.append(len(f) // 2) or embed(f))
+    files, embedded, embed = sample_files(3, 3), [], sface.embeddings
+    monkeypatch.setattr(sface, "embeddings", lambda f: embedded.append(len(f)) or embed(f))
     path = workspace_of(
         tmp_path / "w.sqlite", {p: c for p, c in files.items() if "3." not in p}
     ).path
@@ -107,16 +138,17 @@ def test_embeddings_are_stored_with_the_photos(network, tmp_path, monkeypatch):
 
 def test_auto_says_which_method_runs_and_what_is_lost(network, monkeypatch):
     lab = lab_of(sample_files(3, 3))
-    assert lab.choice == ("network", "Network is used, as it is the most accurate that there is.")
+    reason = "SFace network is used, as it is the most accurate that there is."
+    assert lab.choice == ("network", reason)
     assert "needs alignment" in lab.using(align="none").choice.reason
     monkeypatch.setenv("FACEREC_ASSETS", "")
     assert lab.using().choice.name == "gabor"
     assert "missing: photos from different days" in lab.using().choice.reason
-    with pytest.raises(FacerecError, match=r"Network cannot run.*FACEREC_ASSETS"):
+    with pytest.raises(FacerecError, match=r"SFace network cannot run.*FACEREC_ASSETS"):
         lab.using(method="network").model  # noqa: B018
 
 
-@pytest.mark.parametrize(("photos_each", "least"), [(1, 0.9), (3, 0.965)])
+@pytest.mark.parametrize(("photos_each", "least"), [(1, 0.955), (3, 0.985)])
 def test_everyday_photos_are_recognised(everyday, photos_each, least):
     splits = (
         everyday.using(split="random", train_per_person=photos_each, seed=s) for s in range(15)
@@ -124,21 +156,28 @@ def test_everyday_photos_are_recognised(everyday, photos_each, least):
     assert np.mean([lab.evaluation.top(1) for lab in splits]) > least
 
 
-def test_texture_counts_only_where_the_gallery_bears_it_out(everyday, orl):
+def test_texture_counts_only_where_the_gallery_bears_it_out(everyday, orl, dlib_network):
+    everyday, orl = everyday.using(method="dlib"), orl.using(method="dlib")
     assert [float(lab.model.texture_[0]) for lab in (everyday, orl)] == pytest.approx([0, 0.4])
     assert orl.using(train_per_person=1).evaluation.top(1) > 0.99
 
 
+def test_auto_never_chooses_dlibs_network(dlib_network, tmp_path, monkeypatch):
+    shutil.copy(dlib_network, tmp_path)
+    monkeypatch.setenv("FACEREC_ASSETS", str(tmp_path))
+    lab = lab_of(sample_files(3, 3))
+    assert (lab.method, lab.using(method="dlib").evaluation.correct) == ("gabor", 3)
+
+
+@pytest.mark.parametrize("crop", [Network.crop, DlibNetwork.crop])
 @pytest.mark.parametrize("point", range(5))
-def test_one_misplaced_point_hardly_moves_the_networks_crop(point):
+def test_one_misplaced_point_hardly_moves_the_networks_crop(point, crop):
     points_xy = np.array(POINTS, float)
     slipped = points_xy + np.outer(
         np.arange(5) == point, [[-30, 25], [25, 60], [-5, -45], [-20, -50], [5, -70]][point]
     )
     corners = np.array([[41, 58, 1], [75, 103, 1]]).T
-    right, wrong = (
-        Crop(CropKind.FACE, (150, 150)).matrix(xy) @ corners for xy in (points_xy, slipped)
-    )
+    right, wrong = (crop.matrix(xy) @ corners for xy in (points_xy, slipped))
     assert abs(right - wrong).max() < 6
 
 
@@ -200,10 +239,16 @@ def test_a_labelled_photo_with_bystanders_gives_its_own_persons_face(london, net
     files = london_files(london, 2) | {
         "001_5.jpg": side_by_side("004_08.jpg", "005_08.jpg", "001_08.jpg"),  # by its likeness
         "006_1.jpg": side_by_side("004_03.jpg", "006_03.jpg", "005_03.jpg"),  # by its place
+        "002_5.jpg": side_by_side("004_08.jpg", "009_08.jpg", "008_08.jpg"),  # none is like them
         "007_1.jpg": side_by_side("004_03.jpg", "007_03.jpg"),
     }
     photos = [photo for photo in load(files).found.photos if len(photo.detected) > 1]
-    assert [photo.points and int(photo.points[2][0] // 450) for photo in photos] == [2, 1, None]
+    assert [photo.points and int(photo.points[2][0] // 450) for photo in photos] == [
+        2,
+        None,
+        1,
+        None,
+    ]
     assert all("faces" in doubt for doubt in review_doubts(photos))
 
 

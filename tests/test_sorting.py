@@ -10,15 +10,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from facerec import FacerecError
+from facerec import FacerecError, Settings
 from facerec.cli import main
 from facerec.errors import OutOfDateError
 from facerec.evaluation.grouping import group_faces, suspects_among
 from facerec.limits import OWNER_LIMITS
+from facerec.methods.ranking import unit_rows
 from facerec.photos.group_photos import face_key
 from facerec.photos.sources import list_uploads
 from facerec.pipeline import sorting
 from facerec.pipeline.batch import Batch
+from facerec.pipeline.detection import awaiting_detection, detect_faces
+from facerec.pipeline.patch_plan import PatchPlan
 from facerec.pipeline.sorting import likely_mistakes, sort_faces, unnamed_faces
 from facerec.samples.drawn import sample_files
 from facerec.workspace import edits
@@ -36,39 +39,102 @@ from tests.helpers import (
 
 
 def embeddings(counts, own, apart, seed=0):
-    """With these usual distances within and between people."""
+    """Give unit vectors with these usual cosines within and between people."""
     random, people = np.random.default_rng(seed), np.repeat(np.arange(len(counts)), counts)
-    centres = random.normal(0, np.sqrt(apart**2 - own**2) / 16, (len(counts), 128))
-    return centres[people] + random.normal(0, own / 16, (len(people), 128)), people
+    centres = random.normal(0, np.sqrt(apart), 512) + random.normal(
+        0, np.sqrt(own - apart), (len(counts), 512)
+    )
+    noise = random.normal(0, np.sqrt(1 - own), (len(people), 512))
+    return unit_rows(centres[people] + noise), people
 
 
 @given(
     st.lists(st.integers(3, 9), min_size=1, max_size=8),
-    st.sampled_from([(0.25, 0.58), (0.52, 0.85)]),
+    st.sampled_from([(0.9, 0.3), (0.55, 0.1)]),
 )
-def test_one_setting_groups_one_sitting_and_many_years(counts, distances):
-    vectors, people = embeddings(counts, *distances)
+def test_one_setting_groups_one_sitting_and_many_years(counts, cosines):
+    vectors, people = embeddings(counts, *cosines)
     assert b_cubed(group_faces(vectors), people) > 0.9
+
+
+@given(st.lists(st.integers(1, 6), min_size=1, max_size=6), st.integers(0, 9))
+def test_more_frames_of_a_photo_never_split_a_person(counts, seed):
+    vectors, _ = embeddings(counts, 0.55, 0.1, seed)
+    repeated = np.repeat(np.arange(len(vectors)), 3)
+    alone, framed = group_faces(vectors), group_faces(vectors[repeated])
+    assert b_cubed(framed, alone[repeated]) == 1
 
 
 @pytest.mark.parametrize("count", [0, 1, 2, 20])
 def test_different_people_stay_apart(count):
-    assert len(set(group_faces(embeddings([1] * 20, 0.4, 0.8)[0][:count]))) == count
+    assert len(set(group_faces(embeddings([1] * 20, 0.6, 0.2)[0][:count]))) == count
+
+
+@pytest.mark.parametrize(("cosine", "groups"), [(0.53, 2), (0.8, 1)])
+def test_two_faces_of_one_photo_are_joined_only_by_a_close_match(cosine, groups):
+    vectors = np.array([[1, 0], [cosine, np.sqrt(1 - cosine**2)]])
+    assert len(set(group_faces(vectors, photos=["a", "b"]))) == 1
+    assert len(set(group_faces(vectors, photos=["a", "a"]))) == groups
 
 
 def test_a_misfiled_photo_and_an_outsider_are_suspected():
-    vectors, people = embeddings([5, 5, 5, 1], 0.45, 0.85)
+    vectors, people = embeddings([5, 5, 5, 1], 0.6, 0.1)
     people[[0, 15]] = 1, 2
     assert suspects_among(vectors, people) == [(0, 0), (15, None)]
 
 
-def test_everyday_photos_are_sorted(everyday):
-    pile = some_of(everyday, lambda photo: photo._replace(person=""))
-    truth = {face_key(photo): photo.person for photo in everyday.collection.photos}
+@pytest.mark.parametrize(("name", "least"), [("everyday", 0.96), ("groups", 0.98), ("orl", 0.98)])
+def test_real_photos_are_sorted(request, network, name, least):
+    lab = request.getfixturevalue(name)
+    pile = some_of(lab, lambda photo: photo._replace(person=""))
     groups = sort_faces(pile, unnamed_faces(pile.collection)).groups
-    found = [(at, truth.get(face_key(f))) for at, group in enumerate(groups) for f in group.faces]
-    numbers, people = zip(*(each for each in found if each[1]), strict=True)
-    assert b_cubed(numbers, np.unique(people, return_inverse=True)[1]) >= 0.95
+    number = {face_key(face): at for at, group in enumerate(groups) for face in group.faces}
+    found = [number.get(face_key(photo), -1 - photo.id) for photo in lab.collection.photos]
+    assert b_cubed(found, np.array([photo.person for photo in lab.collection.photos])) >= least
+    assert sum(group < 0 for group in found) <= 0.01 * len(found)
+
+
+def test_animals_are_unclear_and_in_no_group(cli, network, tmp_path):
+    result = cli("sort", folder_of("animals"), "--output", tmp_path / "out")
+    assert (result["groups"], len(result["unclear"]) + len(result["skipped"])) == ([], 28)
+    assert len(list((tmp_path / "out/Unclear").iterdir())) == len(result["unclear"]) > 0
+
+
+def crowd(london, large, small, side):
+    """Give a scene of one large portrait, and of small ones that are `side` pixels high."""
+    scene, paths = Image.new("RGB", (1600, 900), "grey"), sorted(london.glob("*_03.jpg"))
+    scene.paste(Image.open(paths[0]).resize((large, large)))
+    for at, path in enumerate(paths[1 : small + 1]):
+        corner = 900 + at % 5 * (side + 4), at // 5 * (side + 4)
+        scene.paste(Image.open(path).resize((side, side)), corner)
+    return saved(scene, "JPEG", quality=92)
+
+
+def test_sorting_finds_every_face_that_identify_finds(cli, london, everyday, tmp_path):
+    scene = crowd(london, 900, 10, 80)
+    assert len(everyday.identifier.identify(scene)) == 11
+    assert len(cli("sort", write_files(tmp_path / "in", {"ada/1.jpg": scene}))["groups"]) == 11
+    stored = workspace_of(tmp_path / "w.sqlite", {"IMG_1.jpg": scene}).collection()
+    assert len(unnamed_faces(stored)) == 11
+
+
+def test_a_photo_that_loses_its_name_is_searched_and_keeps_its_face(london, detector, tmp_path):
+    workspace = workspace_of(tmp_path / "w.sqlite", {"ada/1.jpg": crowd(london, 900, 10, 80)})
+    (named,) = workspace.collection().photos
+    assert named.person == "ada"
+    edits.name_sorted(workspace, {face_key(named): "ada"}, "")
+    waiting = awaiting_detection(workspace.collection(), Settings())
+    for batch in detect_faces(workspace, waiting, detector, PatchPlan(Settings())):
+        edits.save_detections(workspace, batch)
+    (photo,) = workspace.collection().photos
+    assert (len(named.detected) < 11, len(photo.detected), photo.points) == (True, 11, named.points)
+    assert awaiting_detection(workspace.collection(), Settings()) == []
+
+
+def test_a_crowds_tiny_faces_are_unclear(cli, london, network, tmp_path):
+    result = cli("sort", write_files(tmp_path, {"crowd.jpg": crowd(london, 900, 40, 40)}))
+    assert [len(group) for group in result["groups"]] == [1]
+    assert len(result["unclear"]) > 20
 
 
 def test_enrolled_people_are_suggested_and_strangers_are_not(everyday):
@@ -145,7 +211,7 @@ def test_a_rescaled_or_resaved_copy_stays_on_its_original_side(no_detector, scal
 
 
 def test_shots_from_one_sitting_are_not_copies(orl):
-    assert len(set(orl.dataset.pictures)) == 400
+    assert len(set(orl.picture_numbers(orl.dataset.photos))) == 400
 
 
 def test_identify_takes_folders_and_zips_and_passes_over_bad_files(

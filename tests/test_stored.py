@@ -72,11 +72,29 @@ def test_format_2_opens_whole(tmp_path, name):
     assert workspace.lab().evaluation.people.tolist() == ["=1+1"]
 
 
-@pytest.mark.parametrize("method", ["eigenfaces", "fisherfaces", "gabor", "lbph", "network"])
+@pytest.mark.parametrize("method", ["eigenfaces", "fisherfaces", "gabor", "lbph", "dlib"])
 def test_a_model_of_format_1_still_names_its_people(method, request):
-    if method == "network":
-        request.getfixturevalue("network")
-    identifier = Identifier.load(STORED / f"model-1-{method}.facerec")
+    if method == "dlib":
+        request.getfixturevalue("dlib_network")
+    file = STORED / f"model-1-{'network' if method == 'dlib' else method}.facerec"
+    require_its_people_named(Identifier.load(file), method)
+
+
+def test_a_model_of_format_2_still_names_its_people(network):
+    require_its_people_named(Identifier.load(STORED / "model-2-network.facerec"), "network")
+
+
+@pytest.mark.parametrize("name", ["format-2-dlib-runs.sqlite", "format-2-dlib-runs.zip"])
+def test_runs_of_the_former_network_open_as_dlibs_and_the_workspace_moves_on(tmp_path, name):
+    workspace = opened(name, tmp_path)
+    kept, comparison = workspace.runs().values()
+    assert kept.settings == Settings("dlib", "both", "first", 1, texture=0.2)
+    assert (kept.scores[0].method, kept.scores[0].accuracies) == ("dlib network", [1.0])
+    assert [score.method for score in comparison.scores[:2]] == ["dlib network", "Gabor faces"]
+    assert workspace.details().settings.method == "network"
+
+
+def require_its_people_named(identifier, method):
     assert (identifier.method, len(identifier.people), len(identifier.gallery)) == (method, 6, 18)
     assert identifier.threshold.accept or identifier.threshold.problem
     right = []

@@ -13,7 +13,11 @@ import numpy as np
 from facerec._support.arrays import Array
 from facerec.errors import FacerecError
 from facerec.evaluation.familiarity import Familiarity
-from facerec.evaluation.splits import keep_copies_together, place_within_person
+from facerec.evaluation.splits import (
+    first_of_each_picture,
+    keep_copies_together,
+    place_within_person,
+)
 from facerec.evaluation.twins import twins_among
 from facerec.methods.ranking import Neighbours, nearest_of_each
 from facerec.methods.recogniser import Recogniser
@@ -138,11 +142,13 @@ def _leave_out(trained: Recogniser, features: Array, mask: Array) -> _Fold:
 
 
 def _own_distances(trained: Recogniser, features: Array, pictures: Array, rounds: int) -> Array:
-    """From one photo of each person at a time to that person's others."""
+    """Measure from one picture of each person at a time to that person's other pictures."""
     codes, found = trained.codes_, []
-    places, counts = place_within_person(codes, pictures), np.bincount(codes)[codes]
+    firsts = first_of_each_picture(codes, pictures)
+    places = place_within_person(codes[firsts], pictures[firsts])
+    has_others = np.bincount(codes[firsts])[codes[firsts]] > 1
     for place in range(rounds):
-        held = keep_copies_together((places == place) & (counts > 1), pictures)
+        held = np.isin(pictures, pictures[firsts[(places == place) & has_others]])
         if not held.any():
             break
         try:

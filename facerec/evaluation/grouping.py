@@ -12,10 +12,12 @@ import numpy as np
 from facerec._support.arrays import Array
 from facerec.evaluation.impostors import distance_at
 from facerec.methods.ranking import row_blocks, unit_rows
+from facerec.methods.scatter import person_means
 
-SAME_GROUP = 0.42  # groups are joined while the mean cosine between them is above this
+SAME_PERSON = 0.46  # a group joins another if its faces have this cosine with that one's mean
+_SURE_MARGIN = 0.04  # the first, average-linkage step takes only what is this much closer
 COLLAGE = 0.6  # two faces in one photo are one person's only above this cosine
-_CLEARLY_NEARER, _UNLIKE = 0.05, 0.25
+_CLEARLY_NEARER, _ALIKE, _UNLIKE = 0.05, 0.42, 0.25
 _RIVAL_PHOTOS = 8
 _NEVER = 1e9  # no mean over pairs that includes this distance comes under the cut
 
@@ -24,9 +26,12 @@ def group_faces(
     vectors: Array,
     penalties: Array | None = None,
     photos: Sequence[Hashable] = (),
-    least_cosine: float = SAME_GROUP,
 ) -> Array:
-    """Give a group number for each unit vector, by average linkage.
+    """Give a group number for each unit vector.
+
+    Average linkage makes the groups that are sure. One person's photos from different years lie
+    farther apart than two look-alikes' from one studio, but nearer to their own mean. So a group
+    then joins another whose mean it matches, much as Identify would name it.
 
     penalties: for each face, how much to take off its cosines because it is poor.
     photos: for each face, which photo it is in.
@@ -38,7 +43,39 @@ def group_faces(
     if penalties is None:
         penalties = np.zeros(len(vectors))
     tree = linkage(_pair_distances(vectors, penalties, photos), "average")
-    return fcluster(tree, distance_at(least_cosine), "distance") - 1
+    numbers = fcluster(tree, distance_at(SAME_PERSON + _SURE_MARGIN), "distance") - 1
+    return _joined_by_means(numbers, vectors, penalties, photos)
+
+
+def _joined_by_means(
+    numbers: Array, vectors: Array, penalties: Array, photos: Sequence[Hashable]
+) -> Array:
+    """Join each group to the one whose mean it matches best, starting with the closest pair."""
+    means = person_means(vectors, numbers)
+    mean_penalties = np.bincount(numbers, penalties) / np.bincount(numbers)
+    directions, candidates = unit_rows(means), []
+    rows = (row for block in row_blocks(means) for row in block @ directions.T)
+    for group, cosines in enumerate(rows):
+        cosines -= np.maximum(mean_penalties, mean_penalties[group])
+        cosines[group] = -1
+        if cosines.max() > SAME_PERSON:
+            candidates.append((-cosines.max(), group, int(cosines.argmax())))
+
+    def belong_together(first: Array, second: Array) -> bool:
+        if photos and {photos[at] for at in first} & {photos[at] for at in second}:
+            return False
+        both = np.array([vectors[first].mean(axis=0), vectors[second].mean(axis=0)])
+        cosine = both[0] @ both[1] / np.linalg.norm(both, axis=1).min()
+        return bool(cosine - max(penalties[first].mean(), penalties[second].mean()) > SAME_PERSON)
+
+    joined, a_face_of = numbers.copy(), np.unique(numbers, return_index=True)[1]
+    for _, *pair in sorted(candidates):
+        # Either may have been joined to others by now, so the groups are judged as they stand.
+        first, second = joined[a_face_of[pair]]
+        members = np.flatnonzero(joined == first), np.flatnonzero(joined == second)
+        if first != second and belong_together(*members):
+            joined[members[0]] = second
+    return np.unique(joined, return_inverse=True)[1]
 
 
 def _pair_distances(vectors: Array, penalties: Array, photos: Sequence[Hashable]) -> Array:
@@ -85,7 +122,7 @@ def suspects_among(vectors: Array, codes: Array) -> list[Suspect]:
         own = _closer_half(cosines[members[codes[at]]])
         others = [(_closer_half(cosines[members[code]]), code) for code in rivals]
         likeness, other = max(others, default=(-np.inf, None))
-        if likeness > max(own + _CLEARLY_NEARER, SAME_GROUP):
+        if likeness > max(own + _CLEARLY_NEARER, _ALIKE):
             found.append(Suspect(at, other))
         elif own < _UNLIKE and counts[codes[at]] > 2:
             found.append(Suspect(at, None))

@@ -23,7 +23,7 @@ DIFFERENT_PHOTOS, _DIFFERENT_PERSON = 0.28, 0.32
 # A stranger has one chance of a false match with each person. A few people may all look alike
 # without their few pairs showing it, so a small gallery is judged as if it gave this many.
 _LEAST_CHANCES = 30
-_CHANCES_OF_A_PAIR = 8  # photos that are brought together often share a room or a smile
+_CHANCES_OF_A_PAIR = 6  # photos that are brought together often share a room or a smile
 _WIDER_TAIL = 1.15  # the closest pairs are somewhat more common than a normal curve has them
 _LOOK_ALIKE_MARGIN = 0.05  # a match must be this much closer than the person's look-alike is
 _MOST_LOOK_ALIKE_RISE = 0.25  # a closer look-alike is the same person under another name

@@ -14,7 +14,7 @@ from facerec.alignment.detector import face_size
 from facerec.photos.photo import Points
 
 _GOOD_LENGTH = 9.5
-_POOR_LENGTH = 9.0
+_POOR_LENGTH = 8.7
 _COSINE_PER_LENGTH = 0.2
 _SMALLEST_FACE_PX = 16
 

@@ -26,3 +26,8 @@ def place_within_person(codes: Array, sort_keys: Array | None = None) -> Array:
 def keep_copies_together(trains: Array, pictures: Array) -> Array:
     """Every copy of a training picture trains too. `pictures` numbers the distinct ones."""
     return np.isin(pictures, pictures[trains])
+
+
+def first_of_each_picture(codes: Array, pictures: Array) -> Array:
+    """Give the positions of the photos that repeat no earlier picture of their person."""
+    return np.sort(np.unique(codes * (pictures.max() + 1) + pictures, return_index=True)[1])

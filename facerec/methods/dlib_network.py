@@ -12,7 +12,7 @@ from facerec.assets import RESNET
 from facerec.methods import gabor_features
 from facerec.methods.gabor import learn_whitening, whitened
 from facerec.methods.pretrained import describe_in_batches
-from facerec.methods.ranking import unit_rows
+from facerec.methods.ranking import Neighbours, unit_rows
 from facerec.methods.recogniser import Recogniser
 from facerec.methods.scatter import inverse_root, person_means
 from facerec.networks import dlib_resnet
@@ -23,6 +23,7 @@ PEOPLE_TO_LEARN_FROM = 6
 POOLING = 0.8  # how far each training photo is moved towards its person's mean
 MOST_TEXTURE = 0.4
 _TEXTURE_TRIALS = 300
+_SAME_MOMENT = 0.2  # closer embeddings are frames of a burst, which prove nothing about texture
 _GREY = np.array([0.299, 0.587, 0.114], np.float32)
 
 
@@ -73,7 +74,7 @@ class DlibNetwork(Recogniser):
 
         weight = self.texture
         if weight is None:
-            weight = _texture_weight(textures, codes) if self._adapts else 0.0
+            weight = _texture_weight(embeddings, textures, codes) if self._adapts else 0.0
         self.texture_ = np.array([weight], np.float32)
         self.texture_mean_ = self.texture_components_ = self.texture_correction_ = np.empty(0)
         if not weight:
@@ -124,14 +125,15 @@ def _mild_whitening(own: Array, means: Array) -> Array:
     return whitening * np.linalg.norm(between) / np.linalg.norm(between @ whitening)
 
 
-def _texture_weight(textures: Array, codes: Array) -> float:
-    """From how often a training photo's nearest in texture is of the same person."""
-    with_others = np.flatnonzero(np.bincount(codes)[codes] > 1)
-    if not len(with_others):
+def _texture_weight(embeddings: Array, textures: Array, codes: Array) -> float:
+    """Weigh texture by how often a training photo's nearest in texture is of the same person."""
+    asked = np.flatnonzero(np.bincount(codes)[codes] > 1)
+    asked = asked[:: max(1, len(asked) // _TEXTURE_TRIALS)]
+    other_moment = Neighbours(embeddings, False).distances(embeddings[asked]) > _SAME_MOMENT
+    has_others = (other_moment & (codes[asked, None] == codes)).any(axis=1)
+    if not has_others.any():
         return 0.0
-    asked = with_others[:: max(1, len(with_others) // _TEXTURE_TRIALS)]
     rows = unit_rows(textures - textures.mean(axis=0))
-    likeness = rows[asked] @ rows.T
-    likeness[np.arange(len(asked)), asked] = -1
-    right = np.mean(codes[likeness.argmax(axis=1)] == codes[asked])
+    likeness = np.where(other_moment, rows[asked] @ rows.T, -1)
+    right = np.mean((codes[likeness.argmax(axis=1)] == codes[asked])[has_others])
     return round(MOST_TEXTURE * float(np.clip((right - 0.3) / 0.4, 0, 1)), 1)

@@ -27,8 +27,8 @@ class Network(Recogniser):
 
     title = "SFace network"
     summary = (
-        "The most accurate method, which also knows a face from another day. It was trained by its "
-        "makers on photos of other people, and is never trained on yours. It often confuses "
+        "The most accurate method, which also knows a face from another day. It was pretrained by "
+        "its makers on photos of other people, and is never trained on yours. It often confuses "
         "children."
     )
     crop = Crop(CropKind.ARCFACE, (sface.SIDE, sface.SIDE), colour=True)

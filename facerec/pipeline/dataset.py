@@ -12,7 +12,12 @@ from facerec._support.wording import count_of, sentence
 from facerec.alignment.affine import on_one_line
 from facerec.alignment.review import ONE_LINE, why_no_points
 from facerec.errors import FacerecError
-from facerec.evaluation.splits import default_train_count, keep_copies_together, place_within_person
+from facerec.evaluation.splits import (
+    default_train_count,
+    first_of_each_picture,
+    keep_copies_together,
+    place_within_person,
+)
 from facerec.photos.collection import Collection
 from facerec.photos.photo import Photo, Points, identical_groups
 from facerec.pipeline.detection import alignment_in_use, points_for
@@ -21,7 +26,7 @@ from facerec.settings import Align, Settings, Split
 
 @dataclass(frozen=True)
 class Dataset:
-    """points, people, pictures: one entry per photo.  train, test: positions in `photos`.
+    """points, people: one entry per photo.  train, test: positions in `photos`.
 
     photos_key: changes with the photos and their points.  key: with the split as well.
     """
@@ -35,7 +40,6 @@ class Dataset:
     photos: tuple[Photo, ...]
     points: tuple[Points | None, ...]
     people: Array
-    pictures: Array
     train: Array
     test: Array
     left_out: tuple[tuple[Photo, str], ...]
@@ -65,7 +69,10 @@ class Dataset:
     def require_test(self) -> Array:
         """The test positions, or an error that says how to get some."""
         if not len(self.test):
-            advice = "Train on fewer photos per person, or mark some as test photos."
+            advice = (
+                "Train on fewer photos per person, or mark some as test photos. Copies, and shots "
+                "taken in a row without moving, count as one photo."
+            )
             if np.unique(self.people, return_counts=True)[1].max() == 1:
                 advice = "Everyone has just one photo: add a second for some of them."
             raise FacerecError(f"There are no test photos to evaluate on. {advice}")
@@ -92,22 +99,31 @@ def make_dataset(
     codes = np.unique(people, return_inverse=True)[1]
     if len({photo.picture_key for photo in photos}) == 1 < len(photos):
         raise FacerecError("The photos are all identical. Add some that differ.")
-    pictures = number_pictures(photos)
 
-    split, per_person = split_in_use(collection, settings), default_train_count(codes)
+    split, per_person, notes = split_in_use(collection, settings), default_train_count(codes), []
+    trains = np.array([split is Split.ALL or photo.split != "test" for photo in photos])
     if split in (Split.FIRST, Split.RANDOM):
-        per_person = settings.train_per_person or per_person
-        order = random_order(photos, settings.seed) if split is Split.RANDOM else None
-        chosen = place_within_person(codes, order) < per_person
+        # Copies of a picture count as one photo, and go where the first of them goes.
+        pictures = number_pictures(photos)
+        firsts = first_of_each_picture(codes, pictures)
+        per_person = settings.train_per_person or default_train_count(codes[firsts])
+        order = random_order(photos, settings.seed)[firsts] if split is Split.RANDOM else None
+        chosen = firsts[place_within_person(codes[firsts], order) < per_person]
+        trains = np.isin(pictures, pictures[chosen])
+        moved = int(trains.sum()) - len(chosen)
+    elif trains.all():
+        moved = 0
     else:
-        chosen = np.array([split is Split.ALL or photo.split != "test" for photo in photos])
-    trains = keep_copies_together(chosen, pictures)
+        marked, trains = trains, keep_copies_together(trains, number_pictures(photos))
+        moved = int((trains & ~marked).sum())
     if not trains.any():
         raise _too_few_people(set(), left_out, "training photos")
 
-    notes = []
-    if moved := int((trains & ~chosen).sum()):
-        notes.append(f"{count_of(moved, 'test photo')} moved to training, where a copy already is.")
+    if moved:
+        notes.append(
+            f"{count_of(moved, 'photo')} moved to training, where a copy or another frame of the "
+            "same moment already is."
+        )
     if untrained := set(people[~trains].tolist()) - set(people[trains].tolist()):
         notes.append(
             f"No training photos for {', '.join(sorted(untrained)[:5])}: those tests fail."
@@ -127,7 +143,6 @@ def make_dataset(
         photos,
         points,
         people,
-        pictures,
         *sides,
         left_out,
         _alignment_note(collection, photos, alignment),

@@ -26,6 +26,7 @@ from facerec.photos.importer import ImportedPhotos
 from facerec.photos.listing import Hints
 from facerec.photos.manifest import manifest_in
 from facerec.photos.naming import side_named
+from facerec.photos.photo import Photo
 from facerec.photos.sources import list_path
 from facerec.pipeline.choice import MethodChoice, choose_method
 from facerec.pipeline.copies import picture_numbers
@@ -149,9 +150,13 @@ class Lab:
     @lazy_property
     def dataset(self) -> Dataset:
         key = dataset_key(self.collection, self.settings)
-        pictures = partial(picture_numbers, store=self.store, memo=self.memo)
-        make = partial(make_dataset, self.collection, self.settings, pictures)
+        make = partial(make_dataset, self.collection, self.settings, self.picture_numbers)
         return self.memo.get("dataset", key, make)
+
+    def picture_numbers(self, photos: Sequence[Photo]) -> Array:
+        """Give each of these photos a number, which is equal for copies and frames of a burst."""
+        are_crops = alignment_in_use(self.collection, Align.AUTO) is Align.NONE
+        return picture_numbers(photos, self.store, self.memo, are_crops)
 
     @lazy_property
     def crops(self) -> Faces:
@@ -208,7 +213,8 @@ class Lab:
             if len(model.classes_) < MIN_PEOPLE:
                 return None
             faces = self.faces(train[:: max(1, len(train) // 100)])
-            return calibrate(model, self.features[train], dataset.pictures[train], faces)
+            pictures = self.picture_numbers(dataset.photos)[train]
+            return calibrate(model, self.features[train], pictures, faces)
 
         return Identifier(
             self.settings.changed(method=self.method),

@@ -67,6 +67,7 @@ class PatchPlan:
     @lazy_property
     def _cheap_crops(self) -> list[Crop]:
         if self.one_run:
-            return [self.method.crop] if self.method and not self.is_costly else []
+            own = [self.method.crop] if self.method and not self.is_costly else []
+            return list(dict.fromkeys([TEXTBOOK_FACE, *own]))  # bursts are found in the first
         crops = [method.crop for method in map(method_class, METHODS) if not method.stored_features]
         return list(dict.fromkeys([TEXTBOOK_FACE, *crops]))

@@ -22,7 +22,6 @@ from facerec.pipeline.verdicts import Verdict
 from facerec.settings import Align, Split
 
 MOST_FACES = 12_000  # every distance between them is held in memory
-_ROUGH_GROUP = 0.2  # the cosine at which groups are joined without the network
 _NOBODY = "\n"  # the lab leaves out photos without a name, and no real name is this one
 
 
@@ -122,7 +121,7 @@ def _grouped(lab: Lab, rows: Array) -> tuple[Array, Array]:
     if isinstance(lab.untrained(), Network):
         quality = quality_of(features, [dataset.points[at] for at in rows])
         return group_faces(vectors, quality.penalties, photos), quality.is_poor
-    return group_faces(vectors, None, photos, _ROUGH_GROUP), np.zeros(len(rows), bool)
+    return group_faces(vectors, None, photos), np.zeros(len(rows), bool)
 
 
 def _members(numbers: Array) -> list[list[int]]:

@@ -53,7 +53,7 @@ def test_the_marks_stay_in_view_while_they_allow_no_model(tab):
 
 def test_evaluate_explains_its_score_and_shows_no_nan(tab):
     tab.add(sides("a1 b1", "c1 c2") | {"Test/a2.png": noise(0)}).go("Evaluate")
-    tab.sees("No training photos for c", "1 test photo moved to training")
+    tab.sees("No training photos for c", "1 photo moved to training")
     for name in EVALUATE:
         tab.tab("evaluate tabs", name).lacks("nan")
     tab.tab("evaluate tabs", "Rank and ROC").sees("no ROC curve").press("Report")
@@ -131,5 +131,7 @@ def test_offline_the_pages_say_what_is_lost_and_take_the_file(tab, network):
     tab.add(sample_files(2, 3)).go("Evaluate").sees(
         "photos from different days", "Gabor faces 2 of 2"
     )
-    tab.upload({network.name: network.read_bytes()}).sees("Network is used", "2 named rightly")
+    tab.upload({network.name: network.read_bytes()}).sees(
+        "SFace network is used", "2 named rightly"
+    )
     tab.go("Train").sees("pretrained", "American celebrities").go("Identify").sees("This is Alder")
