@@ -147,6 +147,9 @@ def _own_distances(trained: Recogniser, features: Array, pictures: Array, rounds
     firsts = first_of_each_picture(codes, pictures)
     places = place_within_person(codes[firsts], pictures[firsts])
     has_others = np.bincount(codes[firsts])[codes[firsts]] > 1
+    # Where few people have a second picture, those are most often frames that were not noticed.
+    if len(np.unique(codes[firsts[has_others]])) < len(trained.classes_) / 3:
+        return np.empty(0)
     for place in range(rounds):
         held = np.isin(pictures, pictures[firsts[(places == place) & has_others]])
         if not held.any():

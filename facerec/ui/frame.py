@@ -103,4 +103,5 @@ def _begin(context: Context, title: str, needs_photos: bool, shows_access: bool)
         st.stop()
     with st.container():
         if not saving:
+            context.obtain_network()
             context.find_missing_points()

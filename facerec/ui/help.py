@@ -28,8 +28,8 @@ to the average place of the training faces' points.
 
 **Eigenfaces** describe a face by a few numbers, and **k** says how many. **Fisherfaces** choose
 those numbers to tell people apart. **LBPH** (local binary pattern histograms) counts tiny
-textures. **Gabor faces** measure edges at several sizes and angles. The **network** was trained
-beforehand on millions of other photos.
+textures. **Gabor faces** measure edges at several sizes and angles. **SFace** is a network that was
+trained beforehand on other people's photos. **dlib** is an older one, to compare it with.
 """,
     "Explore": """
 The **mean face** is the average of the training faces. An **eigenface** is one way in which they
@@ -48,7 +48,8 @@ Keep a run before you change a setting. The report holds every figure, ready to 
 """,
     "Identify": """
 The nearest photo is named only if it is near enough. That **threshold** is set so that few
-strangers would pass; between known and stranger, the answer is *not sure*.
+strangers would pass; between known and stranger, the answer is *not sure*. A face that is
+too small or blurred to judge is *unclear*.
 
 A new photo is matched against every named photo. A test photo is matched against the training
 photos alone, so that it cannot find itself.

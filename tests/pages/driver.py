@@ -69,6 +69,10 @@ class Tab:
     def choose(self, label, value):
         return self.set("segmented_control", label, value)
 
+    def choose_workspace(self, name):
+        (chosen,) = (key for key, own in self.workspaces.names().items() if own == name)
+        return self.set("selectbox", "Workspace", chosen)
+
     def tab(self, key, name):
         self.app.session_state[key] = name
         return self.run()

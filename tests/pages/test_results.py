@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from facerec import assets
 from facerec.methods import METHODS
 from facerec.samples.drawn import drawn_photos, sample_files
 from tests.helpers import noise, saved
@@ -134,4 +135,19 @@ def test_offline_the_pages_say_what_is_lost_and_take_the_file(tab, network):
     tab.upload({network.name: network.read_bytes()}).sees(
         "SFace network is used", "2 named rightly"
     )
-    tab.go("Train").sees("pretrained", "American celebrities").go("Identify").sees("This is Alder")
+    tab.go("Train").sees("pretrained", "confuses children").go("Identify").sees("This is Alder")
+
+
+def test_a_workspace_from_before_downloads_the_network_and_the_sample_does_not(
+    sample, network, tmp_path, monkeypatch
+):
+    own = sample.add(sample_files(2, 3)).workspace
+    downloads = []
+    monkeypatch.setattr(assets, "_failures", {})
+    monkeypatch.setattr(
+        assets.Asset, "_download", lambda asset, _: downloads.append(asset) or network.read_bytes()
+    )
+    sample.choose_workspace("Sample (synthetic)").go("Train").choose("Method", "auto")
+    assert downloads == []
+    sample.choose_workspace(own.name()).sees("SFace network is used")
+    assert downloads == [assets.SFACE]

@@ -15,6 +15,7 @@ from facerec.assets import find_detector
 from facerec.photos.collection import Collection
 from facerec.photos.photo import Photo
 from facerec.pipeline.bystanders import picked_faces
+from facerec.pipeline.choice import obtain_assets
 from facerec.pipeline.detection import awaiting_detection, detect_faces
 from facerec.pipeline.lab import Lab
 from facerec.pipeline.patch_plan import PatchPlan
@@ -119,6 +120,12 @@ class Context:
             for batch in detect_faces(self.workspace, photos, self.detector, plan, progress):
                 edits.save_detections(self.workspace, batch)
         st.rerun()
+
+    def obtain_network(self) -> None:
+        """Download the network that the user's own photos need. The samples work offline."""
+        if self.collection.photos and not self.details.sample:
+            with progress_bar() as progress:
+                obtain_assets(self.settings, progress)
 
     def find_missing_points(self) -> None:
         self.detect(awaiting_detection(self.collection, self.settings))
