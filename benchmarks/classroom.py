@@ -42,7 +42,10 @@ def student(server, link, number, shots, all_in):
             len(visitor.seconds),
         )
         for taken, jpeg in enumerate(shots, 1):
-            commands = {"sender": "phone", "waiting": [{"jpeg": jpeg, "number": taken}]}
+            commands = {
+                "sender": f"{visitor.id} camera",
+                "waiting": [{"jpeg": jpeg, "number": taken}],
+            }
             sent = {"facerec_camera": {"json_value": json.dumps({"commands": commands})}}
             visitor.act("Class", f'"taken": {taken}', sent)
         uploads, visitor.seconds[before:], done = visitor.seconds[before:], [], time.monotonic()

@@ -3,6 +3,8 @@
 They speak Streamlit's WebSocket protocol directly: thirty browsers would take the server's cores.
 """
 
+import json
+import secrets
 import tempfile
 import threading
 import time
@@ -28,7 +30,7 @@ CLICK = {"trigger_value": True}
 
 class Visitor:
     def __init__(self, socket, pause):
-        self.socket, self.pause = socket, pause
+        self.socket, self.pause, self.id = socket, pause, secrets.token_hex(8)
         self.widgets, self.pages, self.seconds, self.errors = {}, {}, [], []
         self.polls, self.page, self.query = {}, "", ""
 
@@ -60,6 +62,14 @@ class Visitor:
         state = ClientState(page_script_hash=self.page, query_string=self.query, **more)
         return BackMsg(rerun_script=state)
 
+    def hello(self):
+        """Give a new tab's answer to the first question of its session."""
+        request, command = self.request(), {"kind": "hello", "state": {}, "reloaded": True}
+        sent = {"sender": self.id, "waiting": [command | {"orphans": [], "number": 1}]}
+        states = request.rerun_script.widget_states.widgets
+        states.add(id=self.widgets["facerec_tab"], json_value=json.dumps({"commands": sent}))
+        return request
+
     def answer_to(self, request):
         self.socket.send(request.SerializeToString())
         received = b""
@@ -75,6 +85,8 @@ class Visitor:
                 self.widgets[widget.label] = widget.id
             if kind == "bidi_component":
                 self.widgets[element.bidi_component.component_name] = element.bidi_component.id
+                if "asksForHello" in element.bidi_component.json:
+                    self.socket.send(self.hello().SerializeToString())
             if kind == "exception" or element.alert.format in (Alert.ERROR, Alert.WARNING):
                 self.errors.append(str(element))
             early = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN

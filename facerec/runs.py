@@ -1,10 +1,12 @@
 """A result that is kept with its workspace."""
 
+import re
+from collections.abc import Collection
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from facerec.methods import method_class
-from facerec.photos.naming import clean_name
+from facerec.photos.naming import MAX_NAME_LENGTH, clean_name
 from facerec.settings import Settings
 
 MOST_RUNS = 50
@@ -81,3 +83,12 @@ def _with_dlib_named(run: Run) -> Run:
     if run.settings.method == "network":
         run = run._replace(settings=run.settings.changed(method="dlib"))
     return run._replace(scores=scores)
+
+
+def without_names(run: Run, names: Collection[str]) -> Run:
+    """Give a run whose title and messages mention none of these people."""
+    if not (alternatives := "|".join(map(re.escape, sorted(filter(None, names), key=len)[::-1]))):
+        return run
+    mention = re.compile(rf"(?<!\w)({alternatives})(?!\w)", re.IGNORECASE)
+    scores = [score._replace(problem=mention.sub("someone", score.problem)) for score in run.scores]
+    return run._replace(name=mention.sub("someone", run.name)[:MAX_NAME_LENGTH], scores=scores)

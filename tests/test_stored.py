@@ -9,6 +9,7 @@ import pytest
 from facerec import Identifier, Settings
 from facerec._support.cache import Cache
 from facerec.hosting.classroom import Classroom
+from facerec.hosting.mailbox import Mailbox
 from facerec.photos.photo import as_points
 from facerec.photos.single import open_photo
 from facerec.pipeline.queries import query_at
@@ -17,6 +18,7 @@ from facerec.workspace.store import Workspace
 from tests.helpers import workspace_of
 
 STORED = Path(__file__).parent / "stored"
+PRIVATE_KEY = "02b6b4c2b87d870593168834c31c7349"  # in José's link to class-2
 
 
 def opened(name, folder):
@@ -52,8 +54,8 @@ def test_format_1_opens_whole(tmp_path, name):
     assert workspace.lab().evaluation.people.tolist() == ["=1+1"]
 
 
-@pytest.mark.parametrize("name", ["format-2.sqlite", "format-2.zip"])
-def test_format_2_opens_whole(tmp_path, name):
+@pytest.mark.parametrize("name", ["format-2.sqlite", "format-2.zip", "format-3.sqlite"])
+def test_formats_2_and_3_open_whole(tmp_path, name):
     workspace = opened(name, tmp_path)
     photos = workspace.collection().photos
     assert workspace.people() == ["=1+1", "José", "No photos"]
@@ -68,6 +70,7 @@ def test_format_2_opens_whole(tmp_path, name):
     assert (run.name, run.settings.method, run.scores[0].tests) == ("First try", "eigenfaces", 1)
     assert run.photos == workspace.collection().content_key
     assert photos[2].points[1] == (120, 110.5)
+    assert [photo.searched for photo in photos] == [name == "format-3.sqlite", False, False, False]
     assert all(workspace.decoded(p.digest).width == 200 for p in photos)
     assert workspace.lab().evaluation.people.tolist() == ["=1+1"]
 
@@ -104,8 +107,21 @@ def require_its_people_named(identifier, method):
     assert np.mean(right) > 0.9
 
 
+def stored_class(name, folder):
+    return Classroom(Path(shutil.copytree(STORED / name, folder / name)), Cache(), Mailbox(folder))
+
+
+def test_a_class_of_format_2_opens_whole(tmp_path, no_detector):
+    room = stored_class("class-2", tmp_path)
+    assert (room.roll.members, room.roll.relay_port) == ({"s0": "José", "s1": "=1+1"}, 8502)
+    assert (room.name_of("safari"), room.roll.lapses) == ("José", None)
+    assert room.member_with(PRIVATE_KEY) == "s0"
+    view = room.view("safari")
+    assert (view.lab().method, view.lab().evaluation.people.tolist()) == ("lbph", ["=1+1", "José"])
+
+
 def test_a_class_of_format_1_opens_whole(tmp_path, no_detector):
-    room = Classroom(Path(shutil.copytree(STORED / "class-1", tmp_path / "class-1")), Cache())
+    room = stored_class("class-1", tmp_path)
     assert (room.roll.name, room.roll.joining) == ("Vision", False)
     assert (room.roll.lecturers, room.roll.members) == (["lecturer"], {"s0": "José", "s1": "=1+1"})
     assert [photo.person for photo in room.photos_for("s0")[1]] == ["José", "José"]

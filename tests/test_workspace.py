@@ -76,7 +76,7 @@ def test_landmark_files_can_follow_their_photos(tmp_path):
         tmp_path / "w.sqlite", {p: c for p, c in FILES.items() if p.endswith("jpg")}
     )
     late = {path: content for path, content in FILES.items() if path.endswith("txt")}
-    add_import(workspace, load(late | {"notes.docx": b"x"}, stored=workspace.collection().photos))
+    add_import(workspace, load(late | {"notes.docx": b"x"}))
     assert [p.given for p in workspace.collection().photos] == [p.given for p in read(FILES).photos]
 
 

@@ -2,6 +2,8 @@
 
 import errno
 import secrets
+import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,3 +28,16 @@ def appearing_whole(path: Path) -> Iterator[Path]:
         full = error.errno == errno.ENOSPC
         message = DISK_FULL if full else f"Could not save {path.name}: {error.strerror}."
         raise FacerecError(message) from error
+
+
+def erase_folder(folder: Path) -> bool:
+    """Delete a folder with all that it holds, and tell whether it is gone.
+
+    Windows cannot delete a file that is open, so this gives any reader a moment to finish.
+    """
+    for pause in (0, 0.05, 0.2, 0.5):
+        time.sleep(pause)
+        shutil.rmtree(folder, ignore_errors=True)
+        if not folder.exists():
+            return True
+    return False

@@ -96,6 +96,15 @@ def _pair_distances(vectors: Array, penalties: Array, photos: Sequence[Hashable]
     return distances
 
 
+def split_in_two(vectors: Array) -> Array:
+    """Mark the smaller of the two parts into which two or more unit vectors fall most clearly."""
+    from scipy.cluster.hierarchy import linkage, to_tree
+
+    root = to_tree(linkage(vectors, "ward"))
+    smaller = min(root.get_left(), root.get_right(), key=lambda part: part.get_count())
+    return np.isin(np.arange(len(vectors)), smaller.pre_order())
+
+
 def centred_units(features: Array) -> Array:
     """Give another method's features as unit vectors, whose cosines are roughly SFace's."""
     return unit_rows(features - features.mean(axis=0))

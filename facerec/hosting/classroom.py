@@ -1,21 +1,23 @@
 """One class: its gallery, its members, and what each of them may do."""
 
 import dataclasses
-import json
-import secrets
-import shutil
 import sqlite3
 import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
+import numpy as np
+
 from facerec._support.cache import Cache, Memo
-from facerec.errors import DamagedError, FacerecError, OutOfDateError
+from facerec._support.files import erase_folder
+from facerec.alignment.detector import main_face
+from facerec.errors import FacerecError, OutOfDateError
+from facerec.hosting.mailbox import Mailbox
 from facerec.hosting.ownership import same_key
-from facerec.limits import Limits
+from facerec.hosting.roll import Roll, new_key
+from facerec.limits import Limits, byte_size
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.naming import clean_name, spelling_key, unused_name
 from facerec.photos.photo import Photo, Points
@@ -27,61 +29,51 @@ from facerec.workspace.enrolling import photos_of_one
 from facerec.workspace.export import export_workspace
 from facerec.workspace.store import Workspace
 
-FORMAT = 1
 PHOTOS_EACH = 10
-_LONG_SIDE, _MOST_PIXELS = 1280, 16_000_000
+LONG_SIDE = 1280
+ENDED_MARK = ".ended"  # a file of this ending beside a class's folder says that it must go
+_MOST_PIXELS = 16_000_000
 _GONE = "This class has ended, and its photos have been deleted."
 
 
-def new_key() -> str:
-    return secrets.token_urlsafe(16)
-
-
-@dataclass
-class Roll:
-    """ends: as `time.time` counts.  lecturers: browsers' ids.  members: a browser's id -> name."""
-
-    name: str
-    ends: float
-    lecturers: list[str]
-    members: dict[str, str] = field(default_factory=dict)
-    join_key: str = field(default_factory=new_key)
-    lecturer_key: str = field(default_factory=new_key)
-    joining: bool = True
-    format: int = FORMAT
-
-    def write(self, db: sqlite3.Connection) -> None:
-        rows.write_meta(db, **{"class": json.dumps(dataclasses.asdict(self))})
+def finish_erasing(folder: Path) -> None:
+    """Delete an ended class's folder. Its mark stays until that has worked, to be tried again."""
+    if erase_folder(folder):
+        with suppress(OSError):
+            folder.with_suffix(ENDED_MARK).unlink(missing_ok=True)
 
 
 class Classroom:
     """Every change takes the asking browser's id, and checks its rights here."""
 
-    def __init__(self, folder: Path, cache: Cache) -> None:
-        self.folder, self.id, self._cache = folder, folder.name, cache
+    def __init__(self, folder: Path, cache: Cache, mailbox: Mailbox) -> None:
+        self.folder, self.id, self._cache, self._mailbox = folder, folder.name, cache, mailbox
         self._gallery = Workspace(folder / "gallery.sqlite", memo=Memo(cache, f"{folder} gallery"))
         self._lock, self.changes, self.ended = threading.RLock(), 0, False
-        self._untold: set[str] = set()  # browsers whose view has lost or renamed someone
+        self._untold: set[str] = set()  # members whose view has lost or renamed someone
         with self._gallery.reading() as db:
-            try:
-                self.roll = Roll(**json.loads(rows.read_meta(db, "class")))
-            except (TypeError, ValueError) as error:
-                raise DamagedError("its list of members cannot be read") from error
-        if self.roll.format > FORMAT:
-            raise FacerecError("This class was saved by a newer facerec.")
+            self.roll = Roll.read(db)
         self._follow_removals()  # in case the server stopped half-way through one
 
     @classmethod
-    def create(cls, folder: Path, cache: Cache, roll: Roll) -> "Classroom":
+    def create(cls, folder: Path, cache: Cache, mailbox: Mailbox, roll: Roll) -> "Classroom":
         with Workspace.create(folder / "gallery.sqlite", roll.name).writing() as db:
             roll.write(db)
-        return cls(folder, cache)
+        return cls(folder, cache, mailbox)
 
     def has(self, browser: str) -> bool:
-        return browser in self.roll.members or browser in self.roll.lecturers
+        return bool(self.roll.member_of(browser)) or browser in self.roll.lecturers
+
+    def name_of(self, browser: str) -> str | None:
+        """Give the name of the student whose browser this is."""
+        return self.roll.members.get(self.roll.member_of(browser) or "")
+
+    def member_with(self, key: str) -> str | None:
+        """Give the member whose private link has this key."""
+        return next((m for m in self.roll.members if same_key(key, self.roll.member_key(m))), None)
 
     def view(self, browser: str) -> ClassView:
-        path = self.folder / browser / f"class-{self.id}.sqlite"
+        path = self.folder / self._viewer(browser) / f"class-{self.id}.sqlite"
         return ClassView(path, memo=Memo(self._cache, str(path)), gallery=self._gallery)
 
     def take_in(self, browser: str) -> ClassView:
@@ -95,52 +87,84 @@ class Classroom:
 
     def take_removal_news(self, browser: str) -> bool:
         with self._lock:
-            news = browser in self._untold
-            self._untold.discard(browser)
+            news = self._viewer(browser) in self._untold
+            self._untold.discard(self._viewer(browser))
             return news
 
     def has_news_for(self, browser: str) -> bool:
-        return self.ended or not self.has(browser) or browser in self._untold
+        return self.ended or not self.has(browser) or self._viewer(browser) in self._untold
 
     def photos_for(self, browser: str) -> tuple[Workspace, tuple[Photo, ...]]:
         """All of them for a lecturer; a student's own."""
         self._require(self.has(browser))
-        photos, name = self._gallery.collection().photos, self.roll.members.get(browser)
+        photos, name = self._gallery.collection().photos, self.name_of(browser)
         everything = browser in self.roll.lecturers
         return self._gallery, tuple(p for p in photos if everything or p.person == name)
 
     def join(self, browser: str, key: str, name: str, most_members: int) -> str:
         """Returns the name, with a number if someone has it already."""
         with self._changing() as (_, roll):
-            if browser not in roll.members:
+            if not (member := roll.member_of(browser)):
                 if not (roll.joining and same_key(key, roll.join_key)):
                     raise FacerecError("Joining is closed, or the link has been replaced.")
                 if len(roll.members) >= most_members:
                     raise FacerecError(f"This class is full: it takes {most_members} students.")
-                roll.members[browser] = unused_name(
-                    clean_name(name), roll.members.values(), spelling_key
+                member, roll.lapses = browser, None
+                roll.members[member] = self.free_name(name)
+            return roll.members[member]
+
+    def free_name(self, name: str) -> str:
+        """Give the name that a newcomer who types this one would get."""
+        return unused_name(clean_name(name), self.roll.members.values(), spelling_key)
+
+    def admit_member(self, browser: str, key: str) -> None:
+        """Let a further browser act as the student whose private link it has opened."""
+        with self._changing() as (_, roll):
+            member = self.member_with(key)
+            self._require(member is not None)
+            if browser in roll.members and browser != member:
+                raise FacerecError(
+                    f"This browser is in the class as {roll.members[browser]}. Withdraw that name "
+                    "first, and then open your link again."
                 )
-            return roll.members[browser]
+            if member and browser != member:
+                roll.other_browsers[browser] = member
 
     def admit_lecturer(self, browser: str, key: str) -> None:
         with self._changing() as (_, roll):
             self._require(same_key(key, roll.lecturer_key))
             roll.lecturers = [*dict.fromkeys([*roll.lecturers, browser])]
 
-    def add_photo(self, browser: str, content: bytes) -> None:
-        """Only its pixels are kept, so no location or other metadata is."""
+    def add_photo(self, browser: str, content: bytes, most_bytes: int) -> Photo:
+        """Keep only its pixels, so that no location or other metadata is kept.
+
+        most_bytes: how much the whole class may take on disk.
+        """
         name = self._with_room(browser)
-        pixels = DecodedPhoto(content, _MOST_PIXELS).overview(_LONG_SIDE).pixels
+        pixels = DecodedPhoto(content, _MOST_PIXELS).overview(LONG_SIDE).pixels
         loaded = photos_of_one(name, [("photo.jpg", encode(pixels, "JPEG"))], Limits())
         with self._lock:
             name, (photo,) = self._with_room(browser), loaded.found.photos
             stored = self._gallery.collection().photos
             if any(other.digest == photo.digest for other in stored):
                 raise FacerecError("That photo is in the class already.")
+            if self._gallery.path.stat().st_size + photo.size_bytes > most_bytes:
+                raise FacerecError(f"This class is full: it takes {byte_size(most_bytes)}.")
             number = max((other.id for other in stored), default=0) + 1
-            loaded.found.photos = [photo._replace(person=name, path=f"{number}.jpg")]
+            # Classmates would see whichever face is picked, so among several the student picks.
+            face = main_face(list(np.array(photo.detected or ())))
+            loaded.found.photos = [photo._replace(person=name, path=f"{number}.jpg", face=face)]
             add_import(self._gallery, loaded)
             self.changes += 1
+            return max(self._gallery.collection().photos, key=lambda each: each.id)
+
+    def use_face(self, browser: str, photo_id: int, face: int) -> None:
+        with self._lock:
+            photo = self._own(browser, photo_id)
+            self._require(face in range(len(photo.detected or ())))
+            edits.use_face(self._gallery, photo, face)
+            self.changes += 1
+            self._follow_removals()  # the face that stood for it until now is someone else's
 
     def set_points(
         self, browser: str, photo_id: int, points: Points, changed: Collection[int]
@@ -156,10 +180,28 @@ class Classroom:
     def remove_member(self, browser: str, member: str) -> None:
         """A student can withdraw, and a lecturer can remove anyone."""
         with self._changing(removes=True) as (db, roll):
-            self._require(browser == member or browser in roll.lecturers)
-            if name := roll.members.pop(member, None):
-                rows.delete_photos(db, rows.read_photos(db, "person = ?", name))
-                db.execute("DELETE FROM people WHERE name = ?", [name])
+            self._require(member in (browser, roll.member_of(browser)) or browser in roll.lecturers)
+            if not (name := roll.members.pop(member, None)):
+                return
+            rows.delete_photos(db, rows.read_photos(db, "person = ?", name))
+            db.execute("DELETE FROM people WHERE name = ?", [name])
+            browsers = roll.browsers_of(member)
+            roll.other_browsers = {b: m for b, m in roll.other_browsers.items() if m != member}
+        news = f"You are no longer in “{roll.name}”. Your name and photos in it are deleted."
+        for other in set(browsers) - {browser}:
+            self._mailbox.leave(other, news)
+
+    def forget_results(self, browser: str) -> None:
+        """Delete a browser's own settings and runs in this class."""
+        with self._lock:
+            view = self.view(browser)
+            erase_folder(view.path.parent)
+            view.memo.forget()
+
+    def note_relay(self, browser: str, port: int | None) -> None:
+        with self._changing() as (_, roll):
+            self._require(browser in roll.lecturers)
+            roll.relay_port = port
 
     def rename_member(self, browser: str, member: str, name: str) -> None:
         with self._changing(removes=True) as (db, roll):
@@ -187,18 +229,39 @@ class Classroom:
 
     def end(self, browser: str) -> None:
         self._require(browser in self.roll.lecturers)
-        self.erase()
+        self.erase(by=browser)
 
-    def erase(self) -> None:
+    def erase(self, by: str | None = None) -> None:
+        """End the class. That is recorded first, so it stays ended even if deleting fails."""
         with self._lock:
-            self.ended = True
-            self._gallery.delete()
-            shutil.rmtree(self.folder, ignore_errors=True)
+            if self.ended:
+                return
+            with suppress(OSError):  # on a full disk, deleting is what makes room
+                self.folder.with_suffix(ENDED_MARK).touch()
+            self.ended, roll = True, self.roll
+            finish_erasing(self.folder)
             self._cache.forget(str(self.folder))
+        news = f"The class “{roll.name}” has ended. Its names and photos are deleted."
+        for browser in {*roll.lecturers, *roll.members, *roll.other_browsers} - {by}:
+            self._mailbox.leave(browser, news)
+
+    def erase_leavers(self) -> None:
+        """Delete the views of those who have left, which an open file may have prevented before."""
+        with self._lock:
+            for viewer in self._viewers():
+                if not self.has(viewer):
+                    self.forget_results(viewer)
+
+    def _viewer(self, browser: str) -> str:
+        """Give the id under which a browser's view is kept. A student's browsers share one."""
+        return self.roll.member_of(browser) or browser
+
+    def _viewers(self) -> list[str]:
+        return [path.name for path in self.folder.glob("*") if path.is_dir()]
 
     def _with_room(self, browser: str) -> str:
-        self._require(browser in self.roll.members)
-        name = self.roll.members[browser]
+        name = self.name_of(browser) or ""
+        self._require(bool(name))
         if len(self._gallery.collection().by_person.get(name, ())) >= PHOTOS_EACH:
             raise FacerecError(f"The limit is {PHOTOS_EACH} photos each. Delete one first.")
         return name
@@ -228,11 +291,10 @@ class Classroom:
                 self._follow_removals()
 
     def _follow_removals(self) -> None:
-        for browser in [path.name for path in self.folder.iterdir() if path.is_dir()]:
-            with suppress(FacerecError):  # a damaged view must not keep a name, so it goes too
-                if self.has(browser):
-                    if self.view(browser).follow_removals():
-                        self._untold.add(browser)
-                    continue
-            shutil.rmtree(self.folder / browser, ignore_errors=True)
-            self.view(browser).memo.forget()
+        self.erase_leavers()
+        for viewer in filter(self.has, self._viewers()):
+            try:
+                if self.view(viewer).follow_removals():
+                    self._untold.add(viewer)
+            except FacerecError:  # a damaged view must not keep a name, so it goes too
+                self.forget_results(viewer)

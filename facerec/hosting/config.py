@@ -19,6 +19,7 @@ class HostConfig:
     cache_bytes: int
     classes: int
     class_members: int
+    class_bytes: int
     visitor_limits: Limits
 
     @classmethod
@@ -38,6 +39,7 @@ class HostConfig:
             ),  # free hosts are small
             classes=int(_number("MAX_CLASSES", 10, may_be_zero=True)),
             class_members=int(_number("CLASS_MEMBERS", 80)),
+            class_bytes=int(_number("CLASS_MB", 200) * MB),
             visitor_limits=Limits(
                 photos=int(_number("VISITOR_PHOTOS", 1000)),
                 total_bytes=visitor_bytes,

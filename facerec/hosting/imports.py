@@ -6,7 +6,7 @@ import secrets
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
@@ -19,6 +19,7 @@ from facerec.photos.group_photos import FaceKey, with_names
 from facerec.photos.importer import ImportedPhotos
 from facerec.photos.listing import Hints
 from facerec.photos.photo import Photo
+from facerec.pipeline.face_groups import FaceGroups
 from facerec.pipeline.loading import LoadedPhotos
 from facerec.workspace import journal
 from facerec.workspace.adding import Changes, add_import
@@ -62,7 +63,11 @@ class ImportJob:
         self._reader: Reader = reader
         self.renamed: dict[str, str] = {}
         self.face_names: dict[FaceKey, str] = {}
+        self.groups: FaceGroups | None = None  # of the unnamed faces
+        self.suggestions_from = ""  # the content key of the gallery that suggested their names
+        self.changed_by: list[str] = []  # the session behind each change of the names
         self.sorted_files: set[str] = set()
+        self._paired: tuple[tuple[str, int], ImportedPhotos] | None = None
         self.problem: str | None = None
         self.changes: Changes | None = None
         self.resting = threading.Event()
@@ -77,6 +82,15 @@ class ImportJob:
     @property
     def running(self) -> bool:
         return self.stage in (Stage.READING, Stage.SAVING)
+
+    def found_for(self, workspace: Workspace) -> ImportedPhotos:
+        """Give what was found, with its spare files paired with that workspace's photos."""
+        if not (workspace.exists and self.found.spare_files):
+            return self.found
+        key = workspace.details().revision, id(self.loaded)
+        if self._paired is None or self._paired[0] != key:
+            self._paired = key, self.found.paired_with(workspace.collection().photos)
+        return dataclasses.replace(self._paired[1], photos=self.found.photos)
 
     def named_photos(self) -> list[Photo]:
         named = []
@@ -120,7 +134,14 @@ class ImportJob:
             self.destination, self.stage = destination, Stage.SAVING
 
             def work() -> None:
-                self.changes = self._imports.store(named, self.workspaces, workspace, self._report)
+                try:
+                    self.changes = self._imports.store(
+                        named, self.workspaces, workspace, self._report
+                    )
+                except CancelledError:
+                    raise CancelledError(
+                        "The import was stopped. The photos that were saved by then stay."
+                    ) from None
 
             self._start(work, Stage.OVER, on_failure=Stage.PREVIEW, saving=(workspace, photos))
             return workspace
@@ -149,11 +170,8 @@ class ImportJob:
         def run() -> None:
             waiting = partial(self._report, "Waiting for a turn", 0, 0)
             try:
-                if self.workspaces.temporary:
-                    around = self._imports.queue.turn(waiting)
-                else:
-                    around = journal.noted(self.workspaces.folder, self.id, self.label, saving)
-                with around:
+                is_visitor = self.workspaces.temporary
+                with self._imports.queue.turn(waiting) if is_visitor else nullcontext():
                     work()
             except FacerecError as problem:
                 self.problem = str(problem)
@@ -164,6 +182,8 @@ class ImportJob:
                 stopped = self.problem or (self.cancelled and self.stage is Stage.READING)
                 self._enter(on_failure if stopped else on_success)
 
+        with suppress(FacerecError):  # on a full disk, the import itself will say so
+            journal.write_note(self.workspaces.folder, self.id, self.label, saving)
         self.problem, self.cancelled = None, False
         self.progress = "Saving photos" if saving else "Reading the files", 0, 0
         self.resting.clear()
@@ -173,6 +193,8 @@ class ImportJob:
         self.stage = stage
         if stage is Stage.OVER:
             self.loaded, self._reader = LoadedPhotos(), lambda *_: LoadedPhotos()  # frees uploads
+            self.groups = self._paired = None
+            journal.remove_note(self.workspaces.folder, self.id)
         self.resting.set()
 
 
@@ -216,8 +238,9 @@ class Imports:
         return finished
 
     def interrupted(self, workspaces: WorkspaceFolder) -> list[journal.Interrupted]:
-        running = {job.id for job in self.of(workspaces) if job.running}
-        return journal.interrupted(workspaces, running)
+        with self._lock:  # a job that is over may still be removing its note
+            known = {job.id for job in self._jobs.get(workspaces.folder, ())}
+        return journal.interrupted(workspaces, known)
 
     def cancel_all(self, folder: Path) -> None:
         with self._lock:
@@ -231,9 +254,10 @@ class Imports:
         workspaces: WorkspaceFolder,
         workspace: Workspace,
         progress: Progress = no_progress,
+        renames: bool = False,
     ) -> Changes:
         with self.pausing(workspaces.folder):  # so that limits hold
-            return add_import(workspace, loaded, workspaces.room(workspace), progress)
+            return add_import(workspace, loaded, workspaces.room(workspace), progress, renames)
 
     @contextmanager
     def pausing(self, folder: Path) -> Iterator[None]:

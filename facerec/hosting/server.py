@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+import secrets
 import threading
 import time
 from contextlib import AbstractContextManager, nullcontext
@@ -10,9 +11,12 @@ from pathlib import Path
 from facerec._support.cache import Cache
 from facerec.hosting.classes import Classes
 from facerec.hosting.config import HostConfig
+from facerec.hosting.experiments import Experiments
 from facerec.hosting.imports import Imports
 from facerec.hosting.jobs import JobQueue
+from facerec.hosting.mailbox import Mailbox
 from facerec.hosting.ownership import Connection, OwnerSecret
+from facerec.hosting.receipts import Receipts
 from facerec.hosting.scratch import ScratchFolder
 from facerec.hosting.visitors import Clearable, Visitors, visitor_id
 from facerec.workspace.folder import WorkspaceFolder
@@ -21,7 +25,7 @@ from facerec.workspace.starters import Starters
 
 class Server:
     def __init__(self, home: Path, config: HostConfig) -> None:
-        self.config = config
+        self.id, self.config = secrets.token_hex(8), config
         self.cache = Cache(config.cache_bytes)
         self.secret = OwnerSecret(home)
         self.scratch = ScratchFolder(home / "visitors")
@@ -29,7 +33,10 @@ class Server:
         self.jobs = JobQueue(config.heavy_jobs)
         self.imports = Imports(self.jobs)
         self.visitors = Visitors(self.scratch.path / "data", home / "notices", config, self._forget)
-        self.classes = Classes(home / "classes", self.cache, config.classes)
+        self.experiments = Experiments(self.jobs)
+        self.receipts = Receipts(home / "receipts.sqlite")
+        self.mailbox = Mailbox(home / "messages")
+        self.classes = Classes(home / "classes", self.cache, config, self.mailbox)
         self._home = home
 
     def could_be_owner(self, connection: Connection) -> bool:
@@ -72,8 +79,8 @@ class Server:
         def sweep_for_ever() -> None:
             while True:
                 time.sleep(min(30, self.config.idle_minutes * 15))
-                self.visitors.sweep(time.time())
-                self.classes.sweep(time.time())
+                for swept in (self.visitors, self.classes, self.mailbox, self.receipts):
+                    swept.sweep(time.time())
 
         threading.Thread(target=sweep_for_ever, name="sweeper", daemon=True).start()
 
@@ -85,4 +92,5 @@ class Server:
 
     def _forget(self, folder: Path) -> None:
         self.imports.cancel_all(folder)
+        self.experiments.cancel_all(folder)
         self.cache.forget(str(folder))

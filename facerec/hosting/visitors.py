@@ -2,7 +2,6 @@
 
 import gc
 import hashlib
-import shutil
 import threading
 import time
 from collections import defaultdict
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Protocol
 from weakref import WeakSet
 
+from facerec._support.files import erase_folder
 from facerec._support.memory import return_free_memory
 from facerec.errors import FacerecError
 from facerec.hosting.config import HostConfig
@@ -40,6 +40,7 @@ class Visitors:
         self._last_seen: dict[str, float] = {}
         self._in_memory: dict[str, WeakSet[Clearable]] = defaultdict(WeakSet)
         self._with_data: set[str] = set()
+        self._half_erased: set[str] = set()
         self._lock = threading.RLock()
 
     def folder(self, visitor: str) -> Path:
@@ -48,6 +49,9 @@ class Visitors:
     def admit(self, visitor: str, held: Clearable) -> Path:
         """held: what the visitor's page keeps in memory, to be cleared along with their files."""
         with self._lock:
+            if visitor in self._half_erased and not erase_folder(self.folder(visitor)):
+                raise FacerecError("Your data is still being deleted. Reload in a moment.")
+            self._half_erased.discard(visitor)
             if visitor not in self._last_seen and self._crowd() >= self._config.visitors:
                 raise FacerecError(
                     f"This server is full: it takes {self._config.visitors} visitors at a time. "
@@ -78,7 +82,8 @@ class Visitors:
             self._forget(self.folder(visitor))
             if self.folder(visitor).exists():
                 self._leave_notice(visitor, notice)
-            shutil.rmtree(self.folder(visitor), ignore_errors=True)
+            if not erase_folder(self.folder(visitor)):
+                self._half_erased.add(visitor)
 
     def sweep(self, now: float) -> None:
         minutes = self._config.idle_minutes

@@ -15,12 +15,12 @@ def face_key(photo: Photo) -> FaceKey:
 
 def each_face(photos: Sequence[Photo]) -> Iterator[tuple[Photo, list[Photo]]]:
     """Each photo and its faces: its own and, if it has no name, those that no photo stands for."""
-    taken = {face_key(photo) for photo in photos}
+    taken = {(photo.digest, photo.face_under_points) for photo in photos}
     for photo in photos:
         blank = photo._replace(given=None, given_by=None)
         found = () if photo.person else range(len(photo.detected or ()))
-        others = [f for at in found if face_key(f := blank._replace(face=at)) not in taken]
-        taken.update(map(face_key, others))
+        others = [blank._replace(face=at) for at in found if (photo.digest, at) not in taken]
+        taken.update((photo.digest, other.face) for other in others)
         yield photo, ([photo, *others] if photo.points or not others else others)
 
 

@@ -4,7 +4,7 @@ import hashlib
 import math
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -31,8 +31,8 @@ class ImportedPhotos:
     """What some files hold.
 
     locations: photo id -> its path among those files; an export's photos keep their first path.
-    late_points: id of an already stored photo -> points that arrived for it now.
-    late_labels: likewise.
+    late_points, late_labels: after `paired_with`, what arrived for stored photos, by their ids.
+    spare_files: the landmark files and lists of which something was left unused.
     readings: ways to tell who is in each photo, the one in use first.  questions: as in `Listing`.
     """
 
@@ -45,6 +45,25 @@ class ImportedPhotos:
     questions: dict[str, str] = field(default_factory=dict)
     manifest: Manifest | None = None
     files: dict[str, SourceFile] = field(default_factory=dict)
+    spare_files: list[SourceFile] = field(default_factory=list)
+    pairing: Pairing = field(default_factory=Pairing)
+
+    def paired_with(self, stored: Sequence[Photo]) -> "ImportedPhotos":
+        """Give a copy in which the spare files have met one workspace's stored photos."""
+        if not (self.spare_files and stored):
+            return self
+        late = pair_landmarks(self.spare_files, [photo.path for photo in stored])
+        # Each file's problems are those of the attempt that made use of it.
+        solved = {s for s in self.pairing.skipped if s.path in late.sources} - set(late.skipped)
+        only_late = late.sources - self.pairing.sources
+        skipped = {*self.skipped} - solved | {s for s in late.skipped if s.path in only_late}
+        paired = replace(self, skipped=sorted(skipped), late_points={}, late_labels={})
+        for index, photo in enumerate(stored):
+            if (points_xy := _checked_points(late, index, photo, paired.skipped)) is not None:
+                paired.late_points[photo.id] = as_points(points_xy)
+            if index in late.labels:
+                paired.late_labels[photo.id] = late.labels[index]
+        return paired
 
     def original(self, digest: str) -> bytes:
         file = self.files[digest]
@@ -107,11 +126,9 @@ class WhileDecoded:
 
 def read_listing(
     listing: Listing,
-    stored: Sequence[Photo] = (),
     progress: Progress = no_progress,
     while_decoded: WhileDecoded | None = None,
 ) -> ImportedPhotos:
-    """Landmark files and label lists may also belong to the `stored` photos."""
     caller = while_decoded or WhileDecoded()
     result = ImportedPhotos(skipped=list(listing.skipped), manifest=manifest_in(listing))
     result.questions = listing.questions
@@ -122,7 +139,9 @@ def read_listing(
             f"{len(files):,} photos are over the limit of {listing.limits.photos:,}."
         )
     pairing = pair_landmarks(texts, [file.path for file in files])
-    _pair_with_stored(result, texts, pairing, stored)
+    unused = {skipped.path for skipped in pairing.skipped}
+    result.pairing, result.spare_files = pairing, [file for file in texts if file.path in unused]
+    result.skipped += pairing.skipped
     restored = result.manifest.photos if result.manifest else {}
     # A folder or a zip called Train or Test gives its side, like one within.
     above = f"{listing.name}/" if side_folders([f"{listing.name}/"]) and not restored else ""
@@ -201,27 +220,6 @@ def _readings(result: ImportedPhotos, listing: Listing, pairing: Pairing) -> lis
     by_folder = guesses[0].names if guesses[0].key == "folder" else [""] * len(paths)
     names = [listed.get(path, name) for path, name in zip(paths, by_folder, strict=True)]
     return [Reading("list", "The list of names", one_spelling(names)), *guesses]
-
-
-def _pair_with_stored(
-    result: ImportedPhotos, texts: list[SourceFile], pairing: Pairing, stored: Sequence[Photo]
-) -> None:
-    """What the new photos had no use for may be meant for stored ones."""
-    unused = {skipped.path for skipped in pairing.skipped}
-    again = [file for file in texts if file.path in unused and stored]
-    late = pair_landmarks(again, [photo.path for photo in stored if again])
-    for index, photo in enumerate(stored):
-        if (points_xy := _checked_points(late, index, photo, result.skipped)) is not None:
-            result.late_points[photo.id] = as_points(points_xy)
-        if index in late.labels:
-            result.late_labels[photo.id] = late.labels[index]
-    # Each file's problems are those of the attempt that made use of it.
-    used_now, used_late = (each.sources for each in (pairing, late))
-    common = set(pairing.skipped) & set(late.skipped)
-    result.skipped += [s for s in pairing.skipped if s.path not in used_late or s in common]
-    result.skipped += [
-        s for s in late.skipped if s.path in used_late - used_now and s not in common
-    ]
 
 
 def _checked_points(

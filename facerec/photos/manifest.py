@@ -48,6 +48,7 @@ def write_manifest(
                 "file": file,
                 **{field: getattr(photo, field) for field in _KEPT_FIELDS},
                 "tags": dict(photo.tags),
+                "searched": photo.searched,
             }
             for file, photo in files.items()
         ],
@@ -107,6 +108,7 @@ def _fields(entry: dict[str, Any]) -> dict[str, Any]:
         "face": None if face is None else int(face),
         "split": entry["split"],
         "reviewed": bool(entry["reviewed"]),
+        "searched": bool(entry.get("searched")),
         "tags": tuple(
             (str(name), str(value)) for name, value in dict(entry.get("tags", ())).items()
         ),

@@ -50,6 +50,12 @@ class Photo(NamedTuple):
         return int(gaps.argmin()) if gaps.min() < np.ptp(self.given, axis=0).max() else None
 
     @property
+    def detected_face(self) -> Points | None:
+        """These are the detector's points for the face that this photo stands for."""
+        face = self.face_under_points
+        return None if face is None or not self.detected else self.detected[face]
+
+    @property
     def points_source(self) -> str | None:
         return self.given_by if self.given else "detected" if self.detected_points else None
 
@@ -68,7 +74,10 @@ class Photo(NamedTuple):
     @property
     def picture_key(self) -> tuple[str, int]:
         """Equal for identical pictures, except for different faces in one group photo."""
-        return self.pixel_digest, self.face or 0
+        face = self.face_under_points
+        if face is None and len(self.detected or ()) > 1:
+            return self.pixel_digest, -1  # it stands for none of its faces yet
+        return self.pixel_digest, face or 0
 
 
 class Skipped(NamedTuple):

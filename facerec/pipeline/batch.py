@@ -34,7 +34,7 @@ class Batch(WhileDecoded):
 
     def read(self, listing: Listing, progress: Progress = no_progress) -> None:
         _ = self.identifier.threshold, self.identifier.typical_face()  # before the threads start
-        self.found = read_listing(listing, (), progress, self)
+        self.found = read_listing(listing, progress, self)
 
     def use(self, photo: Photo, image: DecodedPhoto) -> Photo:
         if photo.id not in self.answers:

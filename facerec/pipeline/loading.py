@@ -101,7 +101,6 @@ def read_photos(
 def load_photos(
     listing: Listing,
     settings: Settings | None = None,
-    stored: Sequence[Photo] = (),
     progress: Progress = no_progress,
     download: bool = False,
     one_run: bool = False,
@@ -112,7 +111,7 @@ def load_photos(
         obtain_assets(settings, progress)
     plan = PatchPlan(settings, one_run)
     preparing = _Preparing(loaded, plan, download, listing.hints.people == NOBODY)
-    loaded.found = found = read_listing(listing, stored, progress, preparing)
+    loaded.found = found = read_listing(listing, progress, preparing)
     loaded.save_patches(preparing.maker.rest())
 
     def update(changed: Iterable[Photo]) -> None:

@@ -1,6 +1,7 @@
 """Sort unnamed faces by person, and point out names that seem wrong."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from facerec.methods import AUTO
 from facerec.methods.network import Network
 from facerec.methods.recogniser import flatten
 from facerec.photos.collection import Collection
-from facerec.photos.group_photos import faces_in
+from facerec.photos.group_photos import FaceKey, face_key, faces_in
 from facerec.photos.photo import Photo
 from facerec.pipeline.detection import alignment_in_use
 from facerec.pipeline.lab import Lab
@@ -38,12 +39,15 @@ class Sorting:
 
     unclear: the faces that are too small or poor to be put in any group.
     note: why the groups are rough, if they are.
+    vectors: each face as a unit vector.  guesses: the name that Identify would give a face.
     """
 
     groups: tuple[Group, ...]
     unclear: tuple[Photo, ...]
     method: str
     note: str
+    vectors: Mapping[FaceKey, Array]
+    guesses: Mapping[FaceKey, str | None]
 
 
 class Misfiled(NamedTuple):
@@ -67,7 +71,8 @@ def sort_faces(lab: Lab, faces: list[Photo]) -> Sorting:
     best = _at_its_best(lab, "sorting", Collection([*named, *loose]))
     rows = np.flatnonzero(best.dataset.people == _NOBODY)
     sorted_faces = [faces[-1 - photo.id] for photo in best.dataset.pick(rows)]
-    numbers, is_poor = _grouped(best, rows)
+    vectors = _vectors(best, best.features[rows])
+    numbers, is_poor = _grouped(best, rows, vectors)
     guesses = _guesses(best, rows) if named else [None] * len(rows)
     groups, usable = [], set(sorted_faces)
     unclear = [face for face in faces if face not in usable]
@@ -80,7 +85,9 @@ def sort_faces(lab: Lab, faces: list[Photo]) -> Sorting:
             groups.append(Group(own, name if 2 * votes > len(members) else None))
     rough = not isinstance(best.untrained(), Network)
     note = f"{best.choice.reason} Expect rough groups." * rough
-    return Sorting(tuple(groups), tuple(unclear), best.method, note)
+    keys = [face_key(face) for face in sorted_faces]
+    by_face = dict(zip(keys, vectors, strict=True)), dict(zip(keys, guesses, strict=True))
+    return Sorting(tuple(groups), tuple(unclear), best.method, note, *by_face)
 
 
 def likely_mistakes(lab: Lab) -> tuple[list[Misfiled], list[tuple[str, str]]]:
@@ -114,10 +121,10 @@ def _vectors(lab: Lab, features: Array) -> Array:
     return centred_units(flatten(features))
 
 
-def _grouped(lab: Lab, rows: Array) -> tuple[Array, Array]:
+def _grouped(lab: Lab, rows: Array, vectors: Array) -> tuple[Array, Array]:
     """Give a group number for each of those faces, and whether it is a poor one."""
     features, dataset = lab.features[rows], lab.dataset
-    vectors, photos = _vectors(lab, features), [photo.digest for photo in dataset.pick(rows)]
+    photos = [photo.digest for photo in dataset.pick(rows)]
     if isinstance(lab.untrained(), Network):
         quality = quality_of(features, [dataset.points[at] for at in rows])
         return group_faces(vectors, quality.penalties, photos), quality.is_poor

@@ -11,8 +11,8 @@ from facerec.ui import internals, notices, sidebar, welcome
 from facerec.ui.classes.news import show_class_news
 from facerec.ui.help import show_help
 from facerec.ui.navigation import ensure_navigation, link_to, next_steps, page_file
-from facerec.ui.state.access import keep_cookie
 from facerec.ui.state.context import Context
+from facerec.ui.tab import keep_tab_informed, wait_for_hello
 from facerec.ui.widgets.actions import dialog_button, show_dialog, show_messages
 from facerec.ui.widgets.basic import plain
 from facerec.ui.widgets.samples import offer_samples
@@ -20,6 +20,15 @@ from facerec.ui.widgets.samples import offer_samples
 _STYLE = f"""<style>
 {internals.MAIN_COLUMN} {{padding-top: 3rem; max-width: 1280px}}
 {internals.CAPTION} {{opacity: .85}}
+.st-key-messages {{
+    position: fixed; top: .5rem; left: 50%; translate: -50%; z-index: 1000000;
+    width: min(640px, 100vw - 6.5rem); pointer-events: none;
+}}
+.st-key-messages {internals.ALERT} {{
+    border-radius: .5rem; backdrop-filter: blur(40px); box-shadow: 0 2px 10px #0005;
+}}
+.st-key-messages [class*="st-key-success"] {{animation: fade-away .5s 7s forwards}}
+@keyframes fade-away {{to {{opacity: 0}}}}
 </style>"""
 _NEXT = {
     "Photos": ("Landmarks", "Next: check the points"),
@@ -45,10 +54,15 @@ def page(
     st.html(_STYLE)
     context, heading = None, st.empty()
     try:
-        with st.sidebar:
-            keep_cookie()
-        context = Context()
-        empty = welcomes and sidebar.readable_photos(context.workspace) == ()
+        with st.sidebar.container(gap=None):
+            wait_for_hello()
+            context = Context()
+            keep_tab_informed()
+        empty = (
+            welcomes
+            and not notices.is_saving(context)
+            and sidebar.readable_photos(context.workspace) == ()
+        )
         _show_heading(
             heading, *((welcome.HEADING, welcome.SENTENCE) if empty else (title, purpose))
         )
@@ -88,20 +102,29 @@ def _begin(context: Context, title: str, needs_photos: bool, shows_access: bool)
     if wanted not in (None, title):
         st.switch_page(page_file(wanted or title))
     with st.container():  # one place for all that comes and goes, so that the page stays put
+        messages = st.container()
         if shows_access:
             (show_class_news if context.workspace.shared else notices.show_access)(context)
-        saving = notices.show_imports(context, title)
+        if notices.show_imports(context, title):
+            # Reading the workspace would wait for the saving, and hold up Cancel along with it.
+            st.caption("The page comes back when the photos are saved.")
+            st.stop()
+        notices.show_experiments(context)
+    with messages:
         if not context.session.held.dialog:
             show_messages()
     with st.sidebar:
         sidebar.show(context)
     show_dialog()
     if not context.collection.photos and needs_photos:
+        if context.workspace.shared:
+            st.info("The class has no photos yet.")
+            link_to("Class", "Take your photos")
+            st.stop()
         st.info("There are no photos yet. Add your own, or start with a sample.")
         link_to("Photos", "Add photos")
         offer_samples(context)
         st.stop()
     with st.container():
-        if not saving:
-            context.obtain_network()
-            context.find_missing_points()
+        context.obtain_network()
+        context.find_missing_points()

@@ -16,6 +16,16 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 MAIN_COLUMN = ".stMainBlockContainer"
 CAPTION = '[data-testid="stCaptionContainer"]'
+ALERT = '[data-testid="stAlert"]'
+_OPEN_SIDEBAR = '[data-testid="stSidebar"][data-collapsed="false"]'
+FOR_THE_TAB = {
+    "app": '[data-testid="stApp"]',
+    "connectionState": "data-test-connection-state",
+    "scriptState": "data-test-script-state",
+    "button": ':is([data-testid="stButton"], [data-testid="stFormSubmitButton"]) button',
+    "closeSidebar": f'{_OPEN_SIDEBAR} [data-testid="stSidebarCollapseButton"] button',
+    "sidebarChoice": f'{_OPEN_SIDEBAR} :is([data-testid="stButton"] button, a)',
+}
 
 
 def component_registry() -> object:

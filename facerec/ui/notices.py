@@ -1,12 +1,13 @@
 """What every page says about access, running imports and a damaged workspace."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import streamlit as st
 
 from facerec._support.wording import count_of
 from facerec.errors import DamagedError
+from facerec.hosting.experiments import Experiment
 from facerec.hosting.imports import ImportJob, Stage
 from facerec.ui import sidebar
 from facerec.ui.navigation import link_to
@@ -54,6 +55,10 @@ def _offer_stored_workspaces(context: Context) -> None:
         st.stop()
 
 
+def is_saving(context: Context) -> bool:
+    return any(job.stage is Stage.SAVING for job in server().imports.of(context.workspaces))
+
+
 def show_imports(context: Context, page: str) -> bool:
     """Returns whether one of them is saving."""
     imports, watched = server().imports, context.session.held.imports
@@ -76,7 +81,7 @@ def _tell_outcome(context: Context, job: ImportJob) -> None:
     if changes := job.changes:
         verb = "Added" if context.workspaces.temporary else "Saved"
         points = f" and points for {len(changes.new_points):,}" if changes.new_points else ""
-        labels = f" and labels for {len(changes.relabelled):,}" if changes.relabelled else ""
+        labels = f" and labels for {changes.labelled:,}" if changes.labelled else ""
         context.session.say(f"{verb} {count_of(len(changes.new), 'photo')}{points}{labels}.")
     elif job.problem and not job.cancelled:
         context.session.say(job.problem, is_problem=True)
@@ -88,18 +93,49 @@ def _show_progress(context: Context, running: Mapping[ImportJob, Stage]) -> None
         st.rerun()
     workspaces_of(context.session)  # waiting is not being idle
     for job, stage in running.items():
-        task, done, total = job.progress
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            counted = f": {done:,} of {total:,}" if total else "…"
-            st.progress(done / max(total, 1), plain(f"{job.label}. {task}{counted}"))
-            st.button("Cancel", key=f"stop {job.id} {stage}", on_click=job.cancel, args=[stage])
+        _show_bar(job.label, job.progress, f"{job.id} {stage}", partial(job.cancel, stage))
+
+
+def _show_bar(
+    label: str, progress: tuple[str, int, int], key: str, cancel: Callable[[], None]
+) -> None:
+    task, done, total = progress
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        counted = f": {done:,} of {total:,}" if total else "…"
+        st.progress(done / max(total, 1), plain(f"{label}. {task}{counted}"))
+        st.button("Cancel", key=f"stop {key}", on_click=cancel)
+
+
+def show_experiments(context: Context) -> None:
+    """Show the progress of those that are running, and the outcome of those that have ended."""
+    watched = context.session.held.experiments
+    watched.update(server().experiments.take_news(context.workspaces))
+    for experiment in [each for each in watched if each.over.is_set()]:
+        watched.discard(experiment)
+        if experiment.problem:
+            told = f"“{experiment.label}” did not finish. {experiment.problem}"
+            context.session.say(told, is_problem=not experiment.cancelled)
+        else:
+            context.session.say(f"“{experiment.label}” is ready, on the Evaluate page.")
+    if watched:
+        _show_experiments_progress(context, sorted(watched, key=lambda each: each.id))
+
+
+@st.fragment(run_every=0.5)
+def _show_experiments_progress(context: Context, running: list[Experiment]) -> None:
+    if any(experiment.over.is_set() for experiment in running):
+        st.rerun()
+    workspaces_of(context.session)  # waiting is not being idle
+    for experiment in running:
+        _show_bar(experiment.label, experiment.progress, experiment.id, experiment.cancel)
 
 
 def _show_interrupted(context: Context, interrupted: Interrupted) -> None:
     missing = interrupted.missing
-    outcome = (
-        "Nothing was added" if missing is None else f"{count_of(len(missing), 'photo')} missing"
-    )
+    if missing is None:
+        outcome = "Nothing was added, and any names typed for it are lost"
+    else:
+        outcome = f"{count_of(len(missing), 'photo')} missing"
     with st.container(border=True):
         st.warning(
             plain(

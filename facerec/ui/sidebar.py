@@ -46,7 +46,7 @@ def show(context: Context) -> None:
             "Export",
             export,
             icon=":material/download:",
-            disabled=not photos or context.workspace.shared,
+            disabled=not photos,
         )
     if context.workspaces.temporary:
         limits = context.workspaces.limits
@@ -70,12 +70,21 @@ def _confirm_erasing(context: Context) -> None:
     def erase() -> None:
         visitor = context.workspaces.folder.name
         for room in server().classes.of(visitor):
-            room.remove_member(visitor, visitor)
+            room.remove_member(visitor, room.roll.member_of(visitor) or visitor)
+            room.forget_results(visitor)
         server().visitors.erase(visitor, notice="")
         context.session.workspace_id = None
-        context.session.say("Your data has been deleted.")
+        context.session.say(f"Your data has been deleted.{staying}")
 
-    st.text("Delete every photo, name and result of yours from this server, in classes too?")
+    browser = context.session.browser
+    taught = [r.roll.name for r in server().classes.of(browser) if browser in r.roll.lecturers]
+    staying = ""
+    if taught:
+        staying = (
+            f" Your students' names and photos stay in {' and '.join(taught)}. To delete those, "
+            "end the class on the Class page."
+        )
+    st.text(f"Delete your workspaces, and your own name, photos and results in classes?{staying}")
     confirm_deletion(context, erase)
 
 
@@ -124,10 +133,11 @@ def _confirm_deleting(context: Context, shown: tuple[Photo, ...] | None) -> None
 
 
 def export(context: Context, faces: bool = True) -> None:
-    st.write(
-        "The workspace zip holds a folder for each person, the original files, the points, the "
-        "split and the settings. Add it on the Photos page to get this workspace back."
-    )
+    if not context.workspace.shared:
+        st.write(
+            "The workspace zip holds a folder for each person, the original files, the points, the "
+            "split and the settings. Add it on the Photos page to get this workspace back."
+        )
     offer_workspace(context)
     if faces:
         aligned = partial(written_by, partial(export_faces, context.lab))

@@ -8,11 +8,14 @@ from dataclasses import dataclass, field
 from facerec._support.threads import Progress, in_parallel, no_progress
 from facerec.errors import FacerecError
 from facerec.limits import MB, OWNER_LIMITS, Limits, byte_size
+from facerec.photos.group_photos import face_key
 from facerec.photos.importer import ImportedPhotos
 from facerec.photos.naming import one_spelling
 from facerec.photos.photo import Photo, Points
 from facerec.pipeline.loading import LoadedPhotos
 from facerec.workspace import rows
+from facerec.workspace.edits import write_face_names
+from facerec.workspace.repeats import stored_already
 from facerec.workspace.store import Workspace
 
 _BATCH_BYTES, _BATCH_PHOTOS = 64 * MB, 250
@@ -22,7 +25,8 @@ _BATCH_BYTES, _BATCH_PHOTOS = 64 * MB, 250
 class Changes:
     """new_points: a stored photo -> imported points for it.
 
-    relabelled: stored photos as they are to be, with a side, a name or tags that they lacked.
+    relabelled: stored photos as they are to be, with a side, tags or a listed name.
+    named: stored faces -> the name that they get.
     """
 
     new: list[Photo] = field(default_factory=list)
@@ -30,31 +34,44 @@ class Changes:
     new_points: dict[Photo, Points] = field(default_factory=dict)
     clicked_kept: int = 0
     relabelled: list[Photo] = field(default_factory=list)
+    named: dict[Photo, str] = field(default_factory=dict)
+
+    @property
+    def labelled(self) -> int:
+        """This is how many stored photos or faces get a name, a side or tags."""
+        return len({face_key(photo) for photo in (*self.relabelled, *self.named)})
 
 
-def changes_from(found: ImportedPhotos, stored: Sequence[Photo], people: Sequence[str]) -> Changes:
-    """What storing `found` would do. Clicked points are never replaced."""
+def changes_from(
+    found: ImportedPhotos, stored: Sequence[Photo], people: Sequence[str], renames: bool = False
+) -> Changes:
+    """Work out what storing `found` would do, once it is paired with the stored photos.
+
+    Clicked points are never replaced. Neither are stored names, unless `renames` is set.
+    """
     changes = Changes()
     exact = [*people, *(found.manifest.people if found.manifest else ())]
     names = one_spelling([photo.person for photo in found.photos], preferred=exact)
-    # The same file at the same path is the same photo even if its person has been renamed since.
-    by_path = {(photo.digest, photo.path): photo for photo in stored}
-    by_person = {(photo.digest, photo.person): photo for photo in stored}
+    arriving = [p._replace(person=name) for p, name in zip(found.photos, names, strict=True)]
     offered = dict(found.late_points)
-    labels = {at: (label.person, label.side, label.tags) for at, label in found.late_labels.items()}
-    for photo, name in zip(found.photos, names, strict=True):
-        twin = by_path.get((photo.digest, photo.path)) or by_person.get((photo.digest, name))
-        if twin is None:
-            changes.new.append(photo._replace(person=name))
+    labels = {at: (label.side, label.tags) for at, label in found.late_labels.items()}
+    late_names = {at: label.person for at, label in found.late_labels.items() if label.person}
+    for photo, same in zip(arriving, stored_already(arriving, stored, renames), strict=True):
+        if same is None:
+            changes.new.append(photo)
             continue
         changes.already_stored += 1
-        labels[twin.id] = name, photo.split, photo.tags
-        if photo.given and (twin.path == photo.path or not twin.given):
-            offered[twin.id] = photo.given
+        labels[same.id] = photo.split, photo.tags
+        if photo.person and photo.person != same.person and (renames or not same.person):
+            changes.named[same] = photo.person
+        if photo.given and (same.path == photo.path or not same.given):
+            offered[same.id] = photo.given
     for photo in stored:
-        person, side, tags = labels.get(photo.id, ("", None, ()))
-        person = photo.person or (person and one_spelling([person], preferred=exact)[0])
+        side, tags = labels.get(photo.id, (None, ()))
         tags = tuple((dict(photo.tags) | dict(tags)).items())
+        person = photo.person
+        if not person and photo.id in late_names:
+            person = one_spelling([late_names[photo.id]], preferred=exact)[0]
         if (fuller := photo._replace(person=person, split=photo.split or side, tags=tags)) != photo:
             changes.relabelled.append(fuller)
         if photo.id in offered and offered[photo.id] != photo.given:
@@ -70,22 +87,24 @@ def add_import(
     loaded: LoadedPhotos,
     room: Limits = OWNER_LIMITS,
     progress: Progress = no_progress,
+    renames: bool = False,
 ) -> Changes:
     """Photos go in by batches, each whole or not at all. After a crash, just import again."""
     found, stored = loaded.found, workspace.collection().photos
-    changes = changes_from(found, stored, workspace.people())
+    changes = changes_from(found.paired_with(stored), stored, workspace.people(), renames)
     total_bytes = sum(photo.size_bytes for photo in changes.new)
     if len(changes.new) > room.photos or total_bytes > room.total_bytes:
         raise FacerecError(
             f"There is room for {room.photos:,} more photos and {byte_size(room.total_bytes)}, "
             "and this is over that limit. Delete some photos or import fewer."
         )
-    if changes.new_points or changes.relabelled:
+    if changes.new_points or changes.labelled:
         with workspace.editing() as db:
             for photo in changes.relabelled:
                 rows.update_photos(
                     db, [photo], person=photo.person, split=photo.split, tags=photo.tags
                 )
+            write_face_names(db, {face_key(face): name for face, name in changes.named.items()})
             for photo, points in changes.new_points.items():
                 for now in rows.read_photos(db, "id = ? AND given_by IS NOT 'clicked'", photo.id):
                     rows.write_points(db, now, points, "imported")

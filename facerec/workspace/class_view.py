@@ -3,18 +3,20 @@
 import sqlite3
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
 from facerec._support.threads import Progress, no_progress
 from facerec.alignment.crops import PORTRAIT, THUMBNAIL, Patch
 from facerec.errors import FacerecError, OutOfDateError
-from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import Photo
+from facerec.runs import without_names
+from facerec.settings import Align
 from facerec.workspace import rows
-from facerec.workspace.store import Workspace
+from facerec.workspace.store import Details, Workspace
 
 READ_ONLY = "These are your class's photos. You can change your own on the Class page."
+_FACES_ONLY = "A class shares its faces only, so the whole photos cannot be used here."
 
 
 @dataclass(frozen=True)
@@ -27,19 +29,26 @@ class ClassView(Workspace):
     def original(self, digest: str) -> NoReturn:
         raise FacerecError("Only the lecturer can export a class's photos.")
 
-    def decoded(self, digest: str) -> DecodedPhoto:
-        return self.gallery.decoded(digest)
+    def decoded(self, digest: str) -> NoReturn:
+        raise FacerecError(_FACES_ONLY)
+
+    def details(self) -> Details:
+        """Give its details, in which the faces are always aligned by the points that they have."""
+        details = super().details()
+        return replace(details, settings=details.settings.changed(align=Align.BOTH))
 
     def patches(self, wanted: Sequence[Patch], progress: Progress = no_progress) -> list[bytes]:
-        """The face stands in for the whole picture."""
+        """Give only crops of the members' own faces. The face stands in for the whole picture."""
         points = {photo.digest: photo.points for photo in self.collection().photos}
-        small = [
-            Patch(p.digest, PORTRAIT, points.get(p.digest)) if p.crop == THUMBNAIL else p
-            for p in wanted
-        ]
         if any(patch.digest not in points for patch in wanted):
             raise OutOfDateError("That photo has been taken out of the class.")
-        return self.gallery.patches(small, progress)
+        faces = [
+            Patch(p.digest, PORTRAIT, points[p.digest]) if p.crop == THUMBNAIL else p
+            for p in wanted
+        ]
+        if not all(p.crop.uses_points and p.points == points[p.digest] for p in faces):
+            raise FacerecError(_FACES_ONLY)
+        return self.gallery.patches(faces, progress)
 
     def editing(self) -> AbstractContextManager[sqlite3.Connection]:  # type: ignore[override]
         raise FacerecError(READ_ONLY)
@@ -66,10 +75,15 @@ class ClassView(Workspace):
 
     def follow_removals(self) -> bool:
         """And corrected names: neither can wait for the member's word. Whether there were any."""
-        names = {photo.id: photo.person for photo in self.gallery.collection().photos}
+        here, now = self.collection().by_id, self.gallery.collection().photos
+        # A photo in which another face has been picked leaves, and comes again as a new one.
+        names = {p.id: p.person for p in now if p.id not in here or here[p.id].face == p.face}
         changed = [p for p in self.collection().photos if names.get(p.id) != p.person]
         if changed:
+            gone = {photo.person for photo in changed} - set(names.values())
             with self.annotating() as db:
+                for run_id, run in rows.read_runs(db).items():
+                    rows.replace_run(db, run_id, without_names(run, gone))
                 db.execute("DELETE FROM people")
                 for photo in changed:
                     if photo.id in names:

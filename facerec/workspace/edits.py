@@ -10,7 +10,7 @@ from typing import NamedTuple
 from facerec.alignment.affine import on_one_line
 from facerec.errors import FacerecError, OutOfDateError
 from facerec.photos.group_photos import FaceKey, face_key, faces_in, with_names
-from facerec.photos.naming import clean_name, one_spelling
+from facerec.photos.naming import clean_name, one_spelling, spelling_key
 from facerec.photos.photo import Photo, Points, Tags
 from facerec.workspace import rows
 from facerec.workspace.store import Workspace
@@ -63,25 +63,42 @@ def delete_person(workspace: Workspace, person: Person) -> None:
     workspace.memo.forget()
 
 
-def name_photos(workspace: Workspace, photos: Sequence[Photo], name: str) -> None:
+def name_photos(
+    workspace: Workspace, photos: Sequence[Photo], name: str, people: Collection[str] = ()
+) -> None:
+    """Name photos. people: those who were offered, and whom the user takes to be still there."""
     with workspace.editing() as db:
         _as_shown(db, photos, "person")
-        rows.update_photos(db, photos, person=_spelt_as_stored(db, name))
+        rows.update_photos(db, photos, person=_spelt_as_stored(db, name, people))
 
 
-def name_sorted(workspace: Workspace, shown: Mapping[FaceKey, str], name: str) -> None:
-    """shown: each face, and the name that it had.  An empty `name` takes theirs away."""
+def name_sorted(
+    workspace: Workspace, shown: Mapping[FaceKey, str], name: str, people: Collection[str] = ()
+) -> None:
+    """Name faces, or with an empty `name` take their names away.
+
+    shown: each face, and the name that it had.  people: as for `name_photos`.
+    """
     with workspace.editing() as db:
-        digests = {digest for digest, _, _ in shown}
-        photos = [p for digest in digests for p in rows.read_photos(db, "digest = ?", digest)]
-        if not shown.items() <= {(face_key(face), face.person) for face in faces_in(photos)}:
+        now = {(face_key(face), face.person) for face in faces_in(_photos_with(db, shown))}
+        if not shown.items() <= now:
             raise OutOfDateError(f"These faces were changed {_NOT_DONE}")
-        names = dict.fromkeys(shown, name.strip() and _spelt_as_stored(db, name))
-        for photo, (own, *others) in with_names(photos, names):
-            rows.update_photos(db, [photo], person=own.person, face=own.face)
-            rows.insert_photos(db, others)
-        unused = "name = ? AND name NOT IN (SELECT person FROM photos)"  # a slip, now corrected
-        db.executemany(f"DELETE FROM people WHERE {unused}", [[old] for old in set(shown.values())])
+        spelt = _spelt_as_stored(db, name, people) if name.strip() else ""
+        write_face_names(db, dict.fromkeys(shown, spelt))
+
+
+def write_face_names(db: sqlite3.Connection, names: Mapping[FaceKey, str]) -> None:
+    """Name faces within a transaction. A name that is left without photos was a slip, and goes."""
+    photos = _photos_with(db, names)
+    for photo, (own, *others) in with_names(photos, names):
+        rows.update_photos(db, [photo], person=own.person, face=own.face)
+        rows.insert_photos(db, others)
+    rows.delete_unused_people(db, {photo.person for photo in photos})
+
+
+def _photos_with(db: sqlite3.Connection, faces: Collection[FaceKey]) -> list[Photo]:
+    digests = {digest for digest, _, _ in faces}
+    return [photo for digest in digests for photo in rows.read_photos(db, "digest = ?", digest)]
 
 
 def delete_photos(workspace: Workspace, photos: Sequence[Photo]) -> None:
@@ -136,11 +153,16 @@ def photos_of_faces(photo: Photo, photos: Sequence[Photo]) -> dict[int, Photo]:
 
 
 def name_faces(
-    workspace: Workspace, photo: Photo, shown: Mapping[int, Photo], names: Mapping[int, str]
+    workspace: Workspace,
+    photo: Photo,
+    shown: Mapping[int, Photo],
+    names: Mapping[int, str],
+    keeps_name: bool = True,
 ) -> None:
     """Give each named face of a group photo a photo of its own. No photo is ever deleted.
 
     shown: from `photos_of_faces`.  names: an empty one takes a face's name away.
+    keeps_name: for a photo with no face picked yet, whether its own name is that of a face too.
     """
     with workspace.editing() as db:
         _as_shown(db, [photo, *shown.values()], "person", "detected", "face_under_points")
@@ -154,12 +176,16 @@ def name_faces(
         if new and not photo.points:  # still waiting for a face: its own person's, if that is here
             none_left = len(held) + len(new) == len(photo.detected or ())
             fitting = [face for face, name in new.items() if name == photo.person]
-            for face in (fitting or (list(new) if none_left or not photo.person else []))[:1]:
+            if fitting or none_left:
+                face = (fitting or list(new))[0]
                 rows.update_photos(db, [photo], person=new.pop(face), face=face, reviewed=True)
+            elif not keeps_name:  # it now stands for the faces that are still to be named
+                rows.update_photos(db, [photo], person="")
         blank = photo._replace(given=None, given_by=None, reviewed=True)
         rows.insert_photos(
             db, [blank._replace(person=name, face=face) for face, name in new.items()]
         )
+        rows.delete_unused_people(db, {photo.person, *(each.person for each in held.values())})
 
 
 def accept(workspace: Workspace, photos: Sequence[Photo]) -> None:
@@ -220,5 +246,14 @@ def _require_person(db: sqlite3.Connection, person: Person) -> None:
         raise OutOfDateError(f"{person.name} was changed {_NOT_DONE}")
 
 
-def _spelt_as_stored(db: sqlite3.Connection, name: str) -> str:
-    return one_spelling([clean_name(name)], preferred=rows.read_people(db))[0]
+def _spelt_as_stored(db: sqlite3.Connection, name: str, offered: Collection[str] = ()) -> str:
+    people = rows.read_people(db)
+    require_still_there(name, offered, people)
+    return one_spelling([clean_name(name)], preferred=people)[0]
+
+
+def require_still_there(name: str, offered: Collection[str], people: Collection[str]) -> None:
+    """Refuse the name of someone who was offered, but has since been renamed or deleted."""
+    key = spelling_key(clean_name(name))
+    if key in set(map(spelling_key, offered)) - set(map(spelling_key, people)):
+        raise OutOfDateError(f"{name.strip()} was renamed or deleted {_NOT_DONE}")

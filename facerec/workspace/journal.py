@@ -1,13 +1,12 @@
-"""A note of each running import, so that after a crash the app can say what is missing."""
+"""A note of each unfinished import, so that after a restart the app can say what is missing."""
 
 import json
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from facerec._support.files import appearing_whole
-from facerec.errors import FacerecError
 from facerec.photos.photo import Photo
 from facerec.workspace.folder import WorkspaceFolder
 from facerec.workspace.store import Workspace
@@ -15,7 +14,7 @@ from facerec.workspace.store import Workspace
 
 @dataclass(frozen=True)
 class Interrupted:
-    """missing: the paths that were not stored; None if it ended while the files were read."""
+    """missing: the paths that were not stored; None if it ended before the user added it."""
 
     note: Path
     label: str
@@ -25,23 +24,20 @@ class Interrupted:
         self.note.unlink(missing_ok=True)
 
 
-@contextmanager
-def noted(
+def write_note(
     folder: Path, import_id: str, label: str, saving: tuple[Workspace, list[Photo]] | None
-) -> Iterator[None]:
-    """The note stays only if the work ends in a way that the user is not told of."""
-    note = folder / f"{import_id}.import"
+) -> None:
+    """Note that an import is under way and, once it is being saved, what it should add where."""
     entry: dict[str, object] = {"label": label}
     if saving:
         entry |= {"workspace": saving[0].id, "files": {p.digest: p.path for p in saving[1]}}
-    with appearing_whole(note) as partial:
+    with appearing_whole(folder / f"{import_id}.import") as partial:
         partial.write_text(json.dumps(entry))
-    try:
-        yield
-    except FacerecError:
-        note.unlink(missing_ok=True)
-        raise
-    note.unlink(missing_ok=True)
+
+
+def remove_note(folder: Path, import_id: str) -> None:
+    with suppress(OSError):
+        (folder / f"{import_id}.import").unlink()
 
 
 def interrupted(workspaces: WorkspaceFolder, running: Collection[str]) -> list[Interrupted]:

@@ -3,7 +3,7 @@
 import json
 import secrets
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from facerec.alignment.crops import Patch, points_key
@@ -65,17 +65,39 @@ def update_photos(db: sqlite3.Connection, photos: Iterable[Photo], **values: Any
     )
 
 
-def delete_photos(db: sqlite3.Connection, photos: Iterable[Photo]) -> None:
+def delete_photos(db: sqlite3.Connection, photos: Sequence[Photo]) -> None:
     db.executemany("DELETE FROM photos WHERE id = ?", [[photo.id] for photo in photos])
     db.execute("DELETE FROM files WHERE digest NOT IN (SELECT digest FROM photos)")
+    for digest in {photo.digest for photo in photos}:
+        if others := read_photos(db, "digest = ?", digest):
+            _forget_faces(db, [photo for photo in photos if photo.digest == digest], others)
+
+
+def _forget_faces(db: sqlite3.Connection, deleted: list[Photo], others: list[Photo]) -> None:
+    """Leave nothing of the deleted faces with the others that share their file, but the file."""
+    kept = {photo.points for photo in others} | {photo.detected_face for photo in others}
+    gone = {photo.detected_face for photo in deleted} - kept
+    for other in others:
+        if gone & set(other.detected or ()):
+            faces = tuple(points for points in other.detected or () if points not in gone)
+            face = faces.index(other.detected_points) if other.detected_points in faces else None
+            # Marked as searched, the photo is not looked at again, which would bring them back.
+            update_photos(db, [other], detected=faces, face=face, searched=True)
+    for points in (gone | {photo.points for photo in deleted}) - kept - {None}:
+        _delete_patches(db, others[0].digest, points)
+
+
+def _delete_patches(db: sqlite3.Connection, digest: str, points: Points | None) -> None:
+    """Delete all that was cut from a file, or computed from it, by these points."""
+    cut_by = digest, f"%:{points_key(points)}"
+    db.execute("DELETE FROM patches WHERE digest = ? AND key LIKE ?", cut_by)
 
 
 def write_points(
     db: sqlite3.Connection, photo: Photo, points: Points | None, given_by: str | None
 ) -> None:
-    if photo.given:  # what was cut by the earlier points
-        outdated = photo.digest, f"%:{points_key(photo.given)}"
-        db.execute("DELETE FROM patches WHERE digest = ? AND key LIKE ?", outdated)
+    if photo.given:
+        _delete_patches(db, photo.digest, photo.given)
     update_photos(db, [photo], given=points, given_by=given_by, reviewed=False)
 
 
@@ -93,6 +115,12 @@ def read_people(db: sqlite3.Connection) -> list[str]:
 
 def insert_people(db: sqlite3.Connection, names: Iterable[str]) -> None:
     db.executemany("INSERT OR IGNORE INTO people (name) VALUES (?)", zip(names))
+
+
+def delete_unused_people(db: sqlite3.Connection, names: Iterable[str]) -> None:
+    """Delete those of these people who have no photo left."""
+    unused = "name = ? AND name NOT IN (SELECT person FROM photos)"
+    db.executemany(f"DELETE FROM people WHERE {unused}", zip(names))
 
 
 def read_runs(db: sqlite3.Connection) -> dict[int, Run]:
@@ -124,6 +152,11 @@ def insert_runs(db: sqlite3.Connection, runs: Iterable[Run]) -> None:
             for *about, settings, scores in (run_as_json(run).values() for run in runs)
         ],
     )
+
+
+def replace_run(db: sqlite3.Connection, run_id: int, run: Run) -> None:
+    results = json.dumps(run_as_json(run)["scores"])
+    db.execute("UPDATE runs SET name = ?, results = ? WHERE id = ?", (run.name, results, run_id))
 
 
 def read_meta(db: sqlite3.Connection, key: str) -> str:

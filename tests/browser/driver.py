@@ -168,10 +168,8 @@ class Tab:
         return self.settle()
 
     def take_photo(self):
-        self.page.wait_for_function("document.querySelector('video')?.currentTime > 0.2")
-        with self.page.expect_response(re.compile("/upload_file/")):
-            self.press("Take photo")
-        return self.settle()
+        expect(self.page.locator("video").first).to_be_visible()
+        return self.press("Take a photo")
 
     def add(self, files):
         self.upload(files).sees("Check before adding").press(ADD_BUTTON)

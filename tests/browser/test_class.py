@@ -2,15 +2,17 @@
 
 import re
 import zipfile
+from urllib.parse import urlsplit
 
 import cv2
 import numpy as np
+from PIL import Image
 from playwright.sync_api import expect
 
-from facerec.samples.drawn import drawn_photos
-from tests.browser.driver import PHONE
+from facerec.samples.drawn import drawn_photos, sample_files
+from tests.browser.driver import LAPTOP, PHONE, responds
 from tests.browser.support import downloaded, uploads
-from tests.helpers import saved
+from tests.helpers import saved, zipped
 
 SHOTS = list(drawn_photos(3, 3))
 
@@ -19,6 +21,8 @@ def join(visitor, server, link, name, shots):
     phone = visitor(server.url, viewport=PHONE, has_touch=True, is_mobile=True)
     phone.page.add_init_script("delete Navigator.prototype.mediaDevices")  # as on plain HTTP
     phone.open(link).sees("Your classmates will see").fill("Your name", name)
+    if name == "ada":
+        phone.sees("ada has joined already").press("I agree: join")
     for number, (_, pixels, points_xy) in enumerate(shots, 1):
         with phone.sees(f"Photo {number} of 5").page.expect_file_chooser() as chooser:
             phone.button("Take a photo").click()
@@ -29,8 +33,9 @@ def join(visitor, server, link, name, shots):
 
 
 def test_a_class_from_its_start_to_its_end(server, visitor):
-    lecturer = visitor(server.url).open("class").sees("--server.address 0.0.0.0")
+    lecturer = visitor(server.url).open("class")
     lecturer.fill("Name of the class", "Vision <1>").sees("0 students")
+    lecturer.sees("No phone can reach this computer yet")
     code = cv2.imdecode(
         np.frombuffer(lecturer.page.get_by_alt_text("QR code").screenshot(), np.uint8), 0
     )
@@ -66,6 +71,77 @@ def test_a_class_from_its_start_to_its_end(server, visitor):
         assert {name.split("/")[0] for name in export.namelist() if "/" in name} == {"Ada", "Lee"}
 
     lecturer.open("class").press("End the class").press("Yes, delete").sees("Start a class")
-    ada.sees("That class has ended")
+    ada.sees("has ended")
     expect(ada.tiles).to_have_count(0)
     assert not list(server.home.glob("classes/*"))
+
+
+def started_class(visitor, server):
+    lecturer = visitor(server.url).open("class").press("Start a class")
+    return lecturer, lecturer.text("?join=").inner_text().removeprefix(f"{server.url}/")
+
+
+def test_phones_are_let_in_without_a_terminal_and_see_no_stored_workspace(server, visitor):
+    lecturer, link = started_class(visitor, server)
+    lecturer.press("Let phones in").sees("Phones on your network can join")
+    port = urlsplit(lecturer.text("?join=").inner_text()).port
+    assert port != server.port
+    lecturer.press("Fill the screen")
+    assert lecturer.page.locator("dialog img").bounding_box()["height"] > 0.9 * LAPTOP["height"]
+    lecturer.page.mouse.click(20, 20)
+
+    server.stop(kill=True)
+    server.start()
+    lecturer.open("class").sees("Phones on your network can join")
+    # Even with the owner's cookies, whoever comes this way is a visitor.
+    cookies = [each for each in lecturer.page.context.cookies() if "owner" in each["name"]]
+    phone = visitor(f"http://127.0.0.1:{port}", storage_state={"cookies": cookies})
+    phone.open().lacks("saved on this computer", once="private to this browser")
+    phone.open(link).fill("Your name", "Ada").sees("Photo 1 of 5")
+    phone.go("Identify").sees("The class has no photos yet")
+    lecturer.sees("1 student").press("Shut phones out").sees("No phone can reach")
+    assert not responds(f"http://127.0.0.1:{port}/_stcore/health")
+
+
+def test_arrivals_leave_the_lecturers_typing_and_a_students_results_alone(server, visitor):
+    lecturer, link = started_class(visitor, server)
+    ada, bo = (
+        join(visitor, server, link, n, s) for n, s in (("Ada", SHOTS[:2]), ("Bo", SHOTS[3:6]))
+    )
+    lecturer.sees("2 students, 5 photos").click(lecturer.tiles.first)
+    field = lecturer.page.get_by_label("Name", exact=True)
+    field.fill("Ada Lo")
+    queries = sample_files(1, 1, seed=3)
+    ada.open("identify").tab("Many photos")
+    ada.page.locator("input[type=file]").first.set_input_files(uploads({"a.zip": zipped(queries)}))
+    ada.sees("1 photo:")
+
+    bo.click(bo.tiles.first).press("Delete this photo").sees("That photo is deleted")
+    ada.sees("Photos have left the class's gallery").settle().sees("1 photo:")
+    lecturer.page.wait_for_timeout(3500)
+    lecturer.page.keyboard.type("velace\n")
+    lecturer.sees("Ada Lovelace").settle().click(lecturer.tiles.first).press("Remove this photo")
+    expect(bo.tiles).to_have_count(1)
+
+
+def test_a_student_comes_back_in_another_browser_by_their_private_link(server, visitor):
+    _, link = started_class(visitor, server)
+    private = join(visitor, server, link, "Ada", SHOTS[:1]).text("?student=").inner_text()
+    safari = visitor(server.url).open(private.removeprefix(f"{server.url}/")).sees("Ada in Our")
+    assert "student=" not in safari.page.url
+    safari.press("Withdraw").press("Yes, delete").sees("You have withdrawn")
+
+
+def test_a_student_hears_at_once_of_no_face_and_taps_their_own_among_two(serve, visitor, london):
+    server = serve()
+    phone = join(visitor, server, started_class(visitor, server)[1], "Ada", [])
+    two = np.hstack([np.asarray(Image.open(london / f"00{n}_03.jpg")) for n in (1, 2)])
+    for pixels, told in (
+        (np.full((300, 300), 90, np.uint8), "No face was found"),
+        (two, "Tap your"),
+    ):
+        with phone.page.expect_file_chooser() as chooser:
+            phone.button("Take a photo").click()
+        chooser.value.set_files(uploads({"shot.jpg": saved(pixels, "JPEG")}))
+        expect(phone.sees(told).sees("Photo 1 of 5").text(told)).to_be_in_viewport()
+    phone.click(phone.tiles.last).sees("Photo 2 of 5")

@@ -47,6 +47,7 @@ def test_every_tab_of_explore(sample_app):
 
     app.tab("Map").sees("Query").page.locator(".scatterlayer .point").first.click(force=True)
     expect(app.tiles).to_have_count(1)
+    expect(app.tiles).to_be_in_viewport()
     app.click(page.locator(".modebar-btn[data-title='Box Select']"))
     area = page.locator(".nsewdrag").bounding_box()
     page.mouse.move(area["x"] + 3, area["y"] + 3)

@@ -86,6 +86,14 @@ def test_visitors_behind_a_proxy_are_kept_apart(serve, visitor, proxy, kind):
     bo.open().sees("Bo · 1 photo")
 
 
+def test_a_lecturers_link_works_where_the_host_hides_cookies(serve, visitor, proxy):
+    url = proxy(serve(base="/faces", FACEREC_ASSETS=""), PROXIES["hiding cookies"])
+    first = visitor(url).open("class").press("Start a class").press("Your private link")
+    private = first.text("?lecturer=").inner_text().removeprefix(f"{url}/")
+    second = visitor(url).open()  # it now has a cookie, which the server is never shown
+    second.open(private).lacks("has ended", once="0 students").open("class").sees("0 students")
+
+
 def test_a_second_browser_of_the_owner_gets_in_by_the_link(serve, visitor, tmp_path):
     opened, desktop = tmp_path / "opened", tmp_path / "desktop.py"
     desktop.write_text(f"import sys; open({str(opened)!r}, 'w').write(sys.argv[1])")

@@ -80,7 +80,7 @@ def test_stored_faces_are_sorted_with_suggestions_that_wait_for_a_yes(serve, vis
     expect(app.page.locator("table img")).to_have_count(4)
     assert len(downloaded(app, "Table (CSV)").read_text("utf-8").splitlines()) == 9
 
-    stranger, again = photos_of(slice(20, 21), slice(2))
+    stranger, again = photos_of(slice(21, 22), slice(2))
     app.tab("Who is this?").choose("Upload").upload([stranger]).sees("among 4")
     app.fill("Add as…", "Newcomer").sees("Added 1 photo of Newcomer").sees("This is Newcomer")
     app.upload([again]).sees("Match 1: Newcomer")

@@ -19,7 +19,9 @@ REMOTE = Connection("0.0.0.0", 8501, "192.0.2.7", {}, "")
 class Tab:
     def __init__(self, connection=LOCAL, secret=None, token="t" * 43):
         self.app = AppTest.from_file(str(app_script()), default_timeout=120)
-        self.session = self.app.session_state["session"] = Session(connection, secret, token)
+        self.session = self.app.session_state["session"] = Session(
+            connection, secret, token, has_waited=True
+        )
         self._commands = 0
         self.run()
 
@@ -28,6 +30,9 @@ class Tab:
         (widget or self.app).run()
         while running := [job for job in self.session.held.imports if job.running]:
             assert running[0].resting.wait(120)
+            self.app.run()
+        while running := list(self.session.held.experiments):
+            assert running[0].over.wait(120)
             self.app.run()
         assert not self.app.exception, "\n".join(self.app.exception[0].stack_trace)
         return self
@@ -94,12 +99,27 @@ class Tab:
         return [tile for group in self.component(key)[1]["groups"] for tile in group["tiles"]]
 
     def command(self, key, *commands):
-        """As a component sends them."""
+        return self.queue(key, *commands).run()
+
+    def groups(self):
+        return self.component("sorter")[1]["groups"]
+
+    def in_group(self, place, **command):
+        """Queue a command of the sorter's for the group at that place."""
+        sorting, group = self.component("sorter")[1]["sorting"], self.groups()[place]
+        about = {"sorting": sorting, "group": group["number"], "was": group["name"]}
+        return self.queue("sorter", about | command)
+
+    def name_group(self, place, name):
+        return self.in_group(place, kind="name", name=name)
+
+    def queue(self, key, *commands):
+        """Send commands as a component does. They go along with the next action."""
         waiting = [c | {"number": self._commands + n} for n, c in enumerate(commands, start=1)]
         self._commands += len(commands)
-        sent = {"commands": {"sender": "test", "waiting": waiting}}
+        sent = {"commands": {"sender": self.session.id, "waiting": waiting}}
         self.app.session_state[self.component(key)[0]] = sent
-        return self.run()
+        return self
 
     def click_tiles(self, key, *places, on=True):
         return self.command(key, {"ids": [self.tiles(key)[at]["id"] for at in places], "on": on})
@@ -113,7 +133,9 @@ class Tab:
         said += [w.label for w in (*self.app.button, *self.app.expander, *self.app.status)]
         said += [element.proto.body for element in self.app.get("html")]
         said += [element.proto.spec for element in self.app.get("plotly_chart")]
-        said += [element.proto.json for element in self.app.get("bidi_component")]
+        said += [
+            element.proto.json for element in self.app.get("bidi_component") if element.key != "tab"
+        ]
         return re.sub(r"\\(\W)|data:image[^\"]*", r"\1", "\n".join(said))
 
     def sees(self, *texts):

@@ -79,12 +79,12 @@ def test_a_preview_whose_workspace_has_gone_asks_again(small):
 
 
 def test_a_preview_outlives_its_tab_with_the_names_typed(tab, new_tab):
-    tab.upload({"IMG_1.png": noise(0)}).sees("not named yet").type("Group 1", "Ada").run()
+    tab.upload({"IMG_1.png": noise(0)}).sees("not named yet").name_group(0, "Ada").run()
     assert new_tab().press("Add 1 photo").people == {"Ada": 1}
 
 
 def test_a_name_that_arrives_with_the_click_counts(tab):
-    tab.upload({"IMG_1.png": noise(0)}).type("Group 1", "Ada")
+    tab.upload({"IMG_1.png": noise(0)}).name_group(0, "Ada")
     assert tab.press("Add 1 photo").people == {"Ada": 1}
 
 

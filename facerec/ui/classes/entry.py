@@ -3,7 +3,9 @@
 import streamlit as st
 
 from facerec.errors import FacerecError
-from facerec.ui.classes import lecturer, student
+from facerec.hosting.classroom import Classroom
+from facerec.photos.naming import unused_name
+from facerec.ui.classes import lecturer, links, student
 from facerec.ui.state.access import server
 from facerec.ui.state.context import Context
 
@@ -12,18 +14,23 @@ _BAD_LINK = "That link leads to no class. It may have been replaced, or the clas
 
 def show_class(context: Context) -> None:
     current, classes = context.session, server().classes
-    if key := st.query_params.pop(lecturer.LECTURER, None):  # the address bar may be on a projector
-        current.attempt(_admit_lecturer, context, key)
-        st.rerun()
-    if key := st.query_params.get(lecturer.JOIN):
+    current.comes_from_class_page = True
+    # A private link leaves the address bar at once, as that may be copied or on a projector.
+    for parameter, admit in ((links.LECTURER, _admit_lecturer), (links.STUDENT, _admit_student)):
+        if key := st.query_params.pop(parameter, None):
+            current.attempt(admit, context, key)
+            st.rerun()
+    if key := st.query_params.get(links.JOIN):
         current.guest = True
         invited = classes.with_join_key(key)
-        if invited and current.browser not in invited.roll.members:
+        if invited and not invited.name_of(current.browser):
             student.show_invitation(context, invited, key)
             return
         if invited:
-            current.class_id = invited.id
-            del st.query_params[lecturer.JOIN]
+            if current.class_id != invited.id:
+                student.enter(context, invited)
+            del st.query_params[links.JOIN]
+            st.rerun()
         elif not classes.of(current.browser):
             st.warning(_BAD_LINK, icon=":material/link_off:")
             return
@@ -33,30 +40,35 @@ def show_class(context: Context) -> None:
             st.info(
                 "That class has ended, or you are no longer in it. Your photos in it are deleted."
             )
-        if len(rooms) > 1:
-            st.session_state["class"] = current.class_id if current.class_id in rooms else None
-            st.selectbox(
-                "Class",
-                list(rooms),
-                format_func=lambda key: rooms[key].roll.name,
-                key="class",
-                on_change=lambda: setattr(current, "class_id", st.session_state["class"]),
-                width=320,
-            )
-    room = rooms.get(current.class_id or "") or next(reversed(rooms.values()), None)
+        room = rooms.get(current.class_id or "") or next(reversed(rooms.values()), None)
+        if room and len(rooms) > 1:
+            _choose_class(context, rooms, room)
     if room is None:
         st.write("Students join by scanning a code, and give five photos each from their phones.")
-        lecturer.warn_if_out_of_reach(context)
         lecturer.offer_to_start(context)
         return
     current.class_id = room.id
-    if current.browser in room.roll.members:
+    if room.name_of(current.browser):
         student.show_student(context, room)
     if current.browser in room.roll.lecturers:
-        lecturer.warn_if_out_of_reach(context)
         lecturer.show_lecturer(context, room)
         with st.expander("Start another class"):
             lecturer.offer_to_start(context)
+
+
+def _choose_class(context: Context, rooms: dict[str, Classroom], shown: Classroom) -> None:
+    labels: dict[str, str] = {}  # a select box tells its options apart by their labels
+    for room in rooms.values():
+        labels[room.id] = unused_name(room.roll.name, labels.values())
+    st.session_state["class"] = shown.id
+    st.selectbox(
+        "Class",
+        list(rooms),
+        format_func=labels.__getitem__,
+        key="class",
+        on_change=lambda: setattr(context.session, "class_id", st.session_state["class"]),
+        width=320,
+    )
 
 
 def _admit_lecturer(context: Context, key: str) -> None:
@@ -64,3 +76,10 @@ def _admit_lecturer(context: Context, key: str) -> None:
         raise FacerecError(_BAD_LINK)
     room.admit_lecturer(context.session.browser, key)
     context.session.class_id, context.session.guest = room.id, True
+
+
+def _admit_student(context: Context, key: str) -> None:
+    if not (room := server().classes.with_member_key(key)):
+        raise FacerecError(_BAD_LINK)
+    room.admit_member(context.session.browser, key)
+    student.enter(context, room)

@@ -2,14 +2,18 @@
 
 from functools import partial
 
-import segno
 import streamlit as st
 
 from facerec._support.wording import count_of
-from facerec.hosting.classes import LONGEST_HOURS, address_for_others, reaches_this_computer_only
+from facerec.hosting.classes import (
+    LONGEST_HOURS,
+    UNJOINED_HOURS,
+    reaches_this_computer_only,
+)
 from facerec.hosting.classroom import Classroom
 from facerec.photos.file_names import safe_file_name
 from facerec.photos.photo import Photo
+from facerec.ui.classes import links
 from facerec.ui.classes.news import gallery_button, rerun_when, time_left
 from facerec.ui.state.access import server
 from facerec.ui.state.context import Context
@@ -19,14 +23,14 @@ from facerec.ui.widgets.downloads import download, written_by
 from facerec.ui.widgets.pictures import diagram_uri, thumbnail_uris
 from facerec.ui.widgets.tiles import Tile, show_glance, show_tiles
 
-JOIN, LECTURER = "join", "lecturer"  # in links
 _LENGTHS = {2: "2 hours", 24: "A day", LONGEST_HOURS: "A week"}
 
 
 def offer_to_start(context: Context) -> None:
     def start(*running: str) -> None:
         name, hours = st.session_state["class name"], st.session_state["class hours"]
-        room = server().classes.start(context.session.browser, name.strip() or "Our class", hours)
+        browser, is_owner = context.session.browser, bool(context.session.owner_secret)
+        room = server().classes.start(browser, name.strip() or "Our class", hours, is_owner)
         context.session.class_id = room.id
 
     running = [room.id for room in server().classes.of(context.session.browser)]
@@ -43,32 +47,51 @@ def offer_to_start(context: Context) -> None:
         action_button(context, "Start a class", start, *running, submits=True, type="primary")
 
 
-def warn_if_out_of_reach(context: Context) -> None:
-    if reaches_this_computer_only(context.session.connection):
+def _offer_network(context: Context, room: Classroom) -> None:
+    """Where the app listens on this computer only, let its owner open it to the room's phones."""
+    classes, connection = server().classes, context.session.connection
+    if not reaches_this_computer_only(connection):
+        return
+    if not context.session.owner_secret or st.get_option("server.sslCertFile"):
         st.warning(
-            "The app listens on this computer only, so no phone can reach it. Stop it and start it "
-            "with the command below, which opens it to everyone on your network. A class carries "
-            "over; your stored workspaces are hidden until you start it the usual way again.",
+            "The app listens on this computer only, so no phone can reach it. Its owner can let "
+            "phones in from this page, or start it with `--server.address 0.0.0.0`.",
             icon=":material/wifi_off:",
         )
-        st.code("streamlit run app.py --server.address 0.0.0.0", None, wrap_lines=True)
+        return
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        if classes.relay_port and room.roll.relay_port:
+            st.write("Phones on your network can join. If your firewall asks, allow it.")
+            action_button(context, "Shut phones out", classes.close_to_network)
+        else:
+            st.write(
+                "**No phone can reach this computer yet.** Anyone on your network whom you let in "
+                "can use the app as a visitor, until the class ends. Your workspaces stay hidden."
+            )
+            let_in = partial(classes.open_to_network, room, context.session.browser, connection)
+            action_button(context, "Let phones in", let_in, key=f"let in {room.id}", type="primary")
 
 
 def show_lecturer(context: Context, room: Classroom) -> None:
     browser, roll, changes = context.session.browser, room.roll, room.changes
-    address = address_for_others(context.session.connection, st.get_option("server.baseUrlPath"))
-    link = f"{address}/class?{JOIN}={roll.join_key}"
-    headline(roll.name, f"The class is deleted in {time_left(room)}.")
+    end = f"The class is deleted in {time_left(room)}"
+    if roll.lapses and roll.lapses < roll.ends:
+        end += f", or {UNJOINED_HOURS} hours after its start if nobody has joined by then"
+    headline(roll.name, f"{end}.")
     rerun_when(lambda: room.ended or room.changes != changes)
+    with st.container():
+        _offer_network(context, room)
     invitation, arrivals = st.columns([2, 3], gap="medium")
     with invitation:
-        code = segno.make(link, error="m").png_data_uri(scale=12)
-        closed = "" if roll.joining else "opacity:.15"
-        st.html(f'<img src="{code}" alt="QR code to join" style="width:100%;{closed}">')
-        st.code(link, None, wrap_lines=True)
+        link = links.link_with(context, links.JOIN, roll.join_key)
+        caption = f"Scan to join {roll.name}. Joined so far: {len(roll.members)}."
+        links.show_code(link, "QR code to join", caption, faded=not roll.joining)
         with st.container(horizontal=True):
             label = "Close joining" if roll.joining else "Open joining"
-            action_button(context, label, room.allow_joining, browser, not roll.joining)
+            allow = room.allow_joining
+            action_button(
+                context, label, allow, browser, not roll.joining, key=f"{label} {room.id}"
+            )
             action_button(context, "Replace the link", room.replace_link, browser, roll.join_key)
     with arrivals:
         _show_members(context, room)
@@ -76,7 +99,7 @@ def show_lecturer(context: Context, room: Classroom) -> None:
         gallery_button(context, room, ready=bool(roll.members), role="lecturer")
         export = partial(written_by, partial(room.export, browser))
         download("Export the gallery", f"{safe_file_name(roll.name)}.zip", export)
-        private = f"{address}/class?{LECTURER}={roll.lecturer_key}"
+        private = links.link_with(context, links.LECTURER, roll.lecturer_key)
         dialog_button("Your private link", "Your private link", _show_private_link, private)
         dialog_button("End the class", "End the class", _confirm_ending, room)
 
@@ -120,6 +143,15 @@ def _manage(context: Context, room: Classroom, member: str, photo: Photo | None)
             action_button(context, "Remove this photo", room.remove_photo, browser, each.id)
         title = "Remove a student"
         dialog_button("Remove the student", title, _confirm_removal, room, member)
+        title = "A student's private link"
+        dialog_button("Their private link", title, _show_students_link, room, member)
+
+
+def _show_students_link(context: Context, room: Classroom, member: str) -> None:
+    name = room.roll.members.get(member, "them")
+    st.text(f"Whoever scans this is {name} in the class. Keep it off the projector.")
+    link = links.link_with(context, links.STUDENT, room.roll.member_key(member))
+    links.show_code(link, "QR code of a private link", f"For {name} alone.")
 
 
 def _confirm_removal(context: Context, room: Classroom, member: str) -> None:
@@ -133,5 +165,6 @@ def _show_private_link(context: Context, link: str) -> None:
 
 
 def _confirm_ending(context: Context, room: Classroom) -> None:
-    st.text(f"End {room.roll.name}, and delete every photo and result in it?")
+    students = count_of(len(room.roll.members), "student")
+    st.text(f"End {room.roll.name}, with its {students}, and delete every photo and result in it?")
     confirm_deletion(context, room.end, context.session.browser)

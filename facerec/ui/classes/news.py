@@ -8,7 +8,7 @@ import streamlit as st
 from facerec._support.wording import count_of, photos_of_people
 from facerec.errors import FacerecError
 from facerec.hosting.classroom import Classroom
-from facerec.ui.state.access import server
+from facerec.ui.state.access import server, session
 from facerec.ui.state.context import Context
 
 
@@ -27,11 +27,19 @@ def show_class_news(context: Context) -> None:
     for room in server().classes.of(current.browser):
         if room.view(current.browser) == context.workspace:
             if room.take_removal_news(current.browser):
-                current.held.batch = current.held.dialog = None
+                current.held.dialog = None
+                if current.held.batch:
+                    current.held.batch.forget_answers()
                 current.say(
                     "Photos have left the class's gallery, or a name was corrected. Your results "
                     "follow the gallery as it is now."
                 )
+            # Results never change under someone, but here they have none on screen yet.
+            is_arriving = current.comes_from_class_page or not context.collection.photos
+            current.comes_from_class_page = False
+            if is_arriving and room.view(current.browser).waiting():
+                room.take_in(current.browser)
+                st.rerun()
             _show_arrivals(context, room, context.details.revision)
 
 
@@ -43,7 +51,7 @@ def _show_arrivals(context: Context, room: Classroom, revision: str) -> None:
         waiting = room.view(browser).waiting()
     except FacerecError:  # the whole page will say what happened
         outdated = True
-    if outdated:
+    if outdated or (waiting and not context.collection.photos):
         st.rerun()
     if waiting:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
@@ -57,7 +65,8 @@ def _show_arrivals(context: Context, room: Classroom, revision: str) -> None:
 
 @st.fragment(run_every=3)
 def rerun_when(changed: Callable[[], bool]) -> None:
-    if changed():
+    """Draw the page again when something has changed, but never under an open dialog."""
+    if not session().held.dialog and changed():
         st.rerun()
 
 

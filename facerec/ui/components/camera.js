@@ -1,11 +1,10 @@
-// Several shots in a row from a webcam; or, where the page may not have one, from the phone's camera.
+// One shot, or several in a row, from a webcam; or, where the page may not have one, from the phone's camera.
 const POSES = ["Look at the camera", "Turn a little to the left", "Turn a little to the right", "Lift your chin a little", "Smile"];
-const LONG_SIDE = 1280;
 const PAUSE_MS = 1300;
 
 // Drawing it anew also leaves behind the file's EXIF data, with any location.
-function asJpeg(source, width, height) {
-  const scale = Math.min(1, LONG_SIDE / Math.max(width, height));
+function asJpeg(source, width, height, longSide) {
+  const scale = Math.min(1, longSide / Math.max(width, height));
   const canvas = Object.assign(document.createElement("canvas"), { width: Math.round(width * scale), height: Math.round(height * scale) });
   const pen = Object.assign(canvas.getContext("2d"), { imageSmoothingQuality: "high" });
   pen.drawImage(source, 0, 0, canvas.width, canvas.height);
@@ -13,14 +12,14 @@ function asJpeg(source, width, height) {
 }
 
 class Camera {
-  constructor(root) {
-    this.root = root;
+  constructor(root, { longSide, several }) {
+    Object.assign(this, { root, longSide, several });
     this.prompt = Object.assign(add(root, "div", "prompt"), { role: "status" });
     this.video = Object.assign(add(root, "video", ""), { autoplay: true, muted: true, playsInline: true, hidden: true });
     const buttons = add(root, "div", "buttons");
     this.burst = Object.assign(add(buttons, "button", "primary", `Take ${POSES.length} photos`), { hidden: true, onclick: () => this.takeSeveral() });
     this.single = this.picker(buttons, "Take a photo", { capture: "user" });
-    this.picker(buttons, "Choose photos", { multiple: true });
+    if (several) this.picker(buttons, "Choose photos", { multiple: true });
     this.start();
   }
 
@@ -37,12 +36,19 @@ class Camera {
   async start() {
     try {
       // Browsers give no stream to a page on plain HTTP, but its file input may still open the camera.
-      this.video.srcObject = await navigator.mediaDevices.getUserMedia({ video: { facingMode: "user", width: LONG_SIDE } });
+      this.video.srcObject = await navigator.mediaDevices.getUserMedia({ video: { facingMode: "user", width: this.longSide } });
     } catch {
       this.single.className = "primary";
       return;
     }
-    this.video.onplaying = () => (this.video.hidden = this.burst.hidden = !(this.single.hidden = true));
+    this.video.onplaying = () => {
+      this.video.hidden = false;
+      this.burst.hidden = !this.several;
+      this.single.className = this.several ? "" : "primary";
+      this.single.onclick = (event) => {
+        if (event.detail < 2) this.takeFrame();
+      };
+    };
     this.video.play();
     const watch = setInterval(() => {
       if (this.root.isConnected) return;
@@ -51,12 +57,18 @@ class Camera {
     }, 300);
   }
 
+  takeFrame() {
+    const { video } = this;
+    this.outbox.send({ jpeg: asJpeg(video, video.videoWidth, video.videoHeight, this.longSide) });
+    this.draw();
+  }
+
   async takeSeveral() {
     this.burst.disabled = true;
     for (const [at, pose] of POSES.entries()) {
       this.prompt.textContent = `${at + 1} of ${POSES.length}: ${pose}`;
       await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
-      if (this.root.isConnected) this.outbox.send({ jpeg: asJpeg(this.video, this.video.videoWidth, this.video.videoHeight) });
+      if (this.root.isConnected) this.takeFrame();
     }
     this.burst.disabled = false;
     this.draw();
@@ -66,7 +78,7 @@ class Camera {
     for (const file of files) {
       try {
         const picture = await createImageBitmap(file);
-        this.outbox.send({ jpeg: asJpeg(picture, picture.width, picture.height) });
+        this.outbox.send({ jpeg: asJpeg(picture, picture.width, picture.height, this.longSide) });
         this.problem = "";
       } catch {
         this.problem = `This browser cannot open ${file.name}. Try a JPEG.`;
@@ -75,14 +87,19 @@ class Camera {
     }
   }
 
+  advice() {
+    if (this.outbox.waiting.length) return "Looking for the face…";
+    if (!this.several) return "Look at the camera. The shot is not stored.";
+    if (this.taken >= POSES.length) return "That is enough, but you may take more.";
+    return `Photo ${this.taken + 1} of ${POSES.length}: ${POSES[this.taken]}`;
+  }
+
   draw() {
-    const taken = this.taken + this.outbox.waiting.length;
-    const next = taken < POSES.length ? `Photo ${taken + 1} of ${POSES.length}: ${POSES[taken]}` : "That is enough, but you may take more.";
-    if (!this.burst.disabled) this.prompt.textContent = this.problem || next;
+    if (!this.burst.disabled) this.prompt.textContent = this.problem || this.advice();
   }
 }
 
 export default function (component) {
   const root = component.parentElement.querySelector(".root");
-  Object.assign((root.camera ??= new Camera(root)), { outbox: outbox(root, component), taken: component.data.taken }).draw();
+  Object.assign((root.camera ??= new Camera(root, component.data)), { outbox: outbox(root, component), taken: component.data.taken }).draw();
 }

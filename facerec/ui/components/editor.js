@@ -53,7 +53,7 @@ class Editor {
     const panes = add(root, "div", "panes");
     const [photo, beside] = [add(panes, "div", "photo"), add(panes, "div", "beside")];
     const prompt = add(photo, "div", "prompt");
-    [this.diagram, this.prompt] = [Object.assign(add(prompt, "img", ""), { alt: "" }), add(prompt, "span", "")];
+    [this.diagram, this.prompt] = [Object.assign(add(prompt, "img", ""), { alt: "" }), Object.assign(add(prompt, "span", ""), { role: "status" })];
     this.stage = add(photo, "div", "stage");
     this.canvas = add(this.stage, "canvas", "");
     this.markers = SHORT_NAMES.map((_, at) => {
@@ -104,7 +104,7 @@ class Editor {
 
   update(component) {
     const wasZoomed = this.draft?.box;
-    const previous = this.draft;
+    const [previous, pointsBefore] = [this.draft, this.draft?.points];
     this.data = component.data;
     this.outbox = outbox(this.root, component);
     // Kept for the tab, so that a look at another page loses no half-placed points.
@@ -115,12 +115,14 @@ class Editor {
     if (this.draft !== previous) {
       this.draft.box = this.lastClick = null;
       if (wasZoomed && this.faceToZoomTo()) this.switchZoom();
+    } else if (wasZoomed && !same(pointsBefore, this.draft.points) && !this.draft.points.every((xy) => this.isInView(xy))) {
+      this.zoomTo(this.draft.points); // another face has been chosen
     }
     this.draw();
   }
 
   send(command) {
-    this.outbox.send({ ...command, subject: this.data.subject });
+    this.outbox.send({ ...command, subject: this.data.subject }, { minor: ["go", "zoom"].includes(command.kind) });
   }
 
   change(points, active, remember = true) {
@@ -153,6 +155,11 @@ class Editor {
 
   get view() {
     return this.draft.box ?? [0, 0, ...this.data.size];
+  }
+
+  isInView([x, y]) {
+    const [left, top, width, height] = this.view;
+    return x >= left && x <= left + width && y >= top && y <= top + height;
   }
 
   inPhoto(event) {
@@ -270,8 +277,11 @@ class Editor {
     const warning = unsaved ? data.refusal : draft.complete && data.doubt;
     const earlier = data.points ? " The earlier points stay until all five are in." : "";
     const progress = draft.complete ? "The aligned 64×64 face, enlarged." : `${draft.points.length} of 5 points placed.${earlier}`;
-    this.status.textContent = warning || progress;
-    this.status.classList.toggle("warning", Boolean(warning));
+    this.status.textContent = progress;
+    // In place of the prompt, a warning is beside the points on a phone too.
+    const isWarning = Boolean(warning) && wanted === null && !draft.aiming;
+    if (isWarning) this.prompt.textContent = warning;
+    this.prompt.classList.toggle("warning", isWarning);
     this.aligned.hidden = !draft.complete || unsaved || !data.aligned;
     if (data.aligned) this.aligned.src = data.aligned;
 

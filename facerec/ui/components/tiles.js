@@ -100,7 +100,7 @@ export default function (component) {
 
   const save = (groups) => saveSheet(groups, data.size, `${data.png}.png`);
   if (data.png) {
-    root.querySelector(".save").onclick = () => (data.paged ? box.send({ whole: (root.wanted = true) }) : save(data.groups));
+    root.querySelector(".save").onclick = () => (data.paged ? box.send({ whole: (root.wanted = true) }, { minor: true }) : save(data.groups));
     if (root.wanted && data.whole) root.wanted = !save(data.whole);
   }
 
@@ -116,7 +116,7 @@ export default function (component) {
       if (!data.action) return;
       const from = event.shiftKey && data.action === "toggle" ? tiles.findIndex((t) => t.id === root.lastClicked) : -1;
       const range = from < 0 ? [tile] : tiles.slice(Math.min(from, at), Math.max(from, at) + 1);
-      box.send({ ids: range.map((t) => t.id), on: from < 0 ? !isOn(tile) : isOn(tiles[from]) });
+      box.send({ ids: range.map((t) => t.id), on: from < 0 ? !isOn(tile) : isOn(tiles[from]) }, { minor: data.action === "click" });
       root.lastClicked = tile.id;
       draw();
     };

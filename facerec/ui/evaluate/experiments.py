@@ -1,6 +1,5 @@
 """Kept runs, all methods side by side, and tags."""
 
-import dataclasses
 from collections.abc import Callable
 from functools import partial
 
@@ -14,10 +13,11 @@ from facerec.pipeline.lab import Lab
 from facerec.runs import Run, RunKind
 from facerec.ui.evaluate import results
 from facerec.ui.navigation import link_to
+from facerec.ui.state.access import server
 from facerec.ui.state.context import Context
 from facerec.ui.widgets import figures
 from facerec.ui.widgets.actions import action_button
-from facerec.ui.widgets.basic import plain, progress_bar, table
+from facerec.ui.widgets.basic import plain, table
 from facerec.ui.widgets.charts import chart
 from facerec.ui.widgets.downloads import download_csv
 
@@ -51,11 +51,13 @@ def runs(context: Context) -> None:
 
 
 def methods(context: Context) -> None:
+    def prepare() -> Callable[[Lab], Run]:
+        return partial(compare_methods, splits=st.session_state["splits"])
+
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        start = st.button("Compare all methods", type="primary")
-        splits = st.number_input("Random splits", 2, 50, 10, width=160)
-    compare = partial(compare_methods, splits=splits)
-    if not (run := _latest(context, RunKind.COMPARISON, compare if start else None)):
+        _start_button(context, "Compare all methods", RunKind.COMPARISON, prepare)
+        st.number_input("Random splits", 2, 50, 10, key="splits", width=160)
+    if not (run := _latest(context, RunKind.COMPARISON)):
         st.caption("Every method is trained and tested on the same random splits of these photos.")
         return
     st.caption(
@@ -68,21 +70,30 @@ def methods(context: Context) -> None:
 
 
 def training_photos(context: Context) -> None:
-    start = st.button("Vary the training photos", type="primary")
-    if not (run := _latest(context, RunKind.LEARNING, learning_curves if start else None)):
+    _start_button(context, "Vary the training photos", RunKind.LEARNING, lambda: learning_curves)
+    if not (run := _latest(context, RunKind.LEARNING)):
         st.caption("How much each method gains from more photos of each person.")
         return
     st.caption(results.about_splits(run, context.lab))
     chart(figures.learning_curves(run), "training-photos")
 
 
-def _latest(context: Context, kind: RunKind, make: Callable[[Lab], Run] | None) -> Run | None:
-    with st.container():
-        if make:
-            with progress_bar() as progress, context.heavy_job():
-                context.workspace.keep_run(
-                    make(dataclasses.replace(context.lab, progress=progress))
-                )
+def _start_button(
+    context: Context, label: str, kind: RunKind, prepare: Callable[[], Callable[[Lab], Run]]
+) -> None:
+    """Offer to start an experiment. `prepare` gives it, from the widgets' values at the click."""
+
+    def start() -> None:
+        started = server().experiments.start(
+            label, kind, prepare(), context.workspaces, context.workspace
+        )
+        context.session.held.experiments.add(started)
+
+    running = any(each.kind is kind for each in context.session.held.experiments)
+    st.button(label, type="primary", on_click=context.action(start), disabled=running)
+
+
+def _latest(context: Context, kind: RunKind) -> Run | None:
     return next((run for run in context.workspace.runs().values() if run.kind is kind), None)
 
 

@@ -13,6 +13,10 @@ from facerec.ui.widgets.tiles import Tile, show_tiles
 
 
 def alignment(context: Context) -> None:
+    if context.workspace.shared:
+        st.info("A class shares its faces only, so there are no unaligned photos to compare with.")
+        show_template(context.lab, context.lab.crops.template)
+        return
     with_points = sum(bool(photo.points) for photo in context.collection.photos)
     if not context.lab.dataset.aligned and 2 * with_points <= len(context.collection.photos):
         st.info(

@@ -13,6 +13,7 @@ from facerec.ui.widgets.basic import how_it_works, paged
 from facerec.ui.widgets.charts import chart
 from facerec.ui.widgets.pictures import picture_uri, thumbnail_uris
 from facerec.ui.widgets.query import choose_query
+from facerec.ui.widgets.reveal import reveal
 from facerec.ui.widgets.tiles import Tile, show_tiles
 
 _POINTS_AT_FIRST, _FACES = 400, 80
@@ -65,6 +66,7 @@ def face_map(context: Context) -> None:
     drawn = figures.face_map(weights, components, people[mapped], query, highlighted, pictures_at)
     selected = chart(drawn, f"map:{hash((weights.tobytes(), *highlighted))}", selectable=True)
     rows = [mapped[point[0]] for point in selected] or np.flatnonzero(lit).tolist()
+    reveal("mapped photos", [point[0] for point in selected] or None, pixels=140)
     with st.container():
         if rows:
             photos = dataset.pick(dataset.train[list(paged(rows, 40, "mapped"))])

@@ -29,6 +29,10 @@ class _Asked:
     batch: Batch | None = None
     done: bool = False
 
+    def forget_answers(self) -> None:
+        """Drop the names and the model. The photos stay, to be identified again."""
+        self.batch = None
+
 
 def many_photos(context: Context) -> None:
     held, lab = context.session.held, context.enrolled

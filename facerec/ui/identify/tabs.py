@@ -21,6 +21,7 @@ from facerec.ui.widgets.charts import chart
 from facerec.ui.widgets.editor import Subject, show_editor
 from facerec.ui.widgets.pictures import data_uri, picture_uri, thumbnail_uris
 from facerec.ui.widgets.query import Chosen, NewPhoto, choose_query, search_for_small_faces
+from facerec.ui.widgets.reveal import reveal
 from facerec.ui.widgets.scene import show_scene
 from facerec.ui.widgets.tiles import Tile, show_tiles
 from facerec.workspace import edits
@@ -53,6 +54,7 @@ def who_is_this(context: Context) -> None:
     truth = f" The photo is filed under {chosen.photo.person}." if chosen.photo else ""
     among = count_of(len(lab.dataset.train), "training photo" if chosen.photo else "named photo")
     advice = _UNCLEAR if answer.verdict is Verdict.UNCLEAR else ""
+    reveal("verdict", subject if chosen.new and not chosen.new.editing else None)
     headline(answer.headline, f"{advice}By {lab.model.title}, among {among}.{truth}")
     go = partial(st.session_state.__setitem__, place_key)
     matched = picture_uri(lab.crops.of([lab.dataset.train[match.index]])[0])
@@ -62,6 +64,9 @@ def who_is_this(context: Context) -> None:
         Tile([matched], f"Match {place + 1}: {match.person}", _describe(match)),
     ]
     show_tiles(tiles, "pair", size=190, square=True)
+    with st.container(horizontal=True):
+        st.button("Previous match", on_click=go, args=[place - 1], disabled=place == 0)
+        st.button("Next match", on_click=go, args=[place + 1], disabled=place == last)
     shown = answer.matches[start:]
     pictures = thumbnail_uris(
         context.workspace, lab.dataset.pick(lab.dataset.train[[m.index for m in shown]])
@@ -71,12 +76,10 @@ def who_is_this(context: Context) -> None:
         for at, (m, uri) in enumerate(zip(shown, pictures, strict=True), start)
     ]
     show_tiles({"Ranked matches": strip}, "matches", size=104, on_click=go, square=True)
-    with st.container(horizontal=True):
-        st.button("Previous match", on_click=go, args=[place - 1], disabled=place == 0)
-        st.button("Next match", on_click=go, args=[place + 1], disabled=place == last)
     if chosen.new and not context.workspace.shared:
-        likely = answer.matches[0].person if answer.verdict is Verdict.KNOWN else ""
-        offer_to_add(context, (chosen.new.name, chosen.new.content), query.points, likely)
+        known = answer.person if answer.verdict is Verdict.KNOWN else None
+        file = chosen.new.name, chosen.new.content
+        offer_to_add(context, file, chosen.new.face, query.points, known)
     with st.container():
         for note in lab.identifier.notes:
             st.info(plain(note), icon=":material/info:")
@@ -124,7 +127,7 @@ def _offer_points(context: Context, chosen: Chosen, new: NewPhoto) -> None:
     if not context.lab.dataset.aligned:
         return
     if not chosen.queries and context.detector:
-        headline("No face found", "If there is one, click its five points.")
+        headline("No face found", f"If {new.name} shows one, click its five points.")
     points = [query.points for query in chosen.queries] or [None]
 
     def save(face: int, placed: Points, changed: Collection[int]) -> None:
@@ -168,7 +171,7 @@ def _show_compared(chosen: Chosen, slot: str) -> None:
     ]
     choose = partial(setattr, new, "face") if several else None
     heading = "Click the face to compare." * several
-    show_tiles({heading: tiles}, f"compared {slot}", size=96 if several else 160, on_click=choose)
+    show_tiles({heading: tiles}, f"compared {slot}", size=96, on_click=choose)
 
 
 def compare_two(context: Context) -> None:
@@ -178,8 +181,14 @@ def compare_two(context: Context) -> None:
     ):
         with column:
             both.append(chosen := choose_query(context, slot, label, enrolled=True))
-            if chosen.queries:
-                _show_compared(chosen, slot)
+            with st.container():
+                if chosen.new:
+                    whole = Tile([_whole_photo(context, chosen)], note=chosen.new.name)
+                    show_tiles([whole], f"whole {slot}", size=160, square=True)
+                if chosen.queries:
+                    _show_compared(chosen, slot)
+                elif chosen.new:
+                    st.warning(f"No face was found in {plain(chosen.new.name)}.")
     # One editor at a time, as they would share the keys.
     wanting = [c for c in both if c.new and (c.new.editing or not c.queries)]
     for chosen in sorted(wanting, key=lambda c: bool(c.queries))[:1]:
@@ -190,6 +199,8 @@ def compare_two(context: Context) -> None:
         return
     identifier = (context.lab if any(c.photo for c in both) else context.enrolled).identifier
     answer = identifier.compare_faces(*queries)
+    subjects = [(each.new.digest, each.new.face) for each in both if each.new]
+    reveal("comparison", subjects if subjects and not wanting else None, pixels=90)
     headline(answer.headline, f"By {identifier.recogniser.title}. {answer.reason or ''}")
     if answer.distance is not None and answer.threshold:
         _show_trials(answer.threshold, answer.distance, "Different people")

@@ -19,7 +19,9 @@ from facerec.ui.components import Command
 from facerec.ui.photos.grid import NO_NAME
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import action_button
+from facerec.ui.widgets.basic import plain
 from facerec.ui.widgets.editor import Subject, sent_points, show_editor
+from facerec.ui.widgets.pictures import face_uris
 from facerec.ui.widgets.scene import show_scene
 from facerec.workspace import edits
 
@@ -121,9 +123,11 @@ def _several_faces(context: Context, photo: Photo, image: DecodedPhoto) -> None:
     names = {face: holders[face].person if face in holders else "" for face in range(len(faces))}
     keys = {face: f"face {face} of {photo.id}: {name}" for face, name in names.items()}
 
+    kept = f"{photo.id} keeps its name"
+
     def save_names(*shown: Photo) -> None:
         typed = {face: st.session_state[key] for face, key in keys.items()}
-        edits.name_faces(context.workspace, photo, holders, typed)
+        edits.name_faces(context.workspace, photo, holders, typed, st.session_state.get(kept, True))
 
     label = f"{count_of(len(faces), 'face')} in this photo: pick one, or name each"
     with st.expander(label, expanded=photo.points is None):
@@ -134,9 +138,14 @@ def _several_faces(context: Context, photo: Photo, image: DecodedPhoto) -> None:
                 action_button(context, f"Use face {face + 1}", use, photo, face)
         with st.form(f"name faces {photo.id}", border=False):
             with st.grid(min_column_width=220):
-                for face, key in keys.items():
-                    st.text_input(
-                        f"Face {face + 1}", names[face], key=key, placeholder="Nobody yet"
-                    )
+                for face, uri in enumerate(face_uris(context.workspace, photo)):
+                    with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
+                        st.html(f'<img src="{uri}" alt="Face {face + 1}" width="64">', width=64)
+                        label = f"Face {face + 1}"
+                        st.text_input(label, names[face], key=keys[face], placeholder="Nobody yet")
+            if photo.person and not photo.points:
+                has_others = len(context.collection.by_person[photo.person]) > 1
+                label = f"“{plain(photo.person)}” is one of the faces that I have not named"
+                st.checkbox(label, has_others, key=kept)
             shown = photo, *holders.values()
             action_button(context, "Name these faces", save_names, *shown, submits=True)

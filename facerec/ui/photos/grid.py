@@ -1,6 +1,7 @@
 """The stored photos, grouped by person, and what can be done to a selection of them."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -94,7 +95,11 @@ def _selection_buttons(context: Context, chosen: tuple[Photo, ...]) -> None:
 
     none = not chosen
     st.button(
-        "Name", icon=":material/sell:", disabled=none, on_click=ask, args=("Name photos", _name)
+        "Name",
+        icon=":material/sell:",
+        disabled=none,
+        on_click=ask,
+        args=("Name photos", partial(_name, people=context.workspace.people())),
     )
     st.button(
         "Delete",
@@ -109,16 +114,18 @@ def _selection_buttons(context: Context, chosen: tuple[Photo, ...]) -> None:
         st.switch_page(page_file("Landmarks"))
 
 
-def _name(context: Context, photos: tuple[Photo, ...]) -> None:
+def _name(context: Context, photos: tuple[Photo, ...], people: list[str]) -> None:
+    """Ask for a name. people: as they were when the dialog opened."""
+
     def name(photos: tuple[Photo, ...]) -> None:
-        edits.name_photos(context.workspace, photos, st.session_state["typed name"])
+        edits.name_photos(context.workspace, photos, st.session_state["typed name"], people)
         context.session.held.selected.clear()
 
     def fill_in() -> None:
         st.session_state["typed name"] = st.session_state["picked name"] or ""
 
     show_glance(context.workspace, photos, "photos to name")
-    if people := context.workspace.people():
+    if people:
         label = "Someone who is here already"
         st.selectbox(label, people, index=None, key="picked name", on_change=fill_in)
     with st.form("naming", border=False):

@@ -72,7 +72,7 @@ def _show_misfiled(context: Context, photo: Photo, other: str | None) -> None:
     _show_pair(context, photo, next(each for each in own if each != photo))
     if other:
         name = partial(edits.name_photos, context.workspace)
-        action_button(context, f"Name it {plain(other)}", name, (photo,), other)
+        action_button(context, f"Name it {plain(other)}", name, (photo,), other, (other,))
 
 
 def _show_pair(context: Context, *photos: Photo) -> None:

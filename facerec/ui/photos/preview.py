@@ -8,7 +8,7 @@ from contextlib import suppress
 import streamlit as st
 
 from facerec._support.wording import count_of, photos_of_people
-from facerec.errors import FacerecError
+from facerec.errors import FacerecError, OutOfDateError
 from facerec.hosting.imports import NEW_WORKSPACE, ImportJob, Stage
 from facerec.photos.collection import Collection
 from facerec.photos.group_photos import FaceKey, face_key
@@ -16,12 +16,13 @@ from facerec.photos.importer import ImportedPhotos
 from facerec.photos.naming import clean_name
 from facerec.photos.photo import Photo, Skipped, identical_groups
 from facerec.pipeline.dataset import two_name_notes
+from facerec.pipeline.face_groups import FaceGroups
 from facerec.pipeline.photo_store import JoinedStores
-from facerec.pipeline.sorting import MOST_FACES, unnamed_faces
+from facerec.pipeline.sorting import MOST_FACES, sort_faces, unnamed_faces
 from facerec.ui.photos.questions import ask_questions
-from facerec.ui.photos.sorter import Sorter
+from facerec.ui.photos.sorter import Sorter, still_sorts
 from facerec.ui.photos.uploading import QUICK_SECONDS
-from facerec.ui.state.access import server
+from facerec.ui.state.access import server, session
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import action_button
 from facerec.ui.widgets.basic import paged, plain, problems_shown
@@ -45,22 +46,32 @@ def show_preview(context: Context, job: ImportJob) -> None:
     else:  # naming comes first, on a phone too
         names, choices = st.container(), st.container()
     with names:
-        show_skipped(found.skipped)
+        skipped = st.container()
         ask_questions(context, job)
     with choices:
         destination = _choose_destination(context, job)
     target, changes = context.workspaces.open(destination or ""), Changes()
+    with suppress(FacerecError):  # the summary reports a damaged workspace
+        found = job.found_for(target)
+    with skipped:
+        show_skipped(found.skipped)
     with names:
         sorter = _sort_unnamed(context, job, target)
         fields = _ask_for_names(context, job)
 
+    changes_shown = len(job.changed_by)
+
     def add(job: ImportJob, destination: str) -> None:
-        sorter.take_typed_names()
+        if set(job.changed_by[changes_shown:]) - {context.session.id}:
+            raise OutOfDateError(
+                "The names were changed in another tab, so nothing was added. Look again first."
+            )
+        if sorter:
+            sorter.take_typed_names()
         for guess, key in fields.items():  # a name may arrive together with the click
             _rename(job, guess, key)
         context.open(job.save(destination))
         job.resting.wait(QUICK_SECONDS)
-        context.session.held.sortings.pop(job.id, None)
 
     with summary, problems_shown():
         if job.problem:
@@ -81,14 +92,16 @@ def show_preview(context: Context, job: ImportJob) -> None:
             key="add",
             type="primary",
             disabled=destination is None
-            or not (changes.new or changes.new_points or changes.relabelled),
+            or not (changes.new or changes.new_points or changes.labelled),
         )
         action_button(context, "Cancel", ImportJob.cancel, job, Stage.PREVIEW)
 
 
 def _choose_destination(context: Context, job: ImportJob) -> str | None:
     """None if the chosen workspace has gone: no other may take its place unasked."""
-    options = context.workspace_names | {NEW_WORKSPACE: "＋ A new workspace"}
+    names, classes = context.workspace_names, context.workspaces.classes
+    options = {key: name for key, name in names.items() if key not in classes}
+    options[NEW_WORKSPACE] = "＋ A new workspace"
     if job.destination is None:
         job.destination = _usual_destination(context, job)
     chosen = job.destination if job.destination in options else None
@@ -96,7 +109,7 @@ def _choose_destination(context: Context, job: ImportJob) -> str | None:
         st.warning(
             "The workspace that these were meant for has been deleted.", icon=":material/info:"
         )
-    if job.found.photos:
+    if job.found.photos or job.found.spare_files:
         key = f"destination {job.id}"
         st.session_state[key] = chosen
         st.selectbox(
@@ -116,7 +129,7 @@ def _usual_destination(context: Context, job: ImportJob) -> str:
     if job.found.manifest:
         return NEW_WORKSPACE
     with suppress(FacerecError):
-        if job.found.photos and (job.opened.shared or job.opened.details().sample):
+        if job.opened.shared or (job.found.photos and job.opened.details().sample):
             names = context.workspace_names.items()
             return next((key for key, name in names if name == FIRST_NAME), NEW_WORKSPACE)
     return job.opened.id
@@ -139,7 +152,7 @@ def _show_summary(found: ImportedPhotos, changes: Changes, stored: tuple[Photo, 
             f"{sides['train']:,} are marked for training and {sides['test']:,} for testing."
         )
     facts = {
-        "Stored photos that get a side, a name or tags": len(changes.relabelled),
+        "Stored photos that get a side, a name or tags": changes.labelled,
         "Photos with tags": sum(bool(photo.tags) for photo in photos),
         "Already in this workspace, so not added again": changes.already_stored,
         "Stored photos that get these points": len(changes.new_points),
@@ -165,33 +178,54 @@ def show_skipped(skipped: list[Skipped]) -> None:
             st.text("\n".join(f"{path}: {why}" for path, why in paged(skipped, 15, "skipped")))
 
 
-def _sort_unnamed(context: Context, job: ImportJob, target: Workspace) -> Sorter:
+def _sort_unnamed(context: Context, job: ImportJob, target: Workspace) -> Sorter | None:
+    unnamed = unnamed_faces(Collection(job.found.photos))[:MOST_FACES]
+    keys = [face_key(face) for face in unnamed]
+
+    def names() -> dict[FaceKey, str]:
+        return {key: job.face_names.get(key, "") for key in keys}
+
+    def rename(faces: Mapping[FaceKey, str], name: str) -> None:
+        job.face_names |= dict.fromkeys(faces, clean_name(name) if name.strip() else "")
+        job.changed_by.append(context.session.id)
+
+    sorter = None
+    with st.container(), problems_shown():
+        if unnamed:
+            with st.container():  # always there, so that a spinner does not move the fields
+                groups, people = _groups_for(context, job, unnamed, target)
+            sorter = Sorter(f"sorter {job.id}", groups, job.loaded, names, rename, people)
+            sorter.show()
+    job.sorted_files = {face.digest for face in unnamed} if sorter else set()
+    return sorter
+
+
+def _groups_for(
+    context: Context, job: ImportJob, unnamed: list[Photo], target: Workspace
+) -> tuple[FaceGroups, list[str]]:
+    """Give the import's groups and its destination's people, from whom the suggestions come."""
     named: list[Photo] = []
     with suppress(FacerecError):  # the summary reports a damaged workspace
         if target.exists:
             named = [photo for photo in target.collection().photos if photo.person]
-    lab = dataclasses.replace(
-        context.lab,
-        collection=Collection(named),
-        store=JoinedStores(job.found.files, job.loaded, target) if named else job.loaded,
-    )
-
-    def rename(faces: Mapping[FaceKey, str], name: str) -> None:
-        job.face_names |= dict.fromkeys(faces, clean_name(name) if name.strip() else "")
-
-    unnamed = unnamed_faces(Collection(job.found.photos))[:MOST_FACES]
-    names = {key: job.face_names.get(key, "") for key in map(face_key, unnamed)}
-    sorter, shown = Sorter(context, job.id, lab, names, rename), []
-    with st.container(), problems_shown():
-        sorter.show(unnamed)
-        shown = unnamed
-    job.sorted_files = {face.digest for face in shown}
-    return sorter
+    gallery = Collection(named)
+    if job.groups and not still_sorts(job.groups, unnamed, [face_key(face) for face in unnamed]):
+        job.groups = None
+    if job.groups is None or job.suggestions_from != gallery.content_key:
+        store = JoinedStores(job.found.files, job.loaded, target) if named else job.loaded
+        lab = dataclasses.replace(context.lab, collection=gallery, store=store)
+        sorting = sort_faces(lab, unnamed)
+        job.groups = job.groups or FaceGroups(sorting)
+        job.groups.guesses, job.suggestions_from = sorting.guesses, gallery.content_key
+    return job.groups, list(gallery.by_person)
 
 
 def _rename(job: ImportJob, guess: str, key: str) -> None:
     typed = st.session_state[key]
-    job.renamed[guess] = clean_name(typed) if typed.strip() else ""
+    name = clean_name(typed) if typed.strip() else ""
+    if name != job.renamed.get(guess, guess):
+        job.renamed[guess] = name
+        job.changed_by.append(session().id)
 
 
 def _ask_for_names(context: Context, job: ImportJob) -> dict[str, str]:
@@ -213,9 +247,11 @@ def _ask_for_names(context: Context, job: ImportJob) -> dict[str, str]:
             tiles = [Tile([uri]) for uri in thumbnail_uris(job.loaded, members[:3])]
             show_tiles(tiles, f"preview {members[0].id}", 56, square=True)
             with_points = sum(bool(photo.points) for photo in members)
+            # Another tab may have typed it. Setting it on every run would undo typing in this one.
+            if st.session_state.get(key) != (name := job.renamed.get(guess, guess)):
+                st.session_state[key] = name
             st.text_input(
                 f"{count_of(len(members), 'photo')}, {with_points:,} with points",
-                job.renamed.get(guess, guess),
                 key=key,
                 placeholder="Who is this?",
                 on_change=context.action(_rename, job, guess, key),

@@ -61,11 +61,15 @@ def _choose_reading(context: Context, job: ImportJob) -> None:
         count = people_count(len(readings[reading_key].people))
         return f"{plain(before)}:blue-background[**{plain(part)}**]{plain(after)} · {count}"
 
+    def use_reading() -> None:
+        found.use_reading(st.session_state[key])
+        job.changed_by.append(context.session.id)
+
     st.session_state[key] = found.readings[0].key
     st.radio(
         "Who is in each photo? The marked part names them.",
         list(readings),
         format_func=described,
         key=key,
-        on_change=context.action(lambda: found.use_reading(st.session_state[key])),
+        on_change=context.action(use_reading),
     )

@@ -1,164 +1,160 @@
 """Unnamed faces in groups, each of which is named in one go."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import partial
-from statistics import mode
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
 
 from facerec._support.wording import count_of
+from facerec.errors import OutOfDateError
 from facerec.photos.group_photos import FaceKey, face_key, faces_in
-from facerec.photos.photo import Photo
-from facerec.pipeline.lab import Lab
-from facerec.pipeline.sorting import MOST_FACES, Group, Sorting, sort_faces, unnamed_faces
+from facerec.photos.naming import MAX_NAME_LENGTH, spelling_key
+from facerec.photos.photo import Photo, natural_key
+from facerec.pipeline.face_groups import UNCLEAR, FaceGroups
+from facerec.pipeline.photo_store import PhotoStore
+from facerec.pipeline.sorting import MOST_FACES, sort_faces, unnamed_faces
+from facerec.ui.components import Command
 from facerec.ui.state.context import Context
-from facerec.ui.widgets.actions import action_button
 from facerec.ui.widgets.basic import paged, plain, problems_shown
+from facerec.ui.widgets.commands import commanding, take_commands
 from facerec.ui.widgets.pictures import thumbnail_uris
-from facerec.ui.widgets.tiles import Tile, show_tiles
 from facerec.workspace import edits
 
-_GROUPS_PER_PAGE, _FACES_PER_PAGE = 18, 24
+_GROUPS_PER_PAGE, _FACES_AT_ONCE = 18, 24
+_CHANGED = "These faces were changed meanwhile, so nothing was done. Look again first."
 
 
-@dataclass
-class _Sorted:
-    sorting: Sorting
-    faces: set[FaceKey]
-    taken_out: dict[Photo, None] = field(default_factory=dict)
-
-
-@dataclass
+@dataclass(frozen=True)
 class Sorter:
-    """names: of all faces, as they are now.  rename: gets faces with those names, and a new one."""
+    """This shows groups and carries out what the user does to them.
 
-    context: Context
+    names: gives every face's name as it is now.
+    rename: gets faces with the names that they have, and a new name for them.
+    people: those who are offered to complete a typed name, or as a suggestion.
+    """
+
     key: str
-    lab: Lab
-    names: Mapping[FaceKey, str]
+    groups: FaceGroups
+    store: PhotoStore
+    names: Callable[[], Mapping[FaceKey, str]]
     rename: Callable[[Mapping[FaceKey, str], str], None]
-    _fields: dict[str, dict[FaceKey, str]] = field(default_factory=dict)
+    people: Collection[str]
 
-    def show(self, unnamed: Sequence[Photo]) -> None:
-        kept, wanted = self.context.session.held.sortings, set(map(face_key, unnamed))
-        if self.key not in kept or not wanted <= kept[self.key].faces <= self.names.keys():
-            kept.pop(self.key, None)
-        if self.key not in kept and not unnamed:
-            return
-        with st.container():  # always there, so that a spinner does not move the fields
-            if self.key not in kept:
-                kept[self.key] = _Sorted(sort_faces(self.lab, list(unnamed)), wanted)
-        state: _Sorted = kept[self.key]
-        groups = [*state.sorting.groups, *(Group((face,), None) for face in state.taken_out)]
-        first = "The first " * (len(state.faces) == MOST_FACES)
+    def show(self) -> None:
+        groups, names = self.groups, self.names()
+        groups.follow(names)
+        first = "The first " if len(groups.faces) == MOST_FACES else ""
+        grouped = count_of(sum(map(len, groups.members.values())), "face")
         st.caption(
-            f"{first}{count_of(len(state.faces), 'face')} in {count_of(len(groups), 'group')}. "
-            "Type a name for each group. Two groups with one name are merged. Click a face that "
-            "does not belong, and it gets a group of its own at the end. "
-            + plain(state.sorting.note)
+            f"{first}{grouped} in {count_of(len(groups.order), 'group')}. Type a name for each "
+            "group; two groups with one name are merged. The most doubtful faces come first. Click "
+            f"one that does not belong, and it gets a group of its own. {plain(groups.note)}"
         )
         with st.container():
-            shown = paged(list(enumerate(groups)), _GROUPS_PER_PAGE, f"groups {self.key}")
-            suggested = tuple(
-                (tuple(names.items()), group.suggestion)
-                for _, group in shown
-                if group.suggestion and _all_unnamed(names := self._members(group, state))
-            )
-            if len(suggested) > 1:
-                label = f"Confirm {len(suggested)} suggested names"
-                action_button(self.context, label, self._confirm, *suggested, type="primary")
-        grid = st.grid(min_column_width=290, border=True)
-        for number, group in shown:
-            with grid.cell():
-                self._show_group(number, group, state)
-        if state.sorting.unclear:
-            self._show_unclear(state)
+            shown = paged(list(enumerate(groups.order, 1)), _GROUPS_PER_PAGE, self.key)
+        unclear = count_of(len(groups.unclear), "face")
+        data = {
+            "sorting": groups.id,
+            "longestName": MAX_NAME_LENGTH,
+            "people": tuple(sorted({*self.people, *names.values()} - {""}, key=natural_key)),
+            "groups": tuple(self._described(place, number, names) for place, number in shown),
+            "unclear": self._faces(UNCLEAR, groups.unclear)
+            | {
+                "caption": f"Too small or unclear to be put in any group: {unclear}. If you know "
+                "one, click it, and it gets a group of its own."
+            },
+        }
+        commanding("sorter", self.key, data, self._handle)
 
     def take_typed_names(self) -> None:
-        """A name may arrive together with a click."""
-        for key in self._fields:
-            self._take_typed(key)
+        """Carry out what has been typed, as it may arrive together with a click on a button."""
+        take_commands(self.key, self._handle)
 
-    def _take_typed(self, key: str) -> None:
-        self.rename(self._fields[key], st.session_state[key])
+    def _described(self, place: int, number: int, names: Mapping[FaceKey, str]) -> dict[str, Any]:
+        count = len(self.groups.members[number])
+        return self._faces(number, self.groups.shown_in(number)) | {
+            "number": number,
+            "title": f"Group {place}: {count_of(count, 'face')}",
+            "name": self.groups.name_of(number, names),
+            "suggestion": self.groups.suggestion(number, self.people),
+            "canSplit": count > 1,
+        }
 
-    def _confirm(self, *suggested: tuple[tuple[tuple[FaceKey, str], ...], str]) -> None:
-        for names, suggestion in suggested:
-            self.rename(dict(names), suggestion)
+    def _faces(self, number: int, faces: list[int]) -> dict[str, Any]:
+        shown = faces[: st.session_state.get(self._shown_key(number), _FACES_AT_ONCE)]
+        photos = [self.groups.faces[face] for face in shown]
+        has_company = number == UNCLEAR or len(self.groups.members[number]) > 1
+        tiles = []
+        for face, uri in zip(shown, thumbnail_uris(self.store, photos, close=True), strict=True):
+            is_out = self.groups.taken_from.get(face) == number
+            tiles.append(
+                {"id": face, "picture": uri, "out": is_out, "canMove": is_out or has_company}
+            )
+        return {"faces": tiles, "more": min(len(faces) - len(shown), 4 * _FACES_AT_ONCE)}
 
-    def _members(self, group: Group, state: _Sorted) -> dict[FaceKey, str]:
-        own = [f for f in group.faces if len(group.faces) == 1 or f not in state.taken_out]
-        return {face_key(face): self.names[face_key(face)] for face in own}
+    def _shown_key(self, number: int) -> str:
+        return f"faces shown of {self.groups.id} {number}"
 
-    def _show_group(self, number: int, group: Group, state: _Sorted) -> None:
-        names = self._members(group, state)
-        name = mode(names.values()) if names else ""
-        key = f"group {self.key} {hash(group.faces)}"
+    def _handle(self, command: Command) -> None:
+        groups, names, number = self.groups, self.names(), command["group"]
+        is_known = number in groups.members or (number == UNCLEAR and command["kind"] != "name")
+        if command["sorting"] != groups.id or not is_known or set(groups.keys) - names.keys():
+            raise OutOfDateError(_CHANGED)
+        name = groups.name_of(number, names)
 
-        def take_out(places: list[int], out: bool) -> None:
-            faces = [group.faces[at] for at in places]
-            self.rename({face_key(f): self.names[face_key(f)] for f in faces}, "" if out else name)
-            for face in faces:
-                state.taken_out.setdefault(face) if out else state.taken_out.pop(face, None)
+        def rename(faces: Sequence[int], old: str, new: str) -> None:
+            if old != new:
+                self.rename({groups.keys[face]: old for face in faces}, new)
 
-        self._fields[typed := f"{key} {name}"] = names
-        st.text_input(
-            f"Group {number + 1}: {count_of(len(names), 'face')}",
-            name,
-            key=typed,
-            placeholder=f"{group.suggestion}?" if group.suggestion else "Who is this?",
-            on_change=self.context.action(self._take_typed, typed),
-        )
-        with st.container():
-            if group.suggestion and _all_unnamed(names):
-                label, offer = f"This is {plain(group.suggestion)}", tuple(names.items())
-                action_button(self.context, label, self._confirm, (offer, group.suggestion))
-            places = paged(range(len(group.faces)), _FACES_PER_PAGE, key)
-        faces, several = [group.faces[at] for at in places], len(group.faces) > 1
-        pictures = thumbnail_uris(self.lab.store, faces, close=True)
-        tiles = [
-            Tile([uri], tone="faded" * out, id=at, on=out)
-            for at, uri in zip(places, pictures, strict=True)
-            for out in [several and group.faces[at] in state.taken_out]
-        ]
-        toggle, labels = (take_out, ("", "Taken out")) if several else (None, None)
-        show_tiles(tiles, key, 60, on_toggle=toggle, labels=labels, square=True)
-
-    def _show_unclear(self, state: _Sorted) -> None:
-        faces, key = state.sorting.unclear, f"unclear {self.key}"
-        st.caption(
-            f"Too small or unclear to be put in any group: {count_of(len(faces), 'face')}. If you "
-            "know one, click it, and it gets a group of its own."
-        )
-
-        def single_out(places: list[int], out: bool) -> None:
-            for at in places:
-                state.taken_out.setdefault(faces[at]) if out else state.taken_out.pop(
-                    faces[at], None
-                )
-
-        places = paged(range(len(faces)), 2 * _FACES_PER_PAGE, key)
-        pictures = thumbnail_uris(self.lab.store, [faces[at] for at in places], close=True)
-        tiles = [
-            Tile([uri], id=at, on=faces[at] in state.taken_out)
-            for at, uri in zip(places, pictures, strict=True)
-        ]
-        show_tiles(tiles, key, 60, on_toggle=single_out, labels=("", "Own group"), square=True)
+        if command["kind"] == "name":
+            if spelling_key(" ".join(command["was"].split())) != spelling_key(name):
+                raise OutOfDateError(_CHANGED)
+            rename(groups.members[number], name, command["name"])
+        elif command["kind"] == "split":
+            rename(groups.split(number), name, "")
+        elif command["kind"] == "more":
+            shown = st.session_state.get(self._shown_key(number), _FACES_AT_ONCE)
+            st.session_state[self._shown_key(number)] = shown + 4 * _FACES_AT_ONCE
+        elif command["out"]:
+            if groups.take_out(command["face"], number):
+                rename([command["face"]], name, "")
+        elif groups.put_back(command["face"], number):
+            rename([command["face"]], names[groups.keys[command["face"]]], name)
 
 
-def _all_unnamed(names: Mapping[FaceKey, str]) -> bool:
-    return bool(names) and not any(names.values())
+def still_sorts(groups: FaceGroups, unnamed: Sequence[Photo], faces: Collection[FaceKey]) -> bool:
+    """Tell whether groups still hold every unnamed face, and none that has gone."""
+    return set(map(face_key, unnamed)) <= set(groups.keys) <= set(faces)
 
 
 def sort_stored(context: Context) -> None:
-    collection, key, kept = context.collection, context.key("stored"), context.session.held.sortings
-    unnamed = unnamed_faces(collection)[:MOST_FACES]
+    """Sort the workspace's unnamed faces. The groups stay as they are while they are named."""
+    workspace, key, kept = context.workspace, context.key("sorter"), context.session.held.sortings
+    unnamed, people = unnamed_faces(context.collection)[:MOST_FACES], workspace.people()
     if not unnamed and key not in kept:
         return
-    names = {face_key(face): face.person for face in faces_in(collection.photos)}
+
+    def names() -> dict[FaceKey, str]:
+        return {face_key(face): face.person for face in faces_in(workspace.collection().photos)}
+
+    def rename(faces: Mapping[FaceKey, str], name: str) -> None:
+        guessed = kept[key].guesses.values() if key in kept else ()
+        edits.name_sorted(workspace, faces, name, set(people).intersection(guessed))
+
+    if key in kept and not still_sorts(kept[key], unnamed, names()):
+        del kept[key]
+    if not unnamed and key not in kept:
+        return
     with st.expander("Sort by person", expanded=True, icon=":material/groups:"), problems_shown():
-        rename = partial(edits.name_sorted, context.workspace)
-        Sorter(context, key, context.lab, names, rename).show(unnamed)
-        label = "Sort the rest again" if unnamed else "Done"
-        st.button(label, key="sort again", on_click=kept.pop, args=(key, None))
+        with st.container():  # always there, so that a spinner does not move the fields
+            if key not in kept:
+                kept[key] = FaceGroups(sort_faces(context.lab, unnamed))
+        sorter = Sorter(key, kept[key], workspace, names, rename, people)
+        sorter.show()
+
+        def sort_again() -> None:
+            sorter.take_typed_names()
+            kept.pop(key, None)
+
+        st.button("Sort the rest again" if unnamed else "Done", "sort again", on_click=sort_again)

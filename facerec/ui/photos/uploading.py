@@ -65,10 +65,9 @@ def _read(context: Context, label: str, listing: Callable[[Hints], Listing]) -> 
     # Ready-made crops are recognised on their own; after that the workspace's setting applies.
     align = Align.AUTO if context.settings.align is Align.BOTH else context.settings.align
     settings = context.settings.changed(align=align)
-    stored = context.workspace.collection().photos
 
     def read(hints: Hints, progress: Progress) -> LoadedPhotos:
-        return load_photos(listing(hints), settings, stored, progress, download=True)
+        return load_photos(listing(hints), settings, progress, download=True)
 
     job = server().imports.start(label, context.workspaces, context.workspace, read)
     context.session.held.imports.add(job)

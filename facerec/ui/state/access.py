@@ -6,6 +6,7 @@ import threading
 import time
 import webbrowser
 from functools import cache
+from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
@@ -18,11 +19,10 @@ from facerec.hosting.visitors import REMEMBERED_SECONDS
 from facerec.limits import MB
 from facerec.photos.decoding import trust_own_pixel_limit
 from facerec.ui import internals
-from facerec.ui.components import component
 from facerec.ui.state.session import Session
 from facerec.workspace.folder import WorkspaceFolder
 
-_VISITOR_COOKIE = "facerec_visitor"
+VISITOR_COOKIE = "facerec_visitor"
 _KEY, _GUEST = "key", "guest"  # in the owner's link
 _OWNER_COOKIE_SECONDS = 400 * 24 * 3600
 _TOKEN = re.compile(r"[\w-]{43}", re.ASCII)
@@ -60,10 +60,11 @@ def _new_session() -> Session:
         {name.lower(): value for name, value in st.context.headers.items()},
         st.context.url or "",
     )
+    server().classes.reopen_to_network(connection)
     cookies = st.context.cookies
     owner_cookie, link_key = cookies.get(server().secret.cookie_name), st.query_params.get(_KEY)
     secret = server().owner_secret(connection, owner_cookie, link_key)
-    token = cookies.get(_VISITOR_COOKIE, "")
+    token = cookies.get(VISITOR_COOKIE, "")
     new = Session(
         connection, secret, token if _TOKEN.fullmatch(token) else secrets.token_urlsafe(32)
     )
@@ -84,27 +85,25 @@ def _store_work(current: Session, guest: str) -> None:
         current.say(f"Your work as a guest is now saved on this computer, as “{name}”.")
 
 
-def keep_cookie() -> None:
-    """Give the browser its cookie, and adopt one that it has but the server was not shown."""
+def adopt_token(kept: object) -> None:
+    """Take the token from a cookie that the browser has, in case the server was not shown it."""
+    if isinstance(kept, str) and _TOKEN.fullmatch(kept):
+        session().visitor_token = kept
+
+
+def cookies_to_keep() -> list[dict[str, Any]]:
+    """Give this browser's cookies, and take what earned them out of the address bar."""
     current = session()
-    for parameter in (_KEY, _GUEST):  # the address bar must be safe to copy
+    for parameter in (_KEY, _GUEST):
         if parameter in st.query_params:
             del st.query_params[parameter]
-
-    def adopt() -> None:
-        kept = st.session_state.cookie.get("kept")
-        if isinstance(kept, str) and _TOKEN.fullmatch(kept):
-            current.visitor_token, current.workspace_id = kept, None
-
     # The owner has this one too, so that their class is still theirs once the server is opened up.
     seconds = round(server().config.idle_minutes * 60) + REMEMBERED_SECONDS
-    data = {"name": _VISITOR_COOKIE, "value": current.visitor_token, "seconds": seconds}
-    with st.container(gap=None):
-        component("cookie")(key="cookie", data=data, on_kept_change=adopt, height=0)
-        if current.owner_secret:
-            data = {"name": server().secret.cookie_name, "value": current.owner_secret}
-            data |= {"seconds": _OWNER_COOKIE_SECONDS, "replace": True}
-            component("cookie")(key="owner cookie", data=data, height=0)
+    cookies = [{"name": VISITOR_COOKIE, "value": current.visitor_token, "seconds": seconds}]
+    if current.owner_secret:
+        name, secret = server().secret.cookie_name, current.owner_secret
+        cookies.append({"name": name, "value": secret, "seconds": _OWNER_COOKIE_SECONDS})
+    return cookies
 
 
 def open_owner_link() -> None:

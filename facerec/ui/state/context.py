@@ -34,9 +34,10 @@ class Context:
         self.workspaces = workspaces_of(self.session)
         temporary, visitor = self.workspaces.temporary, self.workspaces.folder.name
         notice = server().visitors.take_notice(visitor) if temporary else None
+        news = server().mailbox.take(self.session.browser)
         self.workspace = self.workspaces.open(self.session.workspace_id or "")
         if not self.workspace.exists:
-            if self.session.workspace_id and not notice:
+            if self.session.workspace_id and not (notice or news):
                 notice = (
                     "That class has ended, or you are no longer in it."
                     if self.session.workspace_id.startswith("class-")
@@ -44,8 +45,8 @@ class Context:
                 )
             self.workspace = self.workspaces.last_opened()
             self._switch_to(self.workspace)
-        if notice:
-            self.session.say(notice, is_problem=True)
+        for message in filter(None, [notice, *news]):
+            self.session.say(message, is_problem=True)
 
     @lazy_property
     def workspace_names(self) -> dict[str, str]:

@@ -1,17 +1,28 @@
 """What one browser tab keeps between runs."""
 
+import secrets
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from facerec.errors import FacerecError, OutOfDateError
+from facerec.hosting.experiments import Experiment
 from facerec.hosting.imports import ImportJob
 from facerec.hosting.ownership import Connection
 from facerec.hosting.visitors import visitor_id
+from facerec.pipeline.face_groups import FaceGroups
 
-_READING_SECONDS = 3
+_READING_SECONDS, _PROBLEM_READING_SECONDS = 3, 15
+_SENDERS_KEPT = 50
+
+
+class Shot(NamedTuple):
+    """This is a photo from the camera: its thumbnail, and what is wrong with it, if anything."""
+
+    picture: str
+    fault: str
 
 
 @dataclass
@@ -19,6 +30,11 @@ class Message:
     text: str
     is_problem: bool
     first_shown: float | None = None
+    id: str = field(default_factory=lambda: secrets.token_hex(4))
+
+    def has_been_read(self, now: float) -> bool:
+        seconds = _PROBLEM_READING_SECONDS if self.is_problem else _READING_SECONDS
+        return self.first_shown is not None and now - self.first_shown > seconds
 
 
 class Held:
@@ -30,10 +46,11 @@ class Held:
     def clear(self) -> None:
         self.dialog: Any = None
         self.new_photos: dict[tuple[str, str], Any] = {}
-        self.sortings: dict[str, Any] = {}  # groups stay as they are while they get their names
-        self.shots: dict[bytes, str] = {}  # from the camera, not stored yet, and their thumbnails
+        self.sortings: dict[str, FaceGroups] = {}
+        self.shots: dict[bytes, Shot] = {}  # by their content; not stored yet
         self.batch: Any = None
         self.imports: set[ImportJob] = set()  # whose end this tab is to be told of
+        self.experiments: set[Experiment] = set()  # likewise
         self.selected: dict[int, None] = {}  # photos' ids, in the order of selection
         self.photo_id: int | None = None  # the one in the landmark editor
         self.own_photo_id: int | None = None  # likewise, on the Class page
@@ -41,20 +58,36 @@ class Held:
         self.zoom: tuple[str, list[float]] | None = None
         self.refusal = ""  # why the editor's last points were not saved
 
+    def unsaved(self) -> list[str]:
+        """Name the user's work that would be lost along with this session."""
+        kinds = {
+            "the photos that you had taken but not added": self.shots,
+            "the photos that you gave to be identified": self.new_photos or self.batch,
+        }
+        return [kind for kind, held in kinds.items() if held]
+
 
 @dataclass
 class Session:
-    """guest: on the owner's computer, has chosen to go on without the stored workspaces."""
+    """This lasts while the tab stays connected, and two minutes more.
+
+    guest: on the owner's computer, has chosen to go on without the stored workspaces.
+    has_waited: for the tab to say where it was in the session before.
+    commands_done: the number of the last command, for each of the components' outboxes.
+    """
 
     connection: Connection
     owner_secret: str | None
     visitor_token: str
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
     guest: bool = False
+    has_waited: bool = False
+    comes_from_class_page: bool = False
     workspace_id: str | None = None
     class_id: str | None = None  # the one on the Class page
     uploads_taken: int = 0
     next_page: str | None = None  # where an action leads
-    commands_done: dict[str, dict[str, Any]] = field(default_factory=dict)
+    commands_done: dict[str, int] = field(default_factory=dict)
     held: Held = field(default_factory=Held)
     lock: threading.RLock = field(default_factory=threading.RLock)  # quick clicks overlap runs
     _messages: list[Message] = field(default_factory=list)
@@ -62,6 +95,12 @@ class Session:
     @property
     def browser(self) -> str:
         return visitor_id(self.visitor_token)
+
+    def note_done(self, sender: str, number: int) -> None:
+        self.commands_done.pop(sender, None)
+        self.commands_done[sender] = number
+        if len(self.commands_done) > _SENDERS_KEPT:
+            del self.commands_done[next(iter(self.commands_done))]
 
     def say(self, text: str, is_problem: bool = False) -> None:
         self._messages.append(Message(text, is_problem))
@@ -75,9 +114,7 @@ class Session:
         now = time.monotonic()
         for message in self._messages:
             message.first_shown = message.first_shown or now
-        self._messages = [
-            m for m in self._messages if now - (m.first_shown or now) < _READING_SECONDS
-        ]
+        self._messages = [message for message in self._messages if not message.has_been_read(now)]
         return self._messages
 
     def attempt(self, change: Callable[..., object], *arguments: Any) -> bool:

@@ -68,6 +68,8 @@ def choose_split(context: Context) -> None:
 
 
 def choose_alignment(context: Context) -> None:
+    if context.workspace.shared:  # its faces are always aligned by the points that they have
+        return
     option = general_options()["align"]
     st.selectbox(
         option.label,
@@ -120,9 +122,6 @@ def show_trained(context: Context) -> None:
 
 
 def offer_model(context: Context) -> None:
-    if context.workspace.shared:  # a file would outlast a classmate's withdrawal
-        return
-
     def saved() -> bytes:
         identifier = context.lab.enrolled().identifier
         return written_by(lambda file: write_model(identifier, file))

@@ -7,7 +7,6 @@ from typing import Any, Literal, NamedTuple
 import streamlit as st
 
 from facerec.errors import FacerecError
-from facerec.ui.components import Command, component
 from facerec.ui.state.access import session, workspaces_of
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.basic import plain, problems_shown
@@ -17,6 +16,7 @@ class Dialog(NamedTuple):
     title: str
     show: Callable[[Context], None]
     width: Literal["small", "large"]
+    dismissible: bool
 
 
 def action_button(
@@ -49,9 +49,10 @@ def open_dialog(
     show: Callable[..., None],
     *shown: Any,
     width: Literal["small", "large"] = "small",
+    dismissible: bool = True,
 ) -> None:
     """It stays open, whatever reruns the page, and calls `show(context, *shown)`."""
-    session().held.dialog = Dialog(title, lambda context: show(context, *shown), width)
+    session().held.dialog = Dialog(title, lambda context: show(context, *shown), width, dismissible)
 
 
 def dialog_button(
@@ -69,13 +70,15 @@ def show_dialog() -> None:
     if dialog is None:
         return
 
-    @st.dialog(dialog.title, width=dialog.width, on_dismiss=close_dialog)
+    @st.dialog(
+        dialog.title, width=dialog.width, dismissible=dialog.dismissible, on_dismiss=close_dialog
+    )
     def body() -> None:
         with problems_shown():
             context = Context()  # afresh: the workspace may have gone or expired meanwhile
             if context.session.held.dialog is not dialog:
                 st.rerun()
-            show_messages()
+            show_messages(floating=False)
             dialog.show(context)
 
     body()
@@ -88,36 +91,17 @@ def confirm_deletion(context: Context, change: Callable[..., object], *shown: Ha
         st.button("Cancel", key=f"keep {hash(shown)}", on_click=close_dialog)
 
 
-def show_messages() -> None:
-    with st.container():  # always there, so that a message does not shift what follows
+def show_messages(floating: bool = True) -> None:
+    """Show what the last actions had to say. Floating, it is in view wherever the page is."""
+    # The container is always there, so that a message does not shift what follows.
+    with st.container(key="messages" if floating else None, gap="xsmall"):
         for message in session().messages():
             if message.is_problem:
-                st.error(plain(message.text), icon=":material/error:")
+                with st.container(key=f"problem-{message.id}-{floating}"):
+                    st.error(plain(message.text), icon=":material/error:")
             else:
-                st.success(plain(message.text), icon=":material/check_circle:")
-
-
-def commanding(
-    name: str, key: str, data: dict[str, Any], handle: Callable[[Command], None]
-) -> None:
-    """Show a component. Each command that it sends is handled once, in order."""
-    current = session()
-
-    def handle_new() -> bool:
-        sent = (st.session_state.get(key) or {}).get("commands") or {"waiting": []}
-        with current.lock:
-            done = current.commands_done.get(key, {})
-            last = done.get("number", 0) if done.get("sender") == sent.get("sender") else 0
-            new = [command for command in sent["waiting"] if command["number"] > last]
-            for command in new:
-                current.attempt(handle, command)
-                current.commands_done[key] = {"sender": sent["sender"], "number": command["number"]}
-        return bool(new)
-
-    if handle_new():  # a rerun has cut the callback short
-        st.rerun()
-    data = data | {"done": current.commands_done.get(key)}
-    component(name)(key=key, data=data, on_commands_change=handle_new)
+                with st.container(key=f"success-{message.id}-{floating}"):
+                    st.success(plain(message.text), icon=":material/check_circle:")
 
 
 def fragment(show: Callable[[Context], None]) -> Callable[[Context], None]:

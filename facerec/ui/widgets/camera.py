@@ -7,20 +7,28 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from facerec.alignment.detector import main_face
+from facerec.assets import find_detector
 from facerec.errors import FacerecError
 from facerec.limits import MB
 from facerec.photos.decoding import DecodedPhoto
 from facerec.ui.components import Command
-from facerec.ui.state.session import Held
-from facerec.ui.widgets.actions import commanding
+from facerec.ui.state.session import Held, Shot
+from facerec.ui.widgets.commands import commanding
 from facerec.ui.widgets.pictures import picture_uri
 from facerec.ui.widgets.tiles import Tile, show_tiles
 
-_MOST_SHOTS, _MOST_BYTES, _MOST_PIXELS = 10, 2 * MB, 4_000_000
+_MOST_SHOTS, _MOST_BYTES = 10, 16 * MB
+_LONG_SIDE = 4096  # as much as any webcam or phone gives by default
 
 
-def show_camera(taken: int, keep: Callable[[bytes], None]) -> None:
-    """keep: gets each shot as a JPEG, which the browser has scaled down."""
+def show_camera(
+    key: str, keep: Callable[[bytes], None], taken: int | None = None, long_side: int = _LONG_SIDE
+) -> None:
+    """Show the camera, and give `keep` each shot as a JPEG of at most that size.
+
+    taken: where several shots are wanted, how many usable ones there are so far.
+    """
 
     def receive(command: Command) -> None:
         try:
@@ -29,7 +37,8 @@ def show_camera(taken: int, keep: Callable[[bytes], None]) -> None:
             raise FacerecError("That photo did not arrive whole. Take it again.") from error
         keep(content)
 
-    commanding("camera", "camera", {"taken": taken}, receive)
+    data = {"taken": taken, "several": taken is not None, "longSide": long_side}
+    commanding("camera", key, data, receive)
 
 
 def take_shots(held: Held) -> None:
@@ -38,14 +47,21 @@ def take_shots(held: Held) -> None:
     def keep(content: bytes) -> None:
         if len(held.shots) >= _MOST_SHOTS:
             raise FacerecError(f"{_MOST_SHOTS} photos at a time is the limit.")
-        small = DecodedPhoto(content, _MOST_PIXELS).overview(160)
-        held.shots[content] = picture_uri(small.pixels, "JPEG")
+        image, detector = DecodedPhoto(content, _LONG_SIDE**2), find_detector()
+        faces = detector.detect(image) if detector else None
+        fault = ""
+        if faces is not None and main_face(faces) is None:
+            fault = f"{len(faces)} faces" if faces else "No face"
+        held.shots[content] = Shot(picture_uri(image.overview(160).pixels, "JPEG"), fault)
 
     def drop(number: int) -> None:
-        held.shots = {c: uri for c, uri in held.shots.items() if _number(c) != number}
+        held.shots = {c: shot for c, shot in held.shots.items() if _number(c) != number}
 
-    show_camera(len(held.shots), keep)
-    tiles = [Tile([uri], id=_number(content)) for content, uri in held.shots.items()]
+    show_camera("camera", keep, taken=sum(not shot.fault for shot in held.shots.values()))
+    tiles = [
+        Tile([shot.picture], shot.fault, tone="doubtful" if shot.fault else "", id=_number(content))
+        for content, shot in held.shots.items()
+    ]
     show_tiles(tiles, "shots", 72, on_click=drop, square=True)
     st.caption("Click a photo to drop it." * bool(tiles))
 

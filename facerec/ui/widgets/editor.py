@@ -19,8 +19,8 @@ from facerec.photos.point_file import check_inside, parse_points
 from facerec.photos.region import Region
 from facerec.ui.components import Command
 from facerec.ui.state.context import Context
-from facerec.ui.widgets.actions import commanding
 from facerec.ui.widgets.basic import plain
+from facerec.ui.widgets.commands import commanding
 from facerec.ui.widgets.pictures import POINT_COLOURS, diagram_uri, picture_uri
 
 _VIEW_SIDE = 1000

@@ -56,6 +56,12 @@ def thumbnail_uris(store: PhotoStore, photos: Sequence[Photo], close: bool = Fal
     return [data_uri(content, "JPEG") for content in store.patches(list(map(patch, photos)))]
 
 
+def face_uris(store: PhotoStore, photo: Photo) -> list[str]:
+    """Give a portrait of each face that was found in a photo."""
+    faces = [photo._replace(given=None, face=face) for face in range(len(photo.detected or ()))]
+    return thumbnail_uris(store, faces, close=True)
+
+
 def with_boxes(view: Region, faces: Sequence[Array]) -> Array:
     """The view with a numbered box round each face."""
     image = Image.fromarray(view.pixels).convert("RGB")

@@ -18,6 +18,7 @@ from facerec.pipeline.queries import Query, main_query, query_at
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import close_dialog, open_dialog
 from facerec.ui.widgets.basic import paged
+from facerec.ui.widgets.camera import show_camera
 from facerec.ui.widgets.pictures import thumbnail_uris
 from facerec.ui.widgets.tiles import Tile, show_tiles
 from facerec.ui.widgets.uploads import taking_uploads
@@ -175,10 +176,9 @@ def _new_photo(context: Context, slot: str, source: str) -> NewPhoto | None:
             raise FacerecError(f"{name} cannot be used: {problem}.") from problem
         held[slot, source] = NewPhoto(name, content, hashlib.sha256(content).hexdigest(), image)
 
-    taking = taking_uploads(f"{slot} {source}", take)
     if source == UPLOAD:
-        most = max(1, min(limits.file_bytes // MB, 200))
+        most, taking = max(1, min(limits.file_bytes // MB, 200)), taking_uploads(slot, take)
         st.file_uploader("A photo. It is not stored.", max_upload_size=most, **taking)
     else:
-        st.camera_input("Look at the camera. The shot is not stored.", width=420, **taking)
+        show_camera(f"camera for {slot}", lambda content: take([("camera.jpg", content)]))
     return held.get((slot, source))

@@ -9,7 +9,7 @@ import streamlit as st
 from facerec.photos.photo import Photo
 from facerec.pipeline.photo_store import PhotoStore
 from facerec.ui.components import Command
-from facerec.ui.widgets.actions import commanding
+from facerec.ui.widgets.commands import commanding
 from facerec.ui.widgets.pictures import thumbnail_uris
 
 _AT_A_GLANCE = 24

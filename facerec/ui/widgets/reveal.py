@@ -1,0 +1,9 @@
+"""Bring a result into view where it appears below the fold."""
+
+from facerec.ui.components import component
+
+
+def reveal(name: str, subject: object, pixels: int = 260) -> None:
+    """Scroll to the next so many pixels of the page, once for each new subject that is not None."""
+    data = {"name": name, "subject": "" if subject is None else str(subject), "pixels": pixels}
+    component("reveal")(key=f"reveal {name}", data=data, height=0)
