@@ -12,7 +12,7 @@ from benchmarks import data
 from benchmarks.common import heading, ms, row
 from facerec.assets import ORL
 from facerec.limits import OWNER_LIMITS
-from facerec.photos.sources import list_path
+from facerec.photos.containers.sources import list_path
 from facerec.pipeline.loading import load_photos
 from facerec.workspace import edits
 from facerec.workspace.adding import add_import

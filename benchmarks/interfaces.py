@@ -13,8 +13,8 @@ import psutil
 from benchmarks import data
 from benchmarks.common import heading, ms, row, timed
 from facerec.limits import OWNER_LIMITS
+from facerec.photos.containers.sources import list_path
 from facerec.photos.photo import as_points
-from facerec.photos.sources import list_path
 from facerec.pipeline.loading import load_photos
 from facerec.ui.widgets.downloads import written_by
 from facerec.workspace import edits

@@ -16,8 +16,8 @@ from facerec import read_photos
 from facerec.assets import find_detector
 from facerec.limits import OWNER_LIMITS
 from facerec.networks import sface
+from facerec.photos.containers.sources import list_path
 from facerec.photos.decoding import DecodedPhoto
-from facerec.photos.sources import list_path
 from facerec.pipeline.loading import load_photos
 from facerec.workspace.adding import add_import
 from facerec.workspace.enrolling import photos_of_one

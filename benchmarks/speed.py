@@ -18,7 +18,7 @@ from facerec.limits import OWNER_LIMITS
 from facerec.methods.pca import EXACT_UP_TO
 from facerec.methods.recogniser import flatten
 from facerec.photos.collection import Collection
-from facerec.photos.sources import list_path
+from facerec.photos.containers.sources import list_path
 from facerec.pipeline.loading import load_photos
 from facerec.workspace.adding import add_import
 from facerec.workspace.store import Workspace

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from facerec.methods.gabor import GaborFaces
     from facerec.methods.lbph import LBPH
     from facerec.methods.network import Network
-    from facerec.photos.listing import Hints
+    from facerec.photos.containers.listing import Hints
     from facerec.pipeline.identifier import Identifier
     from facerec.pipeline.lab import Lab
     from facerec.pipeline.loading import read_photos
@@ -31,7 +31,7 @@ _MODULES = {
     "fit_affine": "alignment.affine",
     "fit_template": "alignment.template",
     "read_photos": "pipeline.loading",
-    "Hints": "photos.listing",
+    "Hints": "photos.containers.listing",
     "Lab": "pipeline.lab",
     "Identifier": "pipeline.identifier",
     "open_workspace": "workspace.opening",

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from facerec.methods import method_class
-from facerec.photos.naming import MAX_NAME_LENGTH, clean_name
+from facerec.photos.names.spelling import MAX_NAME_LENGTH, clean_name
 from facerec.settings import Settings
 
 MOST_RUNS = 50

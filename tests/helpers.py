@@ -1,6 +1,8 @@
 import dataclasses
 import io
+import tracemalloc
 import zipfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +11,8 @@ from PIL import Image
 from facerec import Lab, Settings
 from facerec.limits import OWNER_LIMITS
 from facerec.photos.collection import Collection
+from facerec.photos.containers.sources import list_uploads
 from facerec.photos.importer import read_listing
-from facerec.photos.sources import list_uploads
 from facerec.pipeline.loading import load_photos
 from facerec.samples.drawn import drawn_photos
 from facerec.workspace import edits
@@ -133,3 +135,15 @@ def phone_pile(paths):
     return {n: p.read_bytes() for n, p in named.items()}, {
         n: p.parent.name for n, p in named.items()
     }
+
+
+@contextmanager
+def peak_memory():
+    """Yields a function that gives the most bytes that were in use within the block."""
+    peaks = []
+    tracemalloc.start()
+    try:
+        yield lambda: peaks[0]
+    finally:
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()

@@ -10,7 +10,8 @@ from facerec.alignment.cropper import Cropper
 from facerec.alignment.crops import Crop, CropKind
 from facerec.alignment.detector import main_face
 from facerec.alignment.landmarks import ANCHORS_XY
-from facerec.alignment.review import geometry_doubts, review_doubts
+from facerec.alignment.plausibility import why_no_face
+from facerec.alignment.review import review_doubts
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import Photo, as_points
 from facerec.samples.drawn import drawn_photos
@@ -111,13 +112,13 @@ def test_twelve_megapixels_and_a_small_copy_give_the_same_face(kind):
 def test_clicking_mistakes_are_named(point, moved_to, reason):
     points = np.array(POINTS, float)
     points[point] = moved_to
-    assert reason in geometry_doubts(points[None])[0]
+    assert reason in why_no_face(points)
 
 
 def test_turned_and_tilted_heads_are_not_doubted():
     side_view = [[60, 58], [80, 57], [88, 82], [62, 104], [78, 103]]
     drawn = [points for _, _, points in drawn_photos(8, 5)]
-    assert set(geometry_doubts(np.array([side_view, *drawn]))) == {None}
+    assert set(map(why_no_face, [side_view, *drawn])) == {None}
 
 
 def test_the_detector_gives_a_second_opinion():

@@ -14,8 +14,9 @@ import pytest
 from PIL import Image
 
 from facerec import FacerecError, read_photos
-from facerec.photos import decoding, naming, point_file, readings, table
-from facerec.photos.listing import SourceFile
+from facerec.photos import decoding, point_file, table
+from facerec.photos.containers.listing import SourceFile
+from facerec.photos.names import file_names, spelling, words
 from facerec.photos.pairing import pair_landmarks
 from tests.helpers import POINTS, noise, read, saved, zipped
 
@@ -52,7 +53,7 @@ def text_file(path, text):
     return SourceFile(path, len(text), text.encode)
 
 
-@pytest.mark.parametrize("module", [naming, point_file, readings, table])
+@pytest.mark.parametrize("module", [words, file_names, point_file, table])
 def test_every_pattern_takes_linear_time(module):
     patterns = [value for value in vars(module).values() if isinstance(value, re.Pattern)]
     assert patterns
@@ -68,7 +69,7 @@ def test_no_text_holds_up_a_parser(length):
         with within(1.5):
             found = pair_landmarks([text_file("a.txt", text), text_file("t.csv", text)], ["a.jpg"])
             with suppress(FacerecError):
-                naming.clean_name(text)
+                spelling.clean_name(text)
         assert found.points or found.skipped
 
 

@@ -10,10 +10,10 @@ from PIL import Image, ImageOps
 
 from facerec import FacerecError, read_photos
 from facerec.limits import Limits
+from facerec.photos.containers.sources import typed_path
 from facerec.photos.decoding import DecodedPhoto
+from facerec.photos.names.readings import readings_of
 from facerec.photos.photo import identical_groups
-from facerec.photos.readings import readings_of
-from facerec.photos.sources import typed_path
 from facerec.samples.drawn import drawn_photos
 from tests.helpers import INPUTS, large_scene, noise, read, saved, write_files, zipped
 

@@ -4,7 +4,7 @@ import json
 import numpy as np
 import pytest
 
-from facerec import Eigenfaces, FacerecError, GaborFaces, Lab, Settings, fit_template
+from facerec import Eigenfaces, FacerecError, GaborFaces, Hints, Lab, Settings, fit_template
 from facerec.methods import METHODS
 from facerec.photos.collection import Collection
 from facerec.photos.decoding import DecodedPhoto
@@ -192,7 +192,9 @@ def test_each_original_is_decoded_once(network, monkeypatch, tmp_path):
     folder = write_files(tmp_path, large)
     for settings in (*(Settings(method=method) for method in usual), Settings(align="none")):
         decoded.clear()
-        assert Lab.from_path(folder, settings, one_run=True).evaluation.correct
+        assert Lab.from_path(
+            folder, settings, hints=Hints(people="folder"), one_run=True
+        ).evaluation.correct
         assert len(decoded) == 16
 
 

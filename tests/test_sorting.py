@@ -1,8 +1,11 @@
 """Grouping faces, wrong names, copies of a picture, and identifying in bulk."""
 
 import csv
+import errno
 import io
+import os
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,8 +19,8 @@ from facerec.errors import OutOfDateError
 from facerec.evaluation.grouping import group_faces, suspects_among
 from facerec.limits import OWNER_LIMITS
 from facerec.methods.ranking import unit_rows
+from facerec.photos.containers.sources import list_uploads
 from facerec.photos.group_photos import face_key
-from facerec.photos.sources import list_uploads
 from facerec.pipeline import sorting
 from facerec.pipeline.batch import Batch
 from facerec.pipeline.detection import awaiting_detection, detect_faces
@@ -170,6 +173,31 @@ def test_sort_copies_photos_by_person_and_leaves_the_originals(cli, network, tmp
         assert copies == {face["path"]: files[face["path"]] for face in group}
     assert len(list(pile.iterdir())) == 31
     assert main(["sort", str(pile), "--output", str(tmp_path / "out")]) != 0
+
+
+def test_sorted_copies_keep_their_dates_and_a_failure_leaves_nothing(
+    cli, london, network, tmp_path, monkeypatch, capsys
+):
+    names = ["a.jpg", "b.jpg", f"{'😀' * 62}.jpg"]
+    paths = sorted(london.glob("*.jpg"))[:3]
+    pile = write_files(
+        tmp_path / "pile", {n: p.read_bytes() for n, p in zip(names, paths, strict=True)}
+    )
+    for name in names:
+        os.utime(pile / name, (1e9, 1e9))
+    write = Path.write_bytes
+
+    def fill_the_disk(path, content):
+        if path.name == "b.jpg":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write(path, content)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_bytes", fill_the_disk)
+        assert main(["sort", str(pile), "--output", str(tmp_path / "out")]) == 2
+    assert "disk is full" in capsys.readouterr().err
+    cli("sort", pile, "--output", tmp_path / "out")
+    assert [path.stat().st_mtime for path in (tmp_path / "out").glob("*/*")] == [1e9] * 3
 
 
 def test_without_the_network_sorting_still_helps_and_says_so(no_detector):

@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -74,12 +74,18 @@ def test_one_person_under_two_names_is_found_and_leaves_the_threshold(
     request, name, method, split_person
 ):
     lab = request.getfixturevalue(name).using(method=method, split="all")
-    person, own = list(lab.collection.by_person.items())[split_person]
-    split = some_of(lab, lambda p: p._replace(person="twin") if p in own[::2] else p)
-    assert (person, "twin") in split.identifier.twins
+    own = list(lab.collection.by_person.values())[split_person]
+    names = {photo: ("Seinfeld", "Seinfield")[at % 2] for at, photo in enumerate(own)}
+    split = some_of(lab, lambda p: p._replace(person=names.get(p, p.person)))
+    assert split.identifier.twins == [("Seinfeld", "Seinfield")]
     assert "merge them" in split.identifier.notes[-1]
     assert split.identifier.threshold.accept > 0.96 * lab.identifier.threshold.accept
     assert lab.identifier.twins == []
+
+
+def test_a_weak_method_suggests_no_merge_of_different_people(orl):
+    for split, method in product(("all", "first"), ("lbph", "fisherfaces", "gabor")):
+        assert orl.using(method=method, split=split).identifier.twins == []
 
 
 @pytest.mark.parametrize("people", [1, 2, 5, 30])

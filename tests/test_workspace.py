@@ -174,7 +174,7 @@ KILLED_MID_IMPORT = """
 import os, signal, sys
 from pathlib import Path
 from facerec.limits import OWNER_LIMITS
-from facerec.photos.sources import list_path
+from facerec.photos.containers.sources import list_path
 from facerec.pipeline.loading import load_photos
 from facerec.workspace.adding import add_import
 from facerec.workspace.store import Workspace

@@ -12,7 +12,7 @@ import numpy as np
 from facerec._support.arrays import Array
 from facerec.alignment.affine import apply_affine, fit_affine, fit_similarity, on_one_line
 from facerec.alignment.landmarks import ANCHORS_XY, FACE_SIDE, down_axis, left_to_right
-from facerec.alignment.review import geometry_doubts
+from facerec.alignment.plausibility import why_no_face
 from facerec.alignment.warp import glance, shrink, window, window_scale
 from facerec.errors import DamagedError
 from facerec.photos.decoding import DecodedPhoto
@@ -188,7 +188,7 @@ def _face_matrix(points_xy: Array, target_xy: Array, weights: Array) -> Array:
         return float((np.fmin(gaps, misplaced_px) ** 2).sum())
 
     used = np.ones(5)
-    if geometry_doubts(points_xy[None])[0]:
+    if why_no_face(points_xy):
         # A misplaced point may also have put its pair in the wrong order.
         orders = points_xy[[[0, 1, 2, 3, 4], [1, 0, 2, 3, 4], [0, 1, 2, 4, 3]]]
         with np.errstate(all="ignore"):  # three points of a subset may lie on one spot

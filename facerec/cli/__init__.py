@@ -1,6 +1,5 @@
 """The command line. Each command loads on demand, so that help is instant."""
 
-import os
 import sys
 from collections.abc import Sequence
 
@@ -24,6 +23,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # as in `facerec inspect DATA | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # whoever read the messages has gone
+        return 141
     return 0

@@ -93,10 +93,20 @@ def _add_hints(parser: argparse.ArgumentParser) -> None:
         metavar="PART",
         help="the part of each path that names the person; inspect lists them",
     )
-    hints.add_argument("--zip-encoding", metavar="NAME", help="of names in a zip, such as cp932")
+    hints.add_argument(
+        "--zip-encoding", metavar="NAME", help="of names in an archive, such as cp932"
+    )
     hints.add_argument(
         "--shape", type=shape, metavar="WxH", help="of faces stored as rows of numbers"
     )
+    for name, role in (("face", "hold the faces"), ("label", "say who is in them")):
+        hints.add_argument(
+            f"--{name}-arrays",
+            type=lambda text: tuple(each.strip() for each in text.split(",")),
+            default=(),
+            metavar="A,B",
+            help=f"the arrays of a .mat or .npz file that {role}",
+        )
 
 
 def _add_method_options(parser: argparse.ArgumentParser) -> None:

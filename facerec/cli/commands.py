@@ -5,16 +5,18 @@ import atexit
 import gc
 import io
 import json
+import os
 import sys
 from importlib import import_module
 from typing import Any, TypeAlias
 
 from facerec.assets import YUNET
 from facerec.cli.arguments import chosen_settings, flag, settings_over
+from facerec.errors import FacerecError
 from facerec.photos.collection import Collection
+from facerec.photos.containers.listing import Hints
 from facerec.photos.decoding import trust_own_pixel_limit
 from facerec.photos.importer import ImportedPhotos
-from facerec.photos.listing import Hints
 from facerec.pipeline.doubts import doubted_points
 from facerec.pipeline.lab import Lab
 from facerec.pipeline.photo_store import PhotoStore
@@ -32,22 +34,43 @@ def run(options: argparse.Namespace) -> None:
         print(note, file=sys.stderr)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    print(json.dumps(document) if options.json else "\n".join(lines))
+    _print_result(json.dumps(document) if options.json else "\n".join(lines))
+
+
+def _print_result(text: str) -> None:
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        # Or Python tries again as it exits, and prints a traceback then.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):  # as in `facerec inspect DATA | head`
+            raise FacerecError(f"The output could not be written: {error.strerror}.") from error
 
 
 def progress(task: str, done: int, total: int) -> None:
-    if sys.stderr.isatty():
+    if total and sys.stderr.isatty():
         text = f"{task}: {done:,} of {total:,}"
         print(text if done < total else " " * len(text), end="\r", file=sys.stderr)
 
 
 def hints_in(options: argparse.Namespace) -> Hints:
-    return Hints(options.people, options.zip_encoding, options.shape)
+    return Hints(
+        options.people,
+        options.zip_encoding,
+        options.shape,
+        options.face_arrays,
+        options.label_arrays,
+    )
 
 
-def open_questions(found: ImportedPhotos) -> list[str]:
+def import_notes(found: ImportedPhotos) -> list[str]:
     asked = found.questions | ({"people": found.doubt} if found.doubt else {})
-    return [f"{question} {flag(hint)} settles it." for hint, question in asked.items()]
+    merges = [
+        f"{first} and {second} look like one person. If they are, give them one name."
+        for first, second in found.likely_merges
+    ]
+    questions = [f"{question} {flag(hint)} settles it." for hint, question in asked.items()]
+    return [*found.notes, *merges, *questions]
 
 
 def open_lab(options: argparse.Namespace, notes: list[str]) -> Lab:
@@ -63,7 +86,7 @@ def open_lab(options: argparse.Namespace, notes: list[str]) -> Lab:
     if lab.lacks_detector:
         notes.append(f"Some photos need the face detector. {YUNET.advice}.")
     notes += [f"Skipped {path}: {reason}" for path, reason in lab.imported.skipped]
-    notes += open_questions(lab.imported)
+    notes += import_notes(lab.imported)
     return lab
 
 

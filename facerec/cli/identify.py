@@ -13,11 +13,11 @@ from facerec.cli.train import trained
 from facerec.errors import FacerecError
 from facerec.limits import OWNER_LIMITS
 from facerec.methods import AUTO
-from facerec.photos.archives import archive_stem
-from facerec.photos.listing import Hints
+from facerec.photos.containers.archives import archive_stem
+from facerec.photos.containers.array_files import is_array_file
+from facerec.photos.containers.listing import Hints
+from facerec.photos.containers.sources import list_path
 from facerec.photos.photo import Skipped
-from facerec.photos.sources import list_path
-from facerec.photos.stacks import is_stack_file
 from facerec.pipeline.batch import Batch, table_row
 from facerec.pipeline.identifier import Identifier
 from facerec.pipeline.model_file import is_model_file
@@ -65,7 +65,7 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
 def _faces_at(
     path: str, identifier: Identifier, options: argparse.Namespace, skipped: list[Skipped]
 ) -> list[_Face]:
-    if not (os.path.isdir(path) or archive_stem(path) or is_stack_file(path)):
+    if not (os.path.isdir(path) or archive_stem(path) or is_array_file(path)):
         return [(path, *each) for each in enumerate(identifier.identify(path, options.top), 1)]
     batch, hints = Batch(identifier, options.top), Hints(None, options.zip_encoding, options.shape)
     batch.read(list_path(Path(path), OWNER_LIMITS, hints), progress)

@@ -4,7 +4,7 @@ import argparse
 from collections import Counter
 
 from facerec._support.wording import count_of, people_count
-from facerec.cli.commands import DOUBT, Output, doubts, hints_in, open_questions, progress
+from facerec.cli.commands import DOUBT, Output, doubts, hints_in, import_notes, progress
 from facerec.photos.collection import Collection
 from facerec.photos.photo import identical_groups
 from facerec.pipeline.dataset import two_name_notes
@@ -13,7 +13,7 @@ from facerec.pipeline.loading import LoadedPhotos, read_photos
 
 def run(options: argparse.Namespace, notes: list[str]) -> Output:
     found = read_photos(options.data, progress, hints_in(options), check=True)
-    notes += open_questions(found)
+    notes += import_notes(found)
     doubted = doubts(LoadedPhotos(found), Collection(found.photos), found.locations)
     document = {
         "photos": [

@@ -3,11 +3,13 @@
 import argparse
 import dataclasses
 import os
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from facerec._support.files import appearing_whole
+from facerec._support.files import filled_whole, is_free_folder
 from facerec._support.wording import count_of
 from facerec.assets import YUNET
 from facerec.cli.commands import Output, hints_in, progress
@@ -15,8 +17,8 @@ from facerec.errors import FacerecError
 from facerec.photos.collection import Collection
 from facerec.photos.file_names import paths_by_person
 from facerec.photos.importer import ImportedPhotos
+from facerec.photos.names.reading import NOBODY
 from facerec.photos.photo import Photo, Skipped
-from facerec.photos.readings import NOBODY
 from facerec.pipeline.lab import Lab
 from facerec.pipeline.sorting import sort_faces, unnamed_faces
 from facerec.settings import Settings
@@ -26,7 +28,7 @@ _UNCLEAR = "Unclear"
 
 def run(options: argparse.Namespace, notes: list[str]) -> Output:
     output = options.output
-    if output and os.path.exists(output) and (not os.path.isdir(output) or os.listdir(output)):
+    if output and not is_free_folder(Path(output)):
         raise FacerecError(f"{output} exists and is not an empty folder. Choose another name.")
     hints = dataclasses.replace(hints_in(options), people=NOBODY)
     lab = Lab.from_path(options.data, lambda _: Settings(), progress, True, hints, one_run=True)
@@ -68,6 +70,11 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
 
 
 def _copy(photos: list[Photo], found: ImportedPhotos, folder: Path) -> None:
-    for path, photo in zip(paths_by_person(photos), photos, strict=True):
-        with appearing_whole(folder / path) as partial:
-            partial.write_bytes(found.original(photo.digest))
+    with filled_whole(folder) as staging:
+        for path, photo in zip(paths_by_person(photos), photos, strict=True):
+            copy = staging / path
+            copy.parent.mkdir(mode=0o700, exist_ok=True)
+            copy.write_bytes(found.original(photo.digest))
+            if photo.id in found.dates:
+                with suppress(OverflowError, ValueError):  # an archive can claim any date
+                    os.utime(copy, (time.time(), found.dates[photo.id]))

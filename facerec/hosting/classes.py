@@ -17,7 +17,7 @@ from facerec.hosting.mailbox import Mailbox
 from facerec.hosting.ownership import Connection, is_loopback, same_key
 from facerec.hosting.relay import Relay
 from facerec.hosting.roll import Roll
-from facerec.photos.naming import clean_name, spelling_key, unused_name
+from facerec.photos.names.spelling import clean_name, spelling_key, unused_name
 from facerec.workspace.store import Workspace
 
 LONGEST_HOURS = 7 * 24

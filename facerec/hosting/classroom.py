@@ -19,7 +19,7 @@ from facerec.hosting.ownership import same_key
 from facerec.hosting.roll import Roll, new_key
 from facerec.limits import Limits, byte_size
 from facerec.photos.decoding import DecodedPhoto
-from facerec.photos.naming import clean_name, spelling_key, unused_name
+from facerec.photos.names.spelling import clean_name, spelling_key, unused_name
 from facerec.photos.photo import Photo, Points
 from facerec.photos.region import encode
 from facerec.workspace import edits, rows

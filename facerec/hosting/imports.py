@@ -15,9 +15,9 @@ from typing import TypeAlias
 from facerec._support.threads import Progress, no_progress
 from facerec.errors import CancelledError, FacerecError, OutOfDateError
 from facerec.hosting.jobs import JobQueue
+from facerec.photos.containers.listing import Hints
 from facerec.photos.group_photos import FaceKey, with_names
 from facerec.photos.importer import ImportedPhotos
-from facerec.photos.listing import Hints
 from facerec.photos.photo import Photo
 from facerec.pipeline.face_groups import FaceGroups
 from facerec.pipeline.loading import LoadedPhotos

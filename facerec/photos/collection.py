@@ -20,7 +20,10 @@ class Collection:
     @lazy_property
     def key(self) -> str:
         """Changes whenever anything that a result can depend on does."""
-        described = [photo._replace(reviewed=False, tags=()) for photo in self.photos]
+        described = [
+            (photo._replace(reviewed=False, tags=()), bool(photo.trusted_given))
+            for photo in self.photos
+        ]
         return hashlib.sha256(json.dumps(described).encode()).hexdigest()
 
     @lazy_property

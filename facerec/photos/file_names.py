@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from facerec.photos.archives import archive_stem
-from facerec.photos.naming import picture_stem
+from facerec.photos.containers.archives import archive_stem
+from facerec.photos.containers.array_files import is_array_file
+from facerec.photos.names.words import picture_stem
 from facerec.photos.pairing import is_landmark_file
 from facerec.photos.photo import Photo
-from facerec.photos.stacks import is_stack_file
 
+_MOST_BYTES = 180  # file systems allow 255, and endings are added
 _RESERVED = re.compile(
     r"(con|prn|aux|nul|com\d|lpt\d|readme|licen[cs]e|__macosx)(\.|$)", re.IGNORECASE
 )
@@ -38,14 +39,15 @@ def paths_by_person(photos: Sequence[Photo]) -> list[str]:
 
 def safe_file_name(name: str) -> str:
     """Also never hidden, never taken for another kind of file, never the start of a formula."""
-    safe = re.sub(r"""[<>:"/\\|?*\x00-\x1f]|^[.=+\-@＝＋－＠\s]|[.\s]$""", "_", name[:60]) or "_"
+    short = name[:60].encode(errors="replace")[:_MOST_BYTES].decode(errors="ignore")
+    safe = re.sub(r"""[<>:"/\\|?*\x00-\x1f]|^[.=+\-@＝＋－＠\s]|[.\s]$""", "_", short) or "_"
     if _RESERVED.match(safe):
         safe = f"_{safe}"
     return (
         f"{safe}_"
         if is_landmark_file(safe)
         or archive_stem(safe)
-        or is_stack_file(safe)
+        or is_array_file(safe)
         or safe.lower().endswith(".json")
         else safe
     )

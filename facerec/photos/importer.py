@@ -12,17 +12,20 @@ import numpy as np
 from facerec._support.arrays import Array
 from facerec._support.threads import Progress, in_parallel, no_progress
 from facerec.errors import FacerecError
+from facerec.photos.containers.listing import Listing, SourceFile
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.label_list import Label
-from facerec.photos.listing import Listing, SourceFile
 from facerec.photos.manifest import Manifest, is_manifest, manifest_in
-from facerec.photos.naming import one_spelling, side_folders
+from facerec.photos.names.reading import Reading
+from facerec.photos.names.readings import readings_of
+from facerec.photos.names.spelling import one_spelling
+from facerec.photos.names.words import side_folders
 from facerec.photos.pairing import Pairing, is_landmark_file, pair_landmarks
 from facerec.photos.photo import Photo, Points, Skipped, as_points
 from facerec.photos.point_file import check_inside
-from facerec.photos.readings import Reading, readings_of
 from facerec.photos.unreadable import known_cause
 
+_MOST_NOTES = 12
 _QUICK_TO_DECODE = 100_000  # bytes
 
 
@@ -33,7 +36,10 @@ class ImportedPhotos:
     locations: photo id -> its path among those files; an export's photos keep their first path.
     late_points, late_labels: after `paired_with`, what arrived for stored photos, by their ids.
     spare_files: the landmark files and lists of which something was left unused.
-    readings: ways to tell who is in each photo, the one in use first.  questions: as in `Listing`.
+    readings: ways to tell who is in each photo, the one in use first.
+    questions, choices: as in `Listing`.  dates: photo id -> when its file was last changed.
+    overruled: guessed names that the faces spoke against.
+    likely_merges: pairs of names that are spelt nearly alike and show one person.
     """
 
     photos: list[Photo] = field(default_factory=list)
@@ -43,6 +49,11 @@ class ImportedPhotos:
     late_labels: dict[int, Label] = field(default_factory=dict)
     readings: list[Reading] = field(default_factory=list)
     questions: dict[str, str] = field(default_factory=dict)
+    choices: dict[str, list[str]] = field(default_factory=dict)
+    dates: dict[int, float] = field(default_factory=dict)
+    overruled: list[str] = field(default_factory=list)
+    likely_merges: list[tuple[str, str]] = field(default_factory=list)
+    listing_notes: list[str] = field(default_factory=list)
     manifest: Manifest | None = None
     files: dict[str, SourceFile] = field(default_factory=dict)
     spare_files: list[SourceFile] = field(default_factory=list)
@@ -94,6 +105,15 @@ class ImportedPhotos:
             return None
         return f"Who is in each photo is a doubtful guess: {self.example(self.readings[0])}."
 
+    @property
+    def notes(self) -> list[str]:
+        """Say what was decided about the files, beyond what their names show."""
+        notes = self.listing_notes[:_MOST_NOTES]
+        if overruled := [name for name in self.overruled if name not in self.readings[0].people]:
+            listed = ", ".join(overruled[:5]) + (" and others" if len(overruled) > 5 else "")
+            notes.append(f"Not taken as names, since the faces speak against them: {listed}.")
+        return notes
+
     def example(self, reading: Reading) -> str:
         """One path, with the part that names the person in brackets."""
         at = next((at for at, name in enumerate(reading.names) if name), 0)
@@ -131,7 +151,8 @@ def read_listing(
 ) -> ImportedPhotos:
     caller = while_decoded or WhileDecoded()
     result = ImportedPhotos(skipped=list(listing.skipped), manifest=manifest_in(listing))
-    result.questions = listing.questions
+    result.questions, result.choices = listing.questions, listing.choices
+    result.listing_notes = listing.notes
     texts = [file for file in listing.files if is_landmark_file(file.path)]
     files = [f for f in listing.files if not is_landmark_file(f.path) and not is_manifest(f)]
     if len(files) > listing.limits.photos:
@@ -183,6 +204,8 @@ def read_listing(
             result.photos.append(outcome)
             result.locations[outcome.id] = files[outcome.id].path
             result.files[outcome.digest] = files[outcome.id]
+            if (modified := files[outcome.id].modified) is not None:
+                result.dates[outcome.id] = modified
     if restored:
         place = {path: at for at, path in enumerate(restored)}
         result.photos.sort(key=lambda photo: place.get(result.locations[photo.id], len(place)))
@@ -200,7 +223,7 @@ def read_listing(
 def _readings(result: ImportedPhotos, listing: Listing, pairing: Pairing) -> list[Reading]:
     """What a manifest or a list says comes before any guess."""
     paths = [result.locations[photo.id] for photo in result.photos]
-    guesses = readings_of(paths, listing.name if listing.is_archive else "")
+    guesses = readings_of(paths, listing.name, listing.is_archive)
     exact = (
         {path: kept["person"] for path, kept in result.manifest.photos.items()}
         if result.manifest

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from facerec.errors import FacerecError
-from facerec.photos.listing import Listing, SourceFile, clean_path
-from facerec.photos.naming import clean_name
+from facerec.photos.containers.listing import Listing, SourceFile, clean_path
+from facerec.photos.names.spelling import clean_name
 from facerec.photos.photo import Photo, Points, as_points
 from facerec.runs import MOST_RUNS, Run, RunKind, run_as_json, run_from_json
 from facerec.settings import Settings

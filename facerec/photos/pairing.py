@@ -10,9 +10,9 @@ from facerec._support.arrays import Array
 from facerec._support.cache import lazy_property
 from facerec.errors import FacerecError
 from facerec.limits import MB
+from facerec.photos.containers.listing import MAX_FOLDER_DEPTH, SourceFile, clean_path
 from facerec.photos.label_list import Label, labels_in
-from facerec.photos.listing import MAX_FOLDER_DEPTH, SourceFile, clean_path
-from facerec.photos.naming import is_general_folder, names_nobody, picture_stem
+from facerec.photos.names.words import is_general, is_machine_made, picture_stem
 from facerec.photos.photo import Skipped
 from facerec.photos.point_file import parse_points
 from facerec.photos.point_table import point_columns, points_in
@@ -150,7 +150,7 @@ class _PhotoFinder:
             return self._only(found)
         known = tuple(folder for folder in folders if folder in self._photo_folders)
         in_unknown_folder = bool(
-            folders and folders[-1] not in known and not is_general_folder(folders[-1])
+            folders and folders[-1] not in known and not is_general(folders[-1])
         )
         return self._only(self._in_parallel_folder(known, name, in_unknown_folder))
 
@@ -171,7 +171,7 @@ class _PhotoFinder:
 
     def _search_ending(self, ending: _Folders, name: str, folders_dropped: bool) -> list[int]:
         found = self._by_ending[*ending, picture_stem(name)]
-        if folders_dropped and names_nobody(picture_stem(name)):
+        if folders_dropped and is_machine_made(picture_stem(name)):
             found = [at for at in found if not self._parts[at][0]]
         return self._closest(found, name)
 
@@ -179,11 +179,11 @@ class _PhotoFinder:
         self, known: _Folders, name: str, in_unknown_folder: bool
     ) -> list[int]:
         # Folders that hold photos somewhere say whose file it is; "points" and the like do not.
-        telling, stem = {f for f in known if not is_general_folder(f)}, picture_stem(name)
+        telling, stem = {f for f in known if not is_general(f)}, picture_stem(name)
         candidates = (self._by_folder.get((folder, stem), []) for folder in telling)
         nearby = min(candidates, key=len, default=self._by_ending.get((stem,), []))
         found = [at for at in nearby if telling <= set(self._parts[at][0])]
-        if in_unknown_folder and names_nobody(picture_stem(name)):
+        if in_unknown_folder and is_machine_made(picture_stem(name)):
             found = [at for at in found if set(self._parts[at][0]) <= set(known)]
         return self._closest(found, name)
 

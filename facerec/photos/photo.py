@@ -8,6 +8,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
+from facerec.alignment.plausibility import why_no_face
+
 Points: TypeAlias = tuple[tuple[float, float], ...]
 Tags: TypeAlias = tuple[tuple[str, str], ...]  # names and values
 MAX_CROP_SIDE = 256
@@ -40,6 +42,11 @@ class Photo(NamedTuple):
     @property
     def points(self) -> Points | None:
         return self.given or self.detected_points
+
+    @property
+    def trusted_given(self) -> Points | None:
+        """These are its given points, unless no face could have them and nobody accepted them."""
+        return self.given if self.given and (self.reviewed or not why_no_face(self.given)) else None
 
     @property
     def face_under_points(self) -> int | None:

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import TypeAlias
 
 from facerec.errors import FacerecError
-from facerec.photos.naming import picture_stem
+from facerec.photos.names.words import picture_stem
 from facerec.photos.point_file import plain_characters
 
 MAX_LINES, MAX_LINE_CHARACTERS = 1_000_000, 20_000

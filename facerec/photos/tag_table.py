@@ -4,8 +4,9 @@ from collections import defaultdict
 
 from facerec.errors import FacerecError
 from facerec.photos.collection import Collection
-from facerec.photos.listing import clean_path
-from facerec.photos.naming import clean_name, picture_stem, spelling_key
+from facerec.photos.containers.listing import clean_path
+from facerec.photos.names.spelling import clean_name, spelling_key
+from facerec.photos.names.words import picture_stem
 from facerec.photos.photo import Photo, Tags
 from facerec.photos.table import headings_of, heads_names, read_table
 from facerec.photos.text import decode_text

@@ -1,4 +1,8 @@
-"""Bytes to text."""
+"""Turn bytes into text."""
+
+import logging
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # the file is reported with its own cause
 
 
 def decode_text(content: bytes) -> str:

@@ -7,10 +7,10 @@ from typing import IO, Any
 
 from facerec._support.threads import Progress, no_progress
 from facerec.alignment.crops import PORTRAIT, THUMBNAIL, Patch, cut_patch
+from facerec.photos.containers.listing import Listing
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.file_names import paths_by_person
 from facerec.photos.importer import ImportedPhotos, WhileDecoded, read_listing
-from facerec.photos.listing import Listing
 from facerec.photos.photo import Photo
 from facerec.pipeline.identifier import Identifier
 from facerec.pipeline.verdicts import IdentifiedFace
@@ -38,7 +38,7 @@ class Batch(WhileDecoded):
 
     def use(self, photo: Photo, image: DecodedPhoto) -> Photo:
         if photo.id not in self.answers:
-            faces = self.identifier.identify_decoded(image, lambda: photo.given, self.top)
+            faces = self.identifier.identify_decoded(image, lambda: photo.trusted_given, self.top)
             if self.pictures is not None:
                 crops = [(PORTRAIT, f.points) if f.points else (THUMBNAIL, None) for f in faces]
                 self.pictures[photo.id] = [cut_patch(image, Patch("", *crop)) for crop in crops]

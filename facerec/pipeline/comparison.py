@@ -13,7 +13,7 @@ from facerec.evaluation.student import t_quantile
 from facerec.methods import AUTO, METHODS, method_class
 from facerec.methods.eigenfaces import Eigenfaces
 from facerec.options import options_of
-from facerec.photos.naming import clean_name
+from facerec.photos.names.spelling import clean_name
 from facerec.pipeline.lab import Lab
 from facerec.runs import Run, RunKind, Score
 from facerec.settings import Settings, Split

@@ -10,7 +10,8 @@ import numpy as np
 from facerec._support.arrays import Array
 from facerec._support.wording import count_of, sentence
 from facerec.alignment.affine import on_one_line
-from facerec.alignment.review import ONE_LINE, why_no_points
+from facerec.alignment.plausibility import ONE_LINE, why_no_face
+from facerec.alignment.review import why_no_points
 from facerec.errors import FacerecError
 from facerec.evaluation.splits import (
     default_train_count,
@@ -128,7 +129,7 @@ def make_dataset(
         notes.append(
             f"No training photos for {', '.join(sorted(untrained)[:5])}: those tests fail."
         )
-    notes += two_name_notes(photos)[:5]
+    notes += [*_set_aside_notes(collection, alignment), *two_name_notes(photos)[:5]]
     points = tuple(points_for(photo, alignment) for photo in photos)
     if alignment is Align.NONE and settings.align is Align.AUTO:  # others are framed like the crops
         points = tuple(None if p.shape == collection.usual_shape else p.points for p in photos)
@@ -187,11 +188,25 @@ def _usable(
         elif not photo.person:
             left_out.append((photo, "it has no person's name"))
         elif own or alignment is Align.NONE:
-            usable.append(photo)
+            is_set_aside = photo.given and not photo.trusted_given and alignment is not Align.GIVEN
+            usable.append(photo._replace(given=None, given_by=None) if is_set_aside else photo)
+        elif alignment is Align.GIVEN:
+            left_out.append((photo, "it has no given points"))
         else:
-            reason = "it has no given points" if alignment is Align.GIVEN else why_no_points(photo)
-            left_out.append((photo, reason))
+            fault = photo.given and alignment is not Align.DETECT and why_no_face(photo.given)
+            left_out.append((photo, fault or why_no_points(photo)))
     return tuple(usable), tuple(left_out)
+
+
+def _set_aside_notes(collection: Collection, alignment: Align) -> list[str]:
+    photos = [photo for photo in collection.photos if photo.given and not photo.trusted_given]
+    if not photos or alignment is not Align.BOTH:
+        return []
+    return [
+        f"No face could have the points given for {count_of(len(photos), 'photo')}, so the "
+        f"detector's are used where it finds a face. In {photos[0].path}, "
+        f"{why_no_face(photos[0].given or ())}."
+    ]
 
 
 def _too_few_people(

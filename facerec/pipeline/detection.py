@@ -29,7 +29,7 @@ def alignment_in_use(collection: Collection, align: Align) -> Align:
 
 
 def _may_be_crops(collection: Collection) -> bool:
-    with_points = sum(bool(photo.given) for photo in collection.photos)
+    with_points = sum(bool(photo.trusted_given) for photo in collection.photos)
     return bool(collection.usual_shape) and 2 * with_points <= len(collection.photos)
 
 
@@ -44,12 +44,12 @@ def _faces_fill_frames(collection: Collection) -> bool:
 
 def points_for(photo: Photo, alignment: Align) -> Points | None:
     chosen = {Align.GIVEN: photo.given, Align.DETECT: photo.detected_points, Align.NONE: None}
-    return chosen.get(alignment, photo.points)
+    return chosen.get(alignment, photo.trusted_given or photo.detected_points)
 
 
 def needs_detection(photo: Photo, alignment: Align) -> bool:
     wanted = alignment is Align.DETECT or (
-        alignment in (Align.BOTH, Align.AUTO) and not photo.given
+        alignment in (Align.BOTH, Align.AUTO) and not photo.trusted_given
     )
     return wanted and photo.detected is None
 
@@ -99,7 +99,8 @@ def detect_faces(
     def look(photo: Photo) -> tuple[Photo, dict[Patch, bytes]]:
         image = store.decoded(photo.digest)
         seen = with_detection(photo, image, detector, full_search=not photo.person)
-        wanted = [] if seen.given or photo.points else plan.of_face(seen, seen.points)
+        had_points = points_for(photo, Align.BOTH)
+        wanted = [] if had_points else plan.of_face(seen, seen.detected_points)
         return seen, maker.make(image, wanted)
 
     maker, batch, made = PatchMaker(), [], {}

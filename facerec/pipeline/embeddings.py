@@ -18,5 +18,10 @@ def network_is_here() -> bool:
 
 def embeddings_of(store: PhotoStore, faces: Sequence[tuple[str, Points | None]]) -> Array:
     """Give unit embeddings (n, 128) for faces given by their file's digest and their points."""
+    return Network().pair_vectors(raw_embeddings_of(store, faces))
+
+
+def raw_embeddings_of(store: PhotoStore, faces: Sequence[tuple[str, Points | None]]) -> Array:
+    """Give the embeddings with their lengths, which tell how clear each face is."""
     patches = [Patch(digest, Network.crop, xy, Network.stored_features) for digest, xy in faces]
-    return Network().pair_vectors(store.features(patches))
+    return store.features(patches)

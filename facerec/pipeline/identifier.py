@@ -20,8 +20,9 @@ from facerec.evaluation.impostors import Impostors
 from facerec.evaluation.metrics import Evaluation, evaluate
 from facerec.evaluation.threshold import Threshold
 from facerec.methods.recogniser import Recogniser
+from facerec.photos.containers.listing import Hints
 from facerec.photos.decoding import DecodedPhoto
-from facerec.photos.listing import Hints
+from facerec.photos.names.spelling import near_spellings
 from facerec.photos.photo import Points
 from facerec.photos.single import PhotoSource, open_photo, points_beside
 from facerec.pipeline.judges import Face, Judge, NetworkJudge, TrialJudge
@@ -108,8 +109,12 @@ class Identifier:
 
     @property
     def twins(self) -> list[tuple[str, str]]:
-        """Pairs of names that seem to be one person's."""
-        return [tuple(self.recogniser.classes_[pair].tolist()) for pair in self.judge.duplicates]
+        """These are the pairs of names that seem to be one person's."""
+        pairs = [tuple(self.recogniser.classes_[pair].tolist()) for pair in self.judge.duplicates]
+        if isinstance(self.judge, NetworkJudge):
+            return pairs
+        # The other methods also take look-alikes for one, so the spelling has to agree.
+        return [pair for pair in pairs if near_spellings(pair)]
 
     @property
     def notes(self) -> list[str]:

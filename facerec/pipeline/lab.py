@@ -22,12 +22,12 @@ from facerec.methods.eigenfaces import Eigenfaces
 from facerec.methods.network import Network
 from facerec.methods.recogniser import Recogniser
 from facerec.photos.collection import Collection
+from facerec.photos.containers.listing import Hints
+from facerec.photos.containers.sources import list_path
 from facerec.photos.importer import ImportedPhotos
-from facerec.photos.listing import Hints
 from facerec.photos.manifest import manifest_in
-from facerec.photos.naming import side_named
+from facerec.photos.names.words import side_named
 from facerec.photos.photo import Photo
-from facerec.photos.sources import list_path
 from facerec.pipeline.choice import MethodChoice, choose_method
 from facerec.pipeline.copies import picture_numbers
 from facerec.pipeline.dataset import Dataset, dataset_key, make_dataset
@@ -73,7 +73,7 @@ class Lab:
         settings: an export's own by default; or a function of those.  download: whether missing
         model files may be downloaded.  one_run: skip what only other settings would need.
         """
-        listing = list_path(Path(data), OWNER_LIMITS, hints)
+        listing = list_path(Path(data), OWNER_LIMITS, hints, progress)
         own = manifest.settings if (manifest := manifest_in(listing)) else Settings()
         chosen = settings(own) if callable(settings) else (settings or own).filled_from(own)
         loaded = load_photos(listing, chosen, progress=progress, download=download, one_run=one_run)
@@ -223,7 +223,11 @@ class Lab:
             self.keep("gallery", gallery),
             lambda: self.keep("calibration", calibration),
             lambda: self.crops.typical,
-            cache(lambda: {p.pixel_digest: p.given for p in self.collection.photos if p.given}),
+            cache(
+                lambda: {
+                    p.pixel_digest: xy for p in self.collection.photos if (xy := p.trusted_given)
+                }
+            ),
         )
 
     @lazy_property

@@ -15,12 +15,12 @@ from facerec.assets import find_detector
 from facerec.limits import OWNER_LIMITS
 from facerec.methods.network import Network
 from facerec.photos.collection import Collection
+from facerec.photos.containers.listing import Hints, Listing
+from facerec.photos.containers.sources import list_path
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.importer import ImportedPhotos, WhileDecoded, read_listing
-from facerec.photos.listing import Hints, Listing
+from facerec.photos.names.reading import NOBODY
 from facerec.photos.photo import Photo
-from facerec.photos.readings import NOBODY
-from facerec.photos.sources import list_path
 from facerec.pipeline import detection
 from facerec.pipeline.bystanders import picked_faces
 from facerec.pipeline.choice import obtain_assets
@@ -91,10 +91,10 @@ def read_photos(
 
     check: compare even a confident guess at the names with the faces, as training would.
     """
-    listing = list_path(Path(data), OWNER_LIMITS, hints)
+    listing = list_path(Path(data), OWNER_LIMITS, hints, progress)
     found = read_listing(listing, progress=progress)
     if (check or found.doubt) and not listing.hints.people:
-        check_names(found, LoadedPhotos(found))
+        check_names(found, LoadedPhotos(found), progress)
     return found
 
 
@@ -125,9 +125,12 @@ def load_photos(
             update(chain(*detection.detect_faces(loaded, waiting, detector, plan, progress)))
 
     detect()
-    # Where the network has seen every face anyway, even a confident guess is checked.
-    if not listing.hints.people and (found.doubt or plan.method is Network):
-        check_names(found, loaded)
+    # Beside a search of every photo for its face, checking even a confident guess costs little.
+    searched_most = 2 * sum(photo.detected is not None for photo in found.photos) > len(
+        found.photos
+    )
+    if not listing.hints.people and (found.doubt or searched_most or plan.method is Network):
+        check_names(found, loaded, progress)
         detect()  # photos that have lost their names are searched for every face
     update(picked_faces(loaded, Collection(found.photos)))
     return loaded

@@ -1,88 +1,213 @@
-"""Let the faces settle which reading of the paths gives the people, or expose a bad one."""
+"""Check the guessed names against the faces, and overrule them only on evidence."""
 
 from collections import defaultdict
 from dataclasses import replace
-from itertools import chain, pairwise
+from enum import Enum, auto
+from itertools import pairwise
 
 import numpy as np
 
 from facerec._support.arrays import Array
-from facerec._support.threads import in_parallel, no_progress
-from facerec.alignment.affine import on_one_line
+from facerec._support.threads import Progress, in_parallel, no_progress
+from facerec.alignment.detector import Detector, main_face
 from facerec.assets import find_detector
+from facerec.evaluation.quality import quality_of
+from facerec.methods.network import Network
+from facerec.methods.ranking import unit_rows
 from facerec.photos.importer import ImportedPhotos
-from facerec.photos.readings import Reading
+from facerec.photos.names.reading import Reading
+from facerec.photos.names.spelling import near_spellings
+from facerec.photos.photo import Photo, Points
 from facerec.pipeline.detection import with_detection
-from facerec.pipeline.embeddings import SAME_PERSON, embeddings_of, network_is_here
+from facerec.pipeline.embeddings import SAME_PERSON, network_is_here, raw_embeddings_of
 from facerec.pipeline.photo_store import PhotoStore
 
-_PAIRS = 16  # of each kind, for each reading
-_CLEARLY_BETTER, _GOOD, _BAD = 0.3, 0.55, 0.25
+_NAMES_CHECKED = 24
+_PHOTOS_AT_FIRST, _PHOTOS_AT_MOST = 3, 12  # of one name
+_FACES_OF_A_PHOTO = 6
+_MOST = 0.6  # the share of a name's photos that its person must be in
+_LEAST_AGAINST_A_READING, _LEAST_AGAINST_ONE_NAME = 3, 6  # photos
+_CROWD = 3  # faces
+_PLAINLY_DIFFERENT = 0.33  # a cosine that most photos of one person pass with ease
+_SURELY_SAME = 0.5  # a cosine that look-alikes seldom reach
 
 
-def check_names(found: ImportedPhotos, store: PhotoStore) -> None:
-    """May put another reading in use, and settles or raises the doubt."""
+class _Shows(Enum):
+    ONE_PERSON = auto()
+    SEVERAL_PEOPLE = auto()
+    EITHER = auto()
+
+
+def check_names(found: ImportedPhotos, store: PhotoStore, progress: Progress = no_progress) -> None:
+    """Put the first guess that the faces allow in use, or a reading whose groups really match."""
     detector = find_detector()
     if not (detector and network_is_here() and found.readings) or found.readings[0].key == "list":
         return
-
-    known: dict[int, Array | None] = {}
-
-    def vector(at: int) -> Array | None:
-        photo = found.photos[at]
-        if not photo.points and photo.detected is None:
-            photo = with_detection(photo, store.decoded(photo.digest), detector)
-        usable = photo.points and not on_one_line(photo.points)
-        return embeddings_of(store, [(photo.digest, photo.points)])[0] if usable else None
-
-    def alike(pairs: list[tuple[int, int]], otherwise: float) -> float | None:
-        """None if too few faces can be seen to say."""
-        new = list(set(chain(*pairs)) - known.keys())
-        known.update(zip(new, in_parallel(vector, new, "Checking names", no_progress), strict=True))
-        vectors = [(known[first], known[second]) for first, second in pairs]
-        cosines = [a @ b for a, b in vectors if a is not None and b is not None]
-        if 2 * len(cosines) < len(pairs):
-            return None
-        return float(np.mean(np.greater(cosines, SAME_PERSON))) if cosines else otherwise
-
-    def quality(reading: Reading) -> float | None:
-        """1 if photos with one name are alike and others are not."""
-        within, between = _pairs(reading)
-        rates = alike(within, otherwise=0.8), alike(between, otherwise=0.2)
-        return None if rates[0] is None or rates[1] is None else rates[0] - rates[1]
-
-    guess, *rivals = found.readings
-    own = quality(guess) if guess.people else 0
-    if own is None or own >= 0.75:
-        found.readings[0] = replace(guess, doubtful=guess.doubtful and own is None)
-        return
-    # Where nothing named anyone, only a reading that groups the photos can do better.
-    able = [r for r in rivals if r.people and (guess.people or r.plausible)]
-    # Relatives look alike too, so one name for all is no case against clear names.
-    scored = [(quality(r) or 0, r) for r in able if len(r.people) > 1 or guess.doubtful]
-    best, rival = max(scored, key=lambda each: each[0], default=(0, guess))
-    if best >= max(_GOOD, own + _CLEARLY_BETTER) and (guess.people or best >= 0.75):
-        found.readings[found.readings.index(rival)] = replace(rival, doubtful=False)
-        found.use_reading(rival.key)
-    elif own < _BAD and guess.people:
-        mixed = (alike(_pairs(guess)[0], otherwise=1) or 0) < 0.5
-        found.readings[0] = replace(guess, doubtful=guess.doubtful or mixed)
-        if mixed and len(guess.people) == 1:  # one name for many people is no name
-            found.use_reading(next((r.key for r in rivals if not r.people), guess.key))
-
-
-def _pairs(reading: Reading) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
-    """Within names; and between neighbouring names, which are the likeliest to be one person."""
-    groups = defaultdict(list)
-    for at, name in enumerate(reading.names):
-        groups[name].append(at)
-    ordered = [groups[name] for name in sorted(reading.people)]
-    random = np.random.default_rng(0)
-    within = [
-        pair for own in ordered for pair in pairwise(random.permutation(own)[: _PAIRS + 1].tolist())
+    faces = _Faces(found.photos, store, detector, progress)
+    guess = found.readings[0]
+    reading = _settled(found.readings, faces)
+    reading = reading.without(_not_people(reading, faces))
+    if not reading.people:
+        reading = next(each for each in found.readings if not each.people)
+    found.readings = [reading if each.key == reading.key else each for each in found.readings]
+    found.use_reading(reading.key)
+    found.overruled = sorted(guess.people - reading.people)
+    found.likely_merges = [
+        pair
+        for pair in near_spellings(reading.people)[:_NAMES_CHECKED]
+        if faces.same(reading, *pair)
     ]
-    between = [(first[-1], second[0]) for first, second in pairwise(ordered)]
-    chosen = (
-        [pairs[at] for at in random.permutation(len(pairs))[:_PAIRS]] for pairs in (within, between)
-    )
-    return next(chosen), next(chosen)
+
+
+def _settled(readings: list[Reading], faces: "_Faces") -> Reading:
+    for guess in (reading for reading in readings if reading.is_guess):
+        judged = faces.judge(guess)
+        if _really_matches(guess, faces):
+            return replace(guess, doubtful=False)
+        mixed = [seen for shows, seen in judged.values() if shows is _Shows.SEVERAL_PEOPLE]
+        overruled = 2 * len(mixed) > len(judged) and (
+            guess.doubtful or sum(mixed) >= _LEAST_AGAINST_A_READING
+        )
+        matching = sum(shows is _Shows.ONE_PERSON for shows, _ in judged.values())
+        is_weak = guess.key != "folder" and (guess.doubtful or not guess.has_groups)
+        if is_weak or 2 * matching < len(judged):
+            # Relatives look alike too, so one name for all is no case against several names.
+            rivals = [r for r in readings if r.has_groups or not guess.people]
+            if rival := next((r for r in rivals if _really_matches(r, faces)), None):
+                return replace(rival, doubtful=False)
+        if not overruled:
+            is_settled = 2 * matching > len(judged) and guess.key == "folder"
+            is_unsure = guess.doubtful or 2 * matching < len(judged)
+            return replace(guess, doubtful=is_unsure and not is_settled)
+    raise AssertionError("The last guess names nobody, and no face overrules that.")
+
+
+def _really_matches(reading: Reading, faces: "_Faces") -> bool:
+    """Tell whether most photos are in groups, each group is one person, and no two are the same."""
+    in_groups = sum(size for size in reading.sizes.values() if size > 1)
+    if 2 * in_groups <= len(reading.names):
+        return False
+    judged = faces.judge(reading)
+    matching = sum(shows is _Shows.ONE_PERSON for shows, _ in judged.values())
+    if not judged or matching < 0.8 * len(judged):
+        return False
+    neighbours = list(pairwise(sorted(reading.people)))[:_PHOTOS_AT_MOST]
+    return 3 * sum(faces.same(reading, *pair) for pair in neighbours) <= len(neighbours)
+
+
+def _not_people(reading: Reading, faces: "_Faces") -> set[str]:
+    """Give the names of albums that lie among people, and of group photos."""
+    albums = {
+        name
+        for name, (shows, seen) in faces.judge(reading).items()
+        if shows is _Shows.SEVERAL_PEOPLE and seen >= _LEAST_AGAINST_ONE_NAME
+    }
+    if reading.has_groups or (reading.key == "folder" and len(reading.people) > 1):
+        return albums
+    return albums | {name for name in _names_to_check(reading) if faces.are_crowds(reading, name)}
+
+
+def _names_to_check(reading: Reading) -> list[str]:
+    """Give the names with the most photos: an album is usually larger than a person's folder."""
+    return [name for name, _ in reading.sizes.most_common(_NAMES_CHECKED)]
+
+
+class _Faces:
+    """This looks at as few of the photos as it needs, and at each one once."""
+
+    def __init__(
+        self, photos: list[Photo], store: PhotoStore, detector: Detector, progress: Progress
+    ) -> None:
+        self._photos, self._store = list(photos), store
+        self._detector, self._progress = detector, progress
+        self._embeddings: dict[int, Array] = {}
+        self._samples: dict[str, dict[str, list[int]]] = {}
+
+    def judge(self, reading: Reading) -> dict[str, tuple[_Shows, int]]:
+        """Give, for each name that can be judged, whom it shows and in how many clear photos."""
+        samples = self._samples_of(reading)
+        names = [name for name in _names_to_check(reading) if len(samples[name]) > 1]
+        self._look_at([at for name in names for at in samples[name][:_PHOTOS_AT_FIRST]])
+        judged = {}
+        for name in names:
+            clear = self._clear(samples[name][:_PHOTOS_AT_FIRST])
+            if len(clear) == 1 or _commonest_share(clear, SAME_PERSON) < 1:
+                clear = self._clear(samples[name])
+            if len(clear) > 1:
+                judged[name] = _whom(clear), len(clear)
+        return judged
+
+    def same(self, reading: Reading, first: str, second: str) -> bool:
+        """Tell whether two names show one person."""
+        samples = self._samples_of(reading)
+        both = [self._clear(samples[name][:_PHOTOS_AT_FIRST]) for name in (first, second)]
+        if not all(both):
+            return False
+        means = unit_rows(np.array([np.mean([own[0] for own in each], axis=0) for each in both]))
+        return bool(means[0] @ means[1] > _SURELY_SAME)
+
+    def are_crowds(self, reading: Reading, name: str) -> bool:
+        """Tell whether each of a name's photos shows several faces, of which none stands out."""
+        photos = (self._detected(at) for at in self._samples_of(reading)[name])
+        return all(
+            len(photo.detected or ()) >= _CROWD and not (photo.given or _has_main_face(photo))
+            for photo in photos
+        )
+
+    def _samples_of(self, reading: Reading) -> dict[str, list[int]]:
+        if reading.key not in self._samples:
+            samples = defaultdict(list)
+            for at in np.random.default_rng(0).permutation(len(reading.names)).tolist():
+                samples[reading.names[at]].append(at)
+            self._samples[reading.key] = {n: own[:_PHOTOS_AT_MOST] for n, own in samples.items()}
+        return self._samples[reading.key]
+
+    def _clear(self, photos: list[int]) -> list[Array]:
+        """Give the unit embeddings of the clear faces in each of these photos that has any."""
+        self._look_at(photos)
+        return [self._embeddings[at] for at in photos if len(self._embeddings[at])]
+
+    def _look_at(self, photos: list[int]) -> None:
+        new = [at for at in photos if at not in self._embeddings]
+        embeddings = in_parallel(self._embed, new, "Checking names", self._progress)
+        self._embeddings.update(zip(new, embeddings, strict=True))
+
+    def _embed(self, at: int) -> Array:
+        faces = self._points(at)
+        if not faces:
+            return np.empty(0)
+        raw = raw_embeddings_of(self._store, [(self._photos[at].digest, xy) for xy in faces])
+        return Network().pair_vectors(raw[~quality_of(raw, faces).is_poor])
+
+    def _points(self, at: int) -> list[Points]:
+        if given := self._photos[at].trusted_given:
+            return [given]
+        return list(self._detected(at).detected or ())[:_FACES_OF_A_PHOTO]
+
+    def _detected(self, at: int) -> Photo:
+        photo = self._photos[at]
+        if photo.detected is None:
+            image = self._store.decoded(photo.digest)
+            self._photos[at] = with_detection(photo, image, self._detector)
+        return self._photos[at]
+
+
+def _has_main_face(photo: Photo) -> bool:
+    return main_face(list(np.array(photo.detected))) is not None
+
+
+def _whom(photos: list[Array]) -> _Shows:
+    if _commonest_share(photos, SAME_PERSON) > _MOST:
+        return _Shows.ONE_PERSON
+    if _commonest_share(photos, _PLAINLY_DIFFERENT) < _MOST:
+        return _Shows.SEVERAL_PEOPLE
+    return _Shows.EITHER
+
+
+def _commonest_share(photos: list[Array], least_cosine: float) -> float:
+    """Give the share of the photos that the commonest face is in."""
+    if not photos:
+        return 0
+    faces = np.vstack(photos)
+    is_in = [(faces @ own.T).max(axis=1) > least_cosine for own in photos]
+    return float(np.mean(is_in, axis=0).max())

@@ -8,9 +8,9 @@ import streamlit as st
 from facerec._support.wording import count_of, photos_of_people
 from facerec.errors import FacerecError, OutOfDateError
 from facerec.limits import byte_size
+from facerec.photos.containers.sources import typed_path
 from facerec.photos.file_names import safe_file_name
 from facerec.photos.photo import Photo
-from facerec.photos.sources import typed_path
 from facerec.ui.state.access import server
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import action_button, confirm_deletion, dialog_button

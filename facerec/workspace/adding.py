@@ -10,7 +10,7 @@ from facerec.errors import FacerecError
 from facerec.limits import MB, OWNER_LIMITS, Limits, byte_size
 from facerec.photos.group_photos import face_key
 from facerec.photos.importer import ImportedPhotos
-from facerec.photos.naming import one_spelling
+from facerec.photos.names.spelling import one_spelling
 from facerec.photos.photo import Photo, Points
 from facerec.pipeline.loading import LoadedPhotos
 from facerec.workspace import rows

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from facerec.alignment.affine import on_one_line
 from facerec.errors import FacerecError, OutOfDateError
 from facerec.photos.group_photos import FaceKey, face_key, faces_in, with_names
-from facerec.photos.naming import clean_name, one_spelling, spelling_key
+from facerec.photos.names.spelling import clean_name, one_spelling, spelling_key
 from facerec.photos.photo import Photo, Points, Tags
 from facerec.workspace import rows
 from facerec.workspace.store import Workspace
@@ -70,6 +70,14 @@ def name_photos(
     with workspace.editing() as db:
         _as_shown(db, photos, "person")
         rows.update_photos(db, photos, person=_spelt_as_stored(db, name, people))
+
+
+def clear_names(workspace: Workspace, photos: Sequence[Photo]) -> None:
+    """Take these photos' names away. Someone who is left without photos goes too."""
+    with workspace.editing() as db:
+        _as_shown(db, photos, "person")
+        rows.update_photos(db, photos, person="")
+        rows.delete_unused_people(db, {photo.person for photo in photos})
 
 
 def name_sorted(

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from facerec.errors import FacerecError
 from facerec.limits import Limits
+from facerec.photos.containers.sources import list_uploads
 from facerec.photos.file_names import safe_file_name
-from facerec.photos.naming import clean_name
+from facerec.photos.names.spelling import clean_name
 from facerec.photos.photo import Photo, Points
-from facerec.photos.sources import list_uploads
 from facerec.pipeline.loading import LoadedPhotos, load_photos
 from facerec.settings import Settings
 

@@ -12,7 +12,7 @@ from facerec._support.tables import csv_bytes
 from facerec.errors import DamagedError, FacerecError, OutOfDateError
 from facerec.photos.file_names import paths_by_person
 from facerec.photos.manifest import MANIFEST_NAME, write_manifest
-from facerec.photos.naming import picture_stem
+from facerec.photos.names.words import picture_stem
 from facerec.photos.photo import Photo
 from facerec.photos.region import encode
 from facerec.pipeline.lab import Lab

@@ -11,7 +11,7 @@ from pathlib import Path
 from facerec._support.cache import Cache, Memo
 from facerec.errors import FacerecError
 from facerec.limits import OWNER_LIMITS, Limits
-from facerec.photos.naming import clean_name, unused_name
+from facerec.photos.names.spelling import clean_name, unused_name
 from facerec.photos.photo import natural_key
 from facerec.workspace.store import Workspace
 

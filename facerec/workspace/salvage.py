@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from facerec.errors import DamagedError
 from facerec.photos.collection import Collection
-from facerec.photos.naming import MAX_NAME_LENGTH
+from facerec.photos.names.spelling import MAX_NAME_LENGTH
 from facerec.photos.photo import Photo, natural_key
 from facerec.runs import Run
 from facerec.settings import Settings

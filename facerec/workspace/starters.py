@@ -8,7 +8,7 @@ from pathlib import Path
 from facerec.assets import ORL
 from facerec.errors import FacerecError
 from facerec.limits import OWNER_LIMITS
-from facerec.photos.sources import list_path, list_uploads
+from facerec.photos.containers.sources import list_path, list_uploads
 from facerec.pipeline.loading import load_photos
 from facerec.samples.drawn import sample_files
 from facerec.settings import Settings

@@ -14,7 +14,7 @@ from facerec._support.files import appearing_whole
 from facerec.alignment.crops import Patch
 from facerec.errors import FacerecError, OutOfDateError
 from facerec.photos.collection import Collection
-from facerec.photos.naming import clean_name
+from facerec.photos.names.spelling import clean_name
 from facerec.photos.photo import natural_key
 from facerec.pipeline.lab import Lab
 from facerec.pipeline.photo_store import PhotoStore

@@ -13,7 +13,8 @@ from facerec.workspace import edits
 from facerec.workspace.export import export_workspace
 from tests.helpers import noise, rename, zipped
 from tests.pages.driver import LOCAL, REMOTE, Tab
-from tests.test_collections import legacy_zip, packed
+from tests.test_archives import legacy_zip
+from tests.test_arrays import packed
 
 FILES = sample_files(3, 2)
 
@@ -179,6 +180,6 @@ def test_the_preview_asks_for_a_shape_and_an_encoding(tab):
     tab.widget("number_input", "Height").set_value(30)
     tab.press("Use this size").sees("4 photos").press("Cancel")
     tab.upload({"a.zip": legacy_zip(["김철수"], "cp949")}).set(
-        "selectbox", "A zip does not", "cp949"
+        "selectbox", "An archive does not", "cp949"
     )
     assert tab.press("Add 1").people == {"김철수": 1}

@@ -128,7 +128,10 @@ def test_a_deleted_face_stays_deleted_and_leaves_nothing_computed(tab, party, ne
 
 
 def test_naming_some_faces_leaves_no_person_named_after_the_file(tab, party):
-    tab.add({"party/1.jpg": party}).go("Landmarks").type("Face 1", "Ann").type("Face 2", "Bo")
+    tab.upload({"Oxford/1.jpg": party}).set("radio", "Who is in each photo?", "folder").press(
+        "Add 1"
+    )
+    tab.go("Landmarks").type("Face 1", "Ann").type("Face 2", "Bo")
     tab.press("Name these faces").go("Photos").lacks("under two names")
     assert (tab.workspace.people(), len(tab.groups())) == (["Ann", "Bo"], 2)
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from facerec.errors import FacerecError
 from facerec.hosting.classroom import Classroom
-from facerec.photos.naming import unused_name
+from facerec.photos.names.spelling import unused_name
 from facerec.ui.classes import lecturer, links, student
 from facerec.ui.state.access import server
 from facerec.ui.state.context import Context

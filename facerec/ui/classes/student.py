@@ -9,7 +9,7 @@ from facerec.alignment.cropper import Cropper
 from facerec.errors import FacerecError
 from facerec.hosting.classes import is_unencrypted
 from facerec.hosting.classroom import LONG_SIDE, Classroom
-from facerec.photos.naming import clean_name
+from facerec.photos.names.spelling import clean_name
 from facerec.photos.photo import Photo, Points
 from facerec.ui.classes import links
 from facerec.ui.classes.news import gallery_button, rerun_when, time_left

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from facerec._support.wording import count_of, people_count
-from facerec.photos.naming import clean_name
+from facerec.photos.names.spelling import clean_name
 from facerec.pipeline import attributes
 from facerec.pipeline.comparison import compare_methods, evaluation_run, learning_curves
 from facerec.pipeline.lab import Lab

@@ -1,17 +1,17 @@
 """Identify photos by the hundred."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 import streamlit as st
 
 from facerec._support.wording import count_of
-from facerec.photos.listing import Hints, Listing
+from facerec.photos.containers.listing import Hints, Listing
 from facerec.photos.photo import natural_key
 from facerec.pipeline.batch import Batch, table_row
 from facerec.ui.photos.preview import show_skipped
-from facerec.ui.photos.uploading import ask_for_files
+from facerec.ui.photos.uploading import Lister, ask_for_files
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.basic import Picture, paged, progress_bar, table
 from facerec.ui.widgets.downloads import download, download_csv, written_by
@@ -24,7 +24,8 @@ _ROWS_PER_PAGE = 50
 class _Asked:
     """model: what `batch` was answered by."""
 
-    listing: Listing
+    list_files: Lister
+    listing: Listing | None = None
     model: Hashable = None
     batch: Batch | None = None
     done: bool = False
@@ -37,8 +38,8 @@ class _Asked:
 def many_photos(context: Context) -> None:
     held, lab = context.session.held, context.enrolled
 
-    def take(label: str, listing: Callable[[Hints], Listing]) -> None:
-        held.batch = _Asked(listing(Hints()))
+    def take(label: str, list_files: Lister) -> None:
+        held.batch = _Asked(list_files)
 
     ask_for_files(context, "Photos or archives. They are not stored.", take, "queries")
     asked: _Asked | None = held.batch
@@ -54,6 +55,7 @@ def many_photos(context: Context) -> None:
             )
         if not asked.done:
             with progress_bar() as progress, context.heavy_job():
+                asked.listing = asked.listing or asked.list_files(Hints(), progress)
                 asked.batch.read(asked.listing, progress)
             asked.done = True
     _show(asked.batch)

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from facerec._support.wording import count_of
+from facerec._support.wording import count_of, photos_of_people
 from facerec.photos.photo import Photo
 from facerec.pipeline.dataset import two_name_notes
 from facerec.ui.navigation import page_file
@@ -102,6 +102,13 @@ def _selection_buttons(context: Context, chosen: tuple[Photo, ...]) -> None:
         args=("Name photos", partial(_name, people=context.workspace.people())),
     )
     st.button(
+        "Remove names",
+        icon=":material/label_off:",
+        disabled=not any(photo.person for photo in chosen),
+        on_click=ask,
+        args=("Remove names", _remove_names),
+    )
+    st.button(
         "Delete",
         icon=":material/delete:",
         disabled=none,
@@ -131,6 +138,19 @@ def _name(context: Context, photos: tuple[Photo, ...], people: list[str]) -> Non
     with st.form("naming", border=False):
         st.text_input(f"Who is in the {count_of(len(photos), 'photo')}?", key="typed name")
         action_button(context, "Name them", name, photos, submits=True, type="primary")
+
+
+def _remove_names(context: Context, photos: tuple[Photo, ...]) -> None:
+    def remove(photos: tuple[Photo, ...]) -> None:
+        edits.clear_names(context.workspace, photos)
+        context.session.held.selected.clear()
+
+    st.text(
+        f"Take the names off {photos_of_people([photo.person for photo in photos])}? "
+        "The photos stay, and are sorted by face for you to name."
+    )
+    show_glance(context.workspace, photos, "photos to leave unnamed")
+    action_button(context, "Remove the names", remove, photos, type="primary")
 
 
 def _delete(context: Context, photos: tuple[Photo, ...]) -> None:

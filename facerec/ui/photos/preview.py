@@ -13,7 +13,7 @@ from facerec.hosting.imports import NEW_WORKSPACE, ImportJob, Stage
 from facerec.photos.collection import Collection
 from facerec.photos.group_photos import FaceKey, face_key
 from facerec.photos.importer import ImportedPhotos
-from facerec.photos.naming import clean_name
+from facerec.photos.names.spelling import clean_name
 from facerec.photos.photo import Photo, Skipped, identical_groups
 from facerec.pipeline.dataset import two_name_notes
 from facerec.pipeline.face_groups import FaceGroups

@@ -1,19 +1,26 @@
 """What the preview asks where the files do not say: who is who, an encoding, a shape."""
 
 import dataclasses
+from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
 from facerec._support.wording import people_count
 from facerec.hosting.imports import ImportJob
-from facerec.photos.zip_names import ENCODINGS
+from facerec.photos.containers.archive_names import ENCODINGS
+from facerec.photos.names.reading import NOBODY
 from facerec.ui.photos.uploading import QUICK_SECONDS
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import action_button
 from facerec.ui.widgets.basic import plain
 
 _READINGS_SHOWN = 7
+_ARRAY_QUESTIONS = {
+    "face_arrays": "Arrays that hold the faces",
+    "label_arrays": "Arrays that say who is in them",
+}
 
 
 def ask_questions(context: Context, job: ImportJob) -> None:
@@ -43,8 +50,43 @@ def ask_questions(context: Context, job: ImportJob) -> None:
             for side in ("width", "height"):
                 st.number_input(side.capitalize(), 1, value=64, key=f"face {side}", width=130)
             action_button(context, "Use this size", use_shape, submits=True)
+    for hint, label in _ARRAY_QUESTIONS.items():
+        if hint in job.found.choices:
+            _choose_arrays(job, hint, label, read_again)
+    if job.found.notes:
+        st.text("\n".join(job.found.notes))
+    _suggest_merges(context, job)
     if len(job.found.readings) > 1 and not job.found.manifest:
         _choose_reading(context, job)
+
+
+def _choose_arrays(job: ImportJob, hint: str, label: str, read_again: Callable[..., None]) -> None:
+    if question := job.found.questions.get(hint):
+        st.warning(plain(question), icon=":material/help:")
+    key, options = f"{hint} {job.id}", job.found.choices[hint]
+    st.session_state[key] = [name for name in getattr(job.hints, hint) if name in options]
+    st.multiselect(
+        label,
+        options,
+        key=key,
+        on_change=lambda: read_again(**{hint: tuple(st.session_state[key])}),
+    )
+
+
+def _suggest_merges(context: Context, job: ImportJob) -> None:
+    sizes = job.found.readings[0].sizes if job.found.readings else Counter()
+
+    def merge(guesses: tuple[str, str], name: str) -> None:
+        job.renamed |= dict.fromkeys(guesses, name)
+        job.changed_by.append(context.session.id)
+
+    for pair in job.found.likely_merges:
+        names = [job.renamed.get(guess, guess) for guess in pair]
+        if all(guess in sizes for guess in pair) and all(names) and names[0] != names[1]:
+            with st.container(horizontal=True, vertical_alignment="center", border=True):
+                st.text(f"{names[0]} and {names[1]} look like one person.")
+                for name in names:
+                    action_button(context, f"Merge as {plain(name)}", merge, pair, name)
 
 
 def _choose_reading(context: Context, job: ImportJob) -> None:
@@ -56,14 +98,21 @@ def _choose_reading(context: Context, job: ImportJob) -> None:
     readings = {r.key: r for r in sorted(shown, key=lambda r: (not r.people, len(r.people), r.key))}
 
     def described(reading_key: str) -> str:
+        if reading_key == NOBODY:
+            return "Nobody yet: **sort by face**"
         before, _, rest = found.example(readings[reading_key]).rpartition("[")
         part, _, after = rest.partition("]")
         count = people_count(len(readings[reading_key].people))
         return f"{plain(before)}:blue-background[**{plain(part)}**]{plain(after)} · {count}"
 
     def use_reading() -> None:
-        found.use_reading(st.session_state[key])
         job.changed_by.append(context.session.id)
+        if st.session_state[key] == NOBODY:  # then even the small faces are looked for
+            job.read(dataclasses.replace(job.hints, people=NOBODY))
+            job.resting.wait(QUICK_SECONDS)
+        else:
+            job.hints = dataclasses.replace(job.hints, people=None)
+            found.use_reading(st.session_state[key])
 
     st.session_state[key] = found.readings[0].key
     st.radio(

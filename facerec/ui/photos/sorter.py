@@ -9,7 +9,7 @@ import streamlit as st
 from facerec._support.wording import count_of
 from facerec.errors import OutOfDateError
 from facerec.photos.group_photos import FaceKey, face_key, faces_in
-from facerec.photos.naming import MAX_NAME_LENGTH, spelling_key
+from facerec.photos.names.spelling import MAX_NAME_LENGTH, spelling_key
 from facerec.photos.photo import Photo, natural_key
 from facerec.pipeline.face_groups import UNCLEAR, FaceGroups
 from facerec.pipeline.photo_store import PhotoStore

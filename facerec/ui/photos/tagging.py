@@ -4,7 +4,7 @@ import streamlit as st
 
 from facerec._support.wording import count_of
 from facerec.errors import FacerecError
-from facerec.photos.naming import clean_name
+from facerec.photos.names.spelling import clean_name
 from facerec.photos.photo import Photo
 from facerec.photos.tag_table import read_tags
 from facerec.ui.state.context import Context

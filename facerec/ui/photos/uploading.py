@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TypeAlias
 
 import streamlit as st
 
 from facerec._support.threads import Progress
 from facerec._support.wording import count_of
 from facerec.limits import MB
-from facerec.photos.listing import Hints, Listing
-from facerec.photos.sources import list_path, list_uploads, typed_path
+from facerec.photos.containers.listing import Hints, Listing
+from facerec.photos.containers.sources import list_path, list_uploads, typed_path
 from facerec.pipeline.loading import LoadedPhotos, load_photos
 from facerec.settings import Align
 from facerec.ui.state.access import server
@@ -17,6 +18,7 @@ from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import action_button
 from facerec.ui.widgets.uploads import taking_uploads
 
+Lister: TypeAlias = Callable[[Hints, Progress], Listing]
 QUICK_SECONDS = 0.7  # work that ends sooner is waited for, and needs no progress bar
 _FILES, _FOLDER, _PATH = "Files or a zip", "A folder", "A path on this computer"
 
@@ -30,7 +32,7 @@ def show_uploader(context: Context) -> None:
 
 
 def ask_for_files(
-    context: Context, label: str, take: Callable[[str, Callable[[Hints], Listing]], None], key: str
+    context: Context, label: str, take: Callable[[str, Lister], None], key: str
 ) -> None:
     """take: gets a name for the files, and the way to list them."""
     limits = context.workspaces.limits
@@ -61,13 +63,13 @@ def ask_for_files(
     )
 
 
-def _read(context: Context, label: str, listing: Callable[[Hints], Listing]) -> None:
+def _read(context: Context, label: str, listing: Lister) -> None:
     # Ready-made crops are recognised on their own; after that the workspace's setting applies.
     align = Align.AUTO if context.settings.align is Align.BOTH else context.settings.align
     settings = context.settings.changed(align=align)
 
     def read(hints: Hints, progress: Progress) -> LoadedPhotos:
-        return load_photos(listing(hints), settings, progress, download=True)
+        return load_photos(listing(hints, progress), settings, progress, download=True)
 
     job = server().imports.start(label, context.workspaces, context.workspace, read)
     context.session.held.imports.add(job)

@@ -18,7 +18,9 @@ Item = TypeVar("Item")
 
 def plain(text: str) -> str:
     """Users' text, for anywhere that Streamlit reads Markdown."""
-    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
+    escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
+    # Addresses become links even when escaped, unless something such as an empty span parts them.
+    return re.sub(r"(?i)(?<=\\:\\/)(?=\\/)|(?<=www)(?=\\\.)|(?<=\S)(?=\\@)", ":small[]", escaped)
 
 
 def headline(text: str, detail: str = "") -> None:

@@ -11,7 +11,7 @@ from facerec._support.wording import sentence
 from facerec.alignment.affine import on_one_line
 from facerec.alignment.cropper import Cropper
 from facerec.alignment.landmarks import POINT_NAMES
-from facerec.alignment.review import ONE_LINE, geometry_doubts
+from facerec.alignment.plausibility import why_no_face
 from facerec.errors import FacerecError, OutOfDateError
 from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import Points, as_points
@@ -74,7 +74,7 @@ def show_editor(
     if held.zoom and held.zoom[0] == f"{key} {subject.id}" and views[0].scale_xy[0] < 1:
         views.append(_close_view(subject.image, np.array(held.zoom[1])))
     usable = points and not on_one_line(points)
-    doubt = geometry_doubts(np.array([points]))[0] if usable else points and ONE_LINE
+    doubt = why_no_face(points) if points else None
     data = {
         "name": name,
         "subject": subject.id,

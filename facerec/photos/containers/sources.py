@@ -9,11 +9,13 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from facerec._support.threads import Progress, no_progress
 from facerec.errors import FacerecError
 from facerec.limits import Limits
-from facerec.photos.archives import Archives, archive_stem
-from facerec.photos.listing import MAX_FOLDER_DEPTH, TOO_DEEP, Hints, Listing
-from facerec.photos.stacks import is_stack_file, unstack
+from facerec.photos.containers.archives import Archives, archive_stem
+from facerec.photos.containers.array_files import is_array_file
+from facerec.photos.containers.listing import MAX_FOLDER_DEPTH, TOO_DEEP, Hints, Listing
+from facerec.photos.containers.stacks import unstack
 
 
 def typed_path(text: str) -> Path:
@@ -21,22 +23,24 @@ def typed_path(text: str) -> Path:
     return Path(os.path.expanduser(text.strip().strip("\"'")))
 
 
-def list_path(location: Path, limits: Limits, hints: Hints | None = None) -> Listing:
+def list_path(
+    location: Path, limits: Limits, hints: Hints | None = None, progress: Progress = no_progress
+) -> Listing:
     """A folder, an archive or a file of arrays on disk."""
-    listing = Listing(limits, hints or Hints())
+    listing = Listing(limits, hints or Hints(), progress)
     archives = Archives(listing)
     if not os.path.exists(location):
         raise FacerecError(f"{location} does not exist.")
     if location.is_dir():
         listing.name = Path(os.path.abspath(location)).name
         for path, file in _walk(location, listing):
-            if (size := _size_of(file)) is None:
+            if (status := _status_of(file)) is None:
                 listing.skip(path, "it is a broken link or not an ordinary file")
             elif archive_stem(path):
                 archives.add(path, partial(_opened, file))
             else:
-                listing.add(path, size, _Reader(file))
-    elif is_stack_file(location.name):
+                listing.add(path, status.st_size, _Reader(file), status.st_mtime)
+    elif is_array_file(location.name):
         listing.add(location.name, location.stat().st_size, location.read_bytes)
     else:
         archives.add(location.name, partial(_opened, location), alone=True)
@@ -44,10 +48,13 @@ def list_path(location: Path, limits: Limits, hints: Hints | None = None) -> Lis
 
 
 def list_uploads(
-    uploads: Iterable[tuple[str, bytes]], limits: Limits, hints: Hints | None = None
+    uploads: Iterable[tuple[str, bytes]],
+    limits: Limits,
+    hints: Hints | None = None,
+    progress: Progress = no_progress,
 ) -> Listing:
     """Named contents: photos, landmark files, label lists, archives and files of arrays."""
-    listing, named = Listing(limits, hints or Hints()), list(uploads)
+    listing, named = Listing(limits, hints or Hints(), progress), list(uploads)
     archives = Archives(listing)
     for path, content in named:
         if archive_stem(path):
@@ -72,13 +79,13 @@ class _Reader:
             return file.read()
 
 
-def _size_of(path: str) -> int | None:
+def _status_of(path: str) -> os.stat_result | None:
     """None unless it is an ordinary file."""
     try:
         status = os.stat(path)
     except OSError:
         return None
-    return status.st_size if stat.S_ISREG(status.st_mode) else None
+    return status if stat.S_ISREG(status.st_mode) else None
 
 
 def _walk(root: Path, listing: Listing) -> Iterator[tuple[str, str]]:
@@ -89,6 +96,7 @@ def _walk(root: Path, listing: Listing) -> Iterator[tuple[str, str]]:
 
     seen = set()
     for folder, subfolders, names in os.walk(root, onerror=report, followlinks=True):
+        listing.tick()
         real, inside = os.path.realpath(folder), Path(folder).relative_to(root)
         if too_deep := len(inside.parts) > MAX_FOLDER_DEPTH:
             listing.skip(inside.as_posix(), TOO_DEEP)

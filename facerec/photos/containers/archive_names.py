@@ -1,4 +1,4 @@
-"""The names in a zip, which older programs write in their own code page without saying which."""
+"""Decode the names in an archive, which older programs write in a code page of their own."""
 
 import re
 import struct
@@ -13,6 +13,7 @@ from facerec.errors import FacerecError
 # Each with the script that its names are expected in, and a narrower set of everyday characters.
 ENCODINGS = {
     "cp850": ("Western European", "LATIN", "cp850"),
+    "cp1252": ("Western European, Latin-1", "LATIN", "cp1252"),
     "cp866": ("Cyrillic", "CYRILLIC", "cp866"),
     "gbk": ("Simplified Chinese", "CJK", "gb2312"),
     "cp932": ("Japanese", "CJK|HIRAGANA|KATAKANA|IDEOGRAPHIC", "shift_jis"),
@@ -23,36 +24,42 @@ ENCODINGS = {
 _UTF8_FLAG, _UNICODE_PATH = 0x800, 0x7075
 
 
-def member_names(members: Sequence[ZipInfo], encoding: str | None) -> tuple[list[str], str | None]:
-    """Also the encoding, if one had to be guessed."""
-    names = [_stated_name(member) for member in members]
-    raw = [_raw(member) for member, name in zip(members, names, strict=True) if name is None]
+def zip_names(members: Sequence[ZipInfo]) -> list[str | bytes]:
+    """Give each name as text where the zip states its encoding, and else as bytes."""
+    return [_stated_name(member) for member in members]
+
+
+def decode_names(
+    names: Sequence[str | bytes], encoding: str | None
+) -> tuple[list[str], str | None]:
+    """Give the names as text, and the encoding if one had to be guessed."""
+    names = [_as_utf_8(name) for name in names]
+    raw = [name for name in names if isinstance(name, bytes)]
     chosen = encoding or next(each for each in ENCODINGS if _reads_well(raw[:200], raw, each))
     try:
-        decoded = (name.decode(chosen) for name in raw)
-        result = [next(decoded) if name is None else name for name in names]
+        texts = [name.decode(chosen) if isinstance(name, bytes) else name for name in names]
     except (LookupError, UnicodeError):
-        raise FacerecError(f"The names in this zip are not in the encoding {chosen}.") from None
-    return result, f"{chosen} ({ENCODINGS[chosen][0]})" if raw and not encoding else None
+        raise FacerecError(f"The names in this archive are not in the encoding {chosen}.") from None
+    return texts, f"{chosen} ({ENCODINGS[chosen][0]})" if raw and not encoding else None
 
 
-def _raw(member: ZipInfo) -> bytes:
-    return member.orig_filename.encode("cp437")  # as zipfile decoded it
+def _as_utf_8(name: str | bytes) -> str | bytes:
+    with suppress(UnicodeError):  # Macs and tars use UTF-8 without saying so
+        return name.decode() if isinstance(name, bytes) else name
+    return name
 
 
-def _stated_name(member: ZipInfo) -> str | None:
+def _stated_name(member: ZipInfo) -> str | bytes:
     if member.flag_bits & _UTF8_FLAG:
         return member.filename
-    raw, extra, at = _raw(member), member.extra, 0
+    raw = member.orig_filename.encode("cp437")  # as zipfile decoded it
+    extra, at = member.extra, 0
     while at + 4 <= len(extra):
         kind, size = struct.unpack_from("<HH", extra, at)
         field, at = extra[at + 4 : at + 4 + size], at + 4 + size
         if kind == _UNICODE_PATH and field[1:5] == struct.pack("<I", zlib.crc32(raw)):
-            raw = field[5:]
-            break
-    with suppress(UnicodeError):  # Macs write UTF-8 without saying so
-        return raw.decode()
-    return None
+            return field[5:]
+    return raw
 
 
 def _reads_well(sample: list[bytes], everything: list[bytes], encoding: str) -> bool:

@@ -1,0 +1,1 @@
+"""List the files in folders, uploads, archives and files of arrays."""
