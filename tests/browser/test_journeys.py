@@ -162,6 +162,16 @@ def test_names_stay_text(app, server):
     app.go("Identify").sees("Match 1: <b>x</b>")
 
 
+def test_a_name_that_holds_an_address_is_no_link(app):
+    name = "https://a.org www.b.org c@d.org"
+    app.upload(uploads({"class.zip": zipped(sample_files(2, 3))}))
+    field = app.page.get_by_placeholder("Who is this?").first
+    field.fill(name)
+    app.press("Add 6 photos").sees("Saved 6").go("Explore").tab("Why this match")
+    app.select("Test photo", f"{name} · 3.jpg").sees(f"The true person, {name}, is")
+    expect(app.page.locator("a[href*='.org']")).to_have_count(0)
+
+
 def test_london_from_zip_to_accuracy_in_ten_clicks(serve, visitor, london):
     app = visitor(serve().url).open()
     app.add(
