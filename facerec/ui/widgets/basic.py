@@ -73,7 +73,8 @@ def progress_bar() -> Iterator[Progress]:
         nonlocal drawn
         if time.monotonic() - drawn > 0.2:
             drawn = time.monotonic()
-            place.progress(done / total, f"{task}: {done:,} of {total:,}")
+            counted = f": {done:,} of {total:,}" if total else "…"
+            place.progress(done / max(total, 1), task + counted)
 
     try:
         yield report
