@@ -116,6 +116,7 @@ def test_a_random_naming_scheme_gives_its_people_back_or_a_doubt(
             "John_Smith John_Smith John_Doe John_Doe Al_Gore Al_Gore",
         ),
         ("1a 1b 2a 2b", "1 1 2 2"),
+        ("001_03 002_03 003_03", "001 002 003"),
         ("1_ada 2_ada 1_bob 2_bob 1_cyd 2_cyd", "ada ada bob bob cyd cyd"),
         ("left_ada right_ada left_bob right_bob", "ada ada bob bob"),
         ("known_faces/ada known_faces/bo", "ada bo"),

@@ -191,7 +191,7 @@ def test_group_photos_and_the_webcam(serve, visitor, london):
 
     pair = [np.asarray(Image.open(london / name)) for name in ("001_08.jpg", "002_08.jpg")]
     group = saved(np.hstack(pair), "JPEG")
-    app.add(uploads({path.name: path.read_bytes() for path in people} | {"party_1.jpg": group}))
+    app.add(uploads({path.name: path.read_bytes() for path in people} | {"Ola_1.jpg": group}))
     app.go("Identify").choose("Upload").upload(uploads({"group.jpg": group})).sees("2 faces")
     app.sees(re.compile(r"\d\. 001$")).sees(re.compile(r"\d\. 002$"))
     app.choose("Webcam").take_photo().sees("No face found")
@@ -199,9 +199,9 @@ def test_group_photos_and_the_webcam(serve, visitor, london):
     app.go("Landmarks").sees("1 doubtful").click(app.tiles.filter(has_text="pick one")).press(
         "Use face 2"
     )
-    assert stored(server)["party_1.jpg"].face == 1
+    assert stored(server)["Ola_1.jpg"].face == 1
     app.click(app.text("pick one, or name each"))
-    expect(app.page.get_by_label("Face 2")).to_have_value("party")
+    expect(app.page.get_by_label("Face 2")).to_have_value("Ola")
     app.page.get_by_label("Face 1").fill("001")
     app.page.get_by_label("Face 2").fill("002")
     app.press("Name these faces").sees("26 photos of 24 people")

@@ -77,8 +77,8 @@ def could_be_a_name(text: str) -> bool:
 
 
 def could_be_a_label(text: str) -> bool:
-    """Tell whether it is a name, or a word and a small number such as s12."""
-    return could_be_a_name(text) or bool(_NUMBERED_NAME.fullmatch(text))
+    """Tell whether it is a name, a number, or a word and a small number such as s12."""
+    return could_be_a_name(text) or text.isdigit() or bool(_NUMBERED_NAME.fullmatch(text))
 
 
 def is_general(name: str) -> bool:
