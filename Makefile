@@ -18,6 +18,7 @@ lint: .venv/ready-for-tests
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
+	.venv/bin/lint-imports
 
 bench: .venv-bench/ready $(if $(shell command -v micromamba),.venv-dlib/ready)
 	.venv-bench/bin/python -m tests.browser.install

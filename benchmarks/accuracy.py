@@ -10,7 +10,7 @@ from benchmarks.common import FRESH_SEEDS, heading, row
 from facerec import FacerecError
 from facerec.alignment.affine import apply_affine, fit_similarity
 from facerec.methods import METHODS
-from facerec.photos.region import encode
+from facerec.photos.pictures.region import encode
 from tests.helpers import lab_of
 
 OPENCV = ("Eigen", "Fisher", "LBPH")

@@ -10,10 +10,10 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks import data
 from benchmarks.common import heading, ms, row
-from facerec.assets import ORL
 from facerec.limits import OWNER_LIMITS
+from facerec.loading.loading import load_photos
+from facerec.networks.assets import ORL
 from facerec.photos.containers.sources import list_path
-from facerec.pipeline.loading import load_photos
 from facerec.workspace import edits
 from facerec.workspace.adding import add_import
 from facerec.workspace.store import Workspace

@@ -18,8 +18,9 @@ from benchmarks import simulated
 from benchmarks.common import FRESH_SEEDS
 from facerec import Lab, Settings
 from facerec.alignment.affine import apply_affine
-from facerec.assets import ORL, SFACE, find_detector
 from facerec.evaluation.splits import place_within_person
+from facerec.faces.detector import find_detector
+from facerec.networks.assets import ORL, SFACE
 from facerec.photos.collection import Collection
 
 ORL_PEOPLE = np.repeat(np.arange(40), 10)

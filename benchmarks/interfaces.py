@@ -13,9 +13,9 @@ import psutil
 from benchmarks import data
 from benchmarks.common import heading, ms, row, timed
 from facerec.limits import OWNER_LIMITS
+from facerec.loading.loading import load_photos
 from facerec.photos.containers.sources import list_path
 from facerec.photos.photo import as_points
-from facerec.pipeline.loading import load_photos
 from facerec.ui.widgets.downloads import written_by
 from facerec.workspace import edits
 from facerec.workspace.adding import add_import

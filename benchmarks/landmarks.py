@@ -8,12 +8,12 @@ from PIL import Image
 
 from benchmarks import data, peers, simulated
 from benchmarks.common import FRESH_SEEDS, heading, row
-from facerec.alignment.review import review_doubts
-from facerec.assets import find_detector
+from facerec.faces.detector import find_detector
+from facerec.faces.review import review_doubts
 from facerec.photos.collection import Collection
-from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import as_points
-from facerec.photos.region import encode
+from facerec.photos.pictures.decoding import DecodedPhoto
+from facerec.photos.pictures.region import encode
 
 
 def detection():

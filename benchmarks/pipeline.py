@@ -13,12 +13,12 @@ from PIL import Image
 from benchmarks import data, peers
 from benchmarks.common import heading, ms, row, side_by_side, timed
 from facerec import read_photos
-from facerec.assets import find_detector
+from facerec.faces.detector import find_detector
 from facerec.limits import OWNER_LIMITS
+from facerec.loading.loading import load_photos
 from facerec.networks import sface
 from facerec.photos.containers.sources import list_path
-from facerec.photos.decoding import DecodedPhoto
-from facerec.pipeline.loading import load_photos
+from facerec.photos.pictures.decoding import DecodedPhoto
 from facerec.workspace.adding import add_import
 from facerec.workspace.enrolling import photos_of_one
 from facerec.workspace.store import Workspace

@@ -13,13 +13,14 @@ import numpy as np
 
 from benchmarks import data
 from facerec import Network
-from facerec.alignment.cropper import Cropper
-from facerec.assets import SFACE, find_detector
+from facerec.faces.cropper import Cropper
+from facerec.faces.detector import find_detector
 from facerec.networks import sface
+from facerec.networks.assets import SFACE
 from facerec.networks.graph import INPUT, Graph
 from facerec.networks.running import open_session
-from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import as_points
+from facerec.photos.pictures.decoding import DecodedPhoto
 
 FACES = 120
 HEADROOM = 1.1  # other faces give somewhat larger values than the sample does

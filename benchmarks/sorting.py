@@ -8,10 +8,10 @@ import numpy as np
 
 from benchmarks import data, peers
 from benchmarks.common import FRESH_SEEDS, heading, row, timed
+from facerec._support.arrays import unit_rows
 from facerec.evaluation.grouping import group_faces, suspects_among
-from facerec.methods.ranking import unit_rows
 from facerec.photos.group_photos import face_key
-from facerec.pipeline.sorting import sort_faces, unnamed_faces
+from facerec.recognition.sorting import sort_faces, unnamed_faces
 from tests.helpers import b_cubed, some_of
 
 

@@ -11,15 +11,15 @@ from sklearn.decomposition import PCA
 from benchmarks import data, peers
 from benchmarks.common import heading, ms, row, side_by_side
 from facerec import LBPH, Eigenfaces, Fisherfaces, GaborFaces, Lab, Settings, fit_affine
+from facerec._support.arrays import flatten
 from facerec.alignment.affine import invert_affine
 from facerec.alignment.landmarks import ANCHORS_XY
 from facerec.evaluation.accuracy_by_k import accuracy_by_k
 from facerec.limits import OWNER_LIMITS
+from facerec.loading.loading import load_photos
 from facerec.methods.pca import EXACT_UP_TO
-from facerec.methods.recogniser import flatten
 from facerec.photos.collection import Collection
 from facerec.photos.containers.sources import list_path
-from facerec.pipeline.loading import load_photos
 from facerec.workspace.adding import add_import
 from facerec.workspace.store import Workspace
 
@@ -99,7 +99,7 @@ def aligned_london():
     lab = data.detected_lab("london").using(method="gabor")
     train, test = lab.dataset.train, lab.dataset.test
     codes = np.unique(lab.dataset.people, return_inverse=True)[1]
-    heads, faces = lab.faces(range(len(codes))), lab.crops.of(range(len(codes)))
+    heads, faces = lab.model_crops(range(len(codes))), lab.crops.of(range(len(codes)))
     report(
         "Gabor faces, London aligned",
         lambda: lab.untrained().fit(heads[train], codes[train]).predict(heads[test]),
@@ -166,7 +166,9 @@ def import_portraits(folder):
             (folder / "w.sqlite").unlink(missing_ok=True)
             pixels = Workspace.create(folder / "w.sqlite", "timed")
             add_import(pixels, loaded)
-        return Lab(Collection(loaded.found.photos), pixels, settings).faces(range(len(points)))
+        return Lab(Collection(loaded.found.photos), pixels, settings).model_crops(
+            range(len(points))
+        )
 
     for work, store, target in (
         ("Import and align", False, 3),

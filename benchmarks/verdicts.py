@@ -11,10 +11,10 @@ import numpy as np
 from benchmarks import data
 from benchmarks.common import FRESH_SEEDS, heading, row
 from facerec import FacerecError, Lab
-from facerec.alignment.detector import face_size
-from facerec.photos.decoding import DecodedPhoto
-from facerec.photos.region import encode
-from facerec.pipeline.queries import main_query
+from facerec.faces.detector import face_size
+from facerec.photos.pictures.decoding import DecodedPhoto
+from facerec.photos.pictures.region import encode
+from facerec.recognition.queries import main_query
 from facerec.samples.drawn import sample_files
 from tests.helpers import write_files
 

@@ -13,3 +13,10 @@ def home() -> Path:
         if chosen
         else user_data_path("facerec", appauthor=False)
     )
+
+
+def app_script() -> Path:
+    """Give the app's main script, in an installed wheel or else in a checkout."""
+    package = Path(__file__).parent
+    packaged = package / "webapp" / "app.py"
+    return packaged if packaged.exists() else package.parent / "app.py"

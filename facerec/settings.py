@@ -7,18 +7,9 @@ from enum import StrEnum
 from typing import Any
 
 from facerec.errors import FacerecError
+from facerec.faces.points import Align
 from facerec.methods import AUTO, METHODS, method_options
 from facerec.options import Choice, Option, Share, Whole, option, options_of
-
-
-class Align(StrEnum):
-    """Which points align the faces."""
-
-    AUTO = "auto"
-    GIVEN = "given"
-    DETECT = "detect"
-    BOTH = "both"
-    NONE = "none"
 
 
 class Split(StrEnum):

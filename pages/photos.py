@@ -10,13 +10,14 @@ from facerec.ui.photos.sorter import sort_stored
 from facerec.ui.photos.uploading import show_uploader
 from facerec.ui.welcome import show_journey
 from facerec.ui.widgets.samples import offer_samples
+from facerec.workspace.rights import Right
 
 PURPOSE = "Add photos of the people to recognise."
 
 with page("Photos", PURPOSE, needs_photos=False, welcomes=True) as context:
     if job := waiting_import(context):
         show_preview(context, job)
-    elif context.workspace.shared:
+    elif not context.workspace.allows(Right.CHANGE_PHOTOS):
         link_to("Class", "Change your own photos on the Class page")
         show_class_faces(context)
     elif not context.collection.photos:

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import settings
 
 from facerec import Lab
-from facerec.assets import ORL, RESNET, SFACE, find_detector
 from facerec.cli import main
+from facerec.faces.detector import find_detector
+from facerec.networks.assets import ORL, RESNET, SFACE
 from facerec.samples.drawn import sample_files
 from tests.helpers import write_files
 

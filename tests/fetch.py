@@ -1,6 +1,6 @@
 """Download ORL and the three models if they are missing. Without a network their tests skip."""
 
-from facerec.assets import ORL, RESNET, SFACE, YUNET
+from facerec.networks.assets import ORL, RESNET, SFACE, YUNET
 
 if __name__ == "__main__":
     for asset in (ORL, YUNET, SFACE, RESNET):

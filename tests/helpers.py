@@ -10,10 +10,10 @@ from PIL import Image
 
 from facerec import Lab, Settings
 from facerec.limits import OWNER_LIMITS
+from facerec.loading.loading import load_photos
 from facerec.photos.collection import Collection
 from facerec.photos.containers.sources import list_uploads
 from facerec.photos.importer import read_listing
-from facerec.pipeline.loading import load_photos
 from facerec.samples.drawn import drawn_photos
 from facerec.workspace import edits
 from facerec.workspace.adding import add_import

@@ -6,14 +6,14 @@ from PIL import Image
 
 from facerec import FacerecError, fit_affine, fit_template
 from facerec.alignment.affine import apply_affine, fit_similarity
-from facerec.alignment.cropper import Cropper
-from facerec.alignment.crops import Crop, CropKind
-from facerec.alignment.detector import main_face
 from facerec.alignment.landmarks import ANCHORS_XY
 from facerec.alignment.plausibility import why_no_face
-from facerec.alignment.review import review_doubts
-from facerec.photos.decoding import DecodedPhoto
+from facerec.faces.cropper import Cropper
+from facerec.faces.crops import Crop, CropKind
+from facerec.faces.detector import main_face
+from facerec.faces.review import review_doubts
 from facerec.photos.photo import Photo, as_points
+from facerec.photos.pictures.decoding import DecodedPhoto
 from facerec.samples.drawn import drawn_photos
 from tests.helpers import POINTS, large_scene, saved
 

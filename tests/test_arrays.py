@@ -13,8 +13,8 @@ from scipy.io import savemat
 from facerec import FacerecError, Hints
 from facerec.limits import OWNER_LIMITS, Limits
 from facerec.photos.containers.sources import list_uploads
-from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.importer import read_listing
+from facerec.photos.pictures.decoding import DecodedPhoto
 from facerec.samples.drawn import drawn_photos
 from tests.helpers import (
     peak_memory,

@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 
 from facerec import FacerecError
-from facerec.assets import ORL, Asset
+from facerec.networks.assets import ORL, Asset
 from tests.helpers import zipped
 
 

@@ -15,15 +15,16 @@ from PIL import Image
 
 from facerec import FacerecError
 from facerec._support.cache import Cache
-from facerec.alignment.crops import PORTRAIT, THUMBNAIL, Crop, CropKind, Patch
+from facerec.faces.crops import PORTRAIT, THUMBNAIL, Crop, CropKind
+from facerec.faces.patches import PatchKey
 from facerec.hosting.classes import Classes, address_for_others, reaches_this_computer_only
 from facerec.hosting.config import HostConfig
 from facerec.hosting.mailbox import Mailbox
 from facerec.hosting.ownership import Connection
 from facerec.hosting.relay import Relay
+from facerec.lab.comparison import compare_methods
 from facerec.limits import MB
 from facerec.photos.photo import as_points
-from facerec.pipeline.comparison import compare_methods
 from facerec.samples.drawn import drawn_photos
 from facerec.workspace import edits
 from facerec.workspace.export import export_workspace
@@ -59,7 +60,7 @@ def classes(tmp_path, cache, no_detector):
 def room(classes):
     room, shots = classes.start("lecturer", "Vision", 24), list(drawn_photos(3, 3))
     for at, name in enumerate(STUDENTS):
-        room.join(f"s{at}", room.roll.join_key, name, 4)
+        room.join(f"s{at}", room.roster.join_key, name, 4)
         give_photos(room, f"s{at}", shots[3 * at : 3 * at + 3])
     return room
 
@@ -73,10 +74,10 @@ def test_a_student_has_none_of_the_lecturers_rights_and_only_their_own_photos(ro
         lambda: room.remove_member("s0", "s1"),
         lambda: room.rename_member("s0", "s1", "X"),
         lambda: room.allow_joining("s0", False),
-        lambda: room.replace_link("s0", room.roll.join_key),
+        lambda: room.replace_link("s0", room.roster.join_key),
         lambda: room.export("s0", io.BytesIO()),
         lambda: room.end("s0"),
-        lambda: room.admit_lecturer("s0", room.roll.join_key),
+        lambda: room.admit_lecturer("s0", room.roster.join_key),
         lambda: edits.delete_photos(view, [other]),
         lambda: edits.name_photos(view, [other], "X"),
         lambda: export_workspace(view, io.BytesIO()),
@@ -87,22 +88,22 @@ def test_a_student_has_none_of_the_lecturers_rights_and_only_their_own_photos(ro
         with pytest.raises(FacerecError, match=r"cannot do that|not yours|your class's|lecturer"):
             attempt()
     assert (classes.of("outsider"), len(room.photos_for("lecturer")[1])) == ([], 9)
-    (picture,) = view.patches([Patch(other.digest, THUMBNAIL)])
+    (picture,) = view.patches([PatchKey(other.digest, THUMBNAIL)])
     assert Image.open(io.BytesIO(picture)).size == (104, 104)
 
 
 def test_joining_needs_the_current_link_an_open_class_and_room(room):
-    old = room.roll.join_key
+    old = room.roster.join_key
     room.replace_link("lecturer", old)
     with pytest.raises(FacerecError, match="replaced"):
         room.join("late", old, "Late", 4)
     room.allow_joining("lecturer", False)
     with pytest.raises(FacerecError, match="closed"):
-        room.join("late", room.roll.join_key, "Late", 4)
+        room.join("late", room.roster.join_key, "Late", 4)
     room.allow_joining("lecturer", True)
-    assert room.join("late", room.roll.join_key, "ALDER", 4) == "ALDER (2)"
+    assert room.join("late", room.roster.join_key, "ALDER", 4) == "ALDER (2)"
     with pytest.raises(FacerecError, match="full"):
-        room.join("later", room.roll.join_key, "Later", 4)
+        room.join("later", room.roster.join_key, "Later", 4)
 
 
 def test_photos_and_classes_have_limits(room, classes):
@@ -127,7 +128,7 @@ def test_a_latecomer_waits_to_be_included_and_settings_and_splits_are_ones_own(r
     first, second = room.take_in("s0"), room.take_in("s1")
     first.change_settings(method="lbph")
     edits.mark_split(first, test=first.collection().photos[:1])
-    room.join("late", room.roll.join_key, "Late", 4)
+    room.join("late", room.roster.join_key, "Late", 4)
     give_photos(room, "late", drawn_photos(1, 2, seed=2))
     assert (len(first.collection().photos), len(first.waiting())) == (9, 2)
     assert len(room.take_in("s0").lab().dataset.test) == 1
@@ -155,7 +156,7 @@ def test_a_class_survives_a_restart_until_its_end(room, tmp_path):
     (view,) = again.views_of("s0").values()
     assert (view.details().settings.seed, view.people()) == (7, ["Al", "Birch", "Cedar"])
     again.sweep(time.time() + 23 * 3600)
-    assert again.with_join_key(room.roll.join_key)
+    assert again.with_join_key(room.roster.join_key)
     again.sweep(time.time() + 24 * 3600)
     assert (again.of("s0"), list((tmp_path / "classes").iterdir())) == ([], [])
 
@@ -175,9 +176,9 @@ def test_classmates_get_face_crops_and_nothing_else(room):
     wide = as_points(3 * np.array(other.points) - 200)
     for attempt in (
         lambda: view.decoded(other.digest),
-        lambda: view.patches([Patch(other.digest, Crop(CropKind.PLAIN))]),
-        lambda: view.patches([Patch(other.digest, PORTRAIT, wide)]),
-        lambda: view.lab().using(align="none").faces([4]),
+        lambda: view.patches([PatchKey(other.digest, Crop(CropKind.PLAIN))]),
+        lambda: view.patches([PatchKey(other.digest, PORTRAIT, wide)]),
+        lambda: view.lab().using(align="none").model_crops([4]),
         lambda: view.lab().without_and_with_alignment()[0].accuracy_by_k,
     ):
         with pytest.raises(FacerecError, match="faces only"):
@@ -225,14 +226,14 @@ def test_a_class_is_bounded_in_bytes_and_lapses_if_nobody_joins(room, classes):
 
 
 def test_a_lecturers_classes_never_share_a_name(classes):
-    names = [classes.start("lecturer", "Our class", 2).roll.name for _ in range(2)]
+    names = [classes.start("lecturer", "Our class", 2).roster.name for _ in range(2)]
     assert names == ["Our class", "Our class (2)"]
 
 
 def test_a_private_link_makes_another_browser_the_same_student(room, classes):
     room.take_in("s0").change_settings(seed=7)
-    key = room.roll.member_key("s0")
-    assert (classes.with_member_key(key), classes.with_member_key(room.roll.join_key)) == (
+    key = room.roster.member_key("s0")
+    assert (classes.with_member_key(key), classes.with_member_key(room.roster.join_key)) == (
         room,
         None,
     )
@@ -240,7 +241,7 @@ def test_a_private_link_makes_another_browser_the_same_student(room, classes):
         room.admit_member("s1", key)
     room.admit_member("safari", key)
     assert (room.name_of("safari"), room.view("safari").details().settings.seed) == ("Alder", 7)
-    assert room.join("safari", room.roll.join_key, "Alder", 9) == "Alder"
+    assert room.join("safari", room.roster.join_key, "Alder", 9) == "Alder"
     room.remove_member("safari", "s0")
     assert (room.has("safari"), room.has("s0"), classes.with_member_key(key)) == (
         False,
@@ -251,7 +252,7 @@ def test_a_private_link_makes_another_browser_the_same_student(room, classes):
 
 def test_among_several_faces_a_student_picks_their_own(tmp_path, london):
     room = classes_in(tmp_path).start("lecturer", "Vision", 2)
-    room.join("s0", room.roll.join_key, "Ada", 4)
+    room.join("s0", room.roster.join_key, "Ada", 4)
     three = np.hstack([np.asarray(Image.open(london / f"00{n}_03.jpg")) for n in (1, 2, 3)])
     photo = room.add_photo("s0", saved(three, "JPEG"), ROOM)
     assert (len(photo.detected), photo.points, room.view("s0").exists) == (3, None, False)

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from facerec import Lab, read_photos
-from facerec.photos.decoding import DecodedPhoto
-from facerec.photos.text import decode_text
+from facerec.photos.annotations.text import decode_text
+from facerec.photos.pictures.decoding import DecodedPhoto
 from facerec.samples.drawn import drawn_photos
 from facerec.workspace.adding import add_import
 from facerec.workspace.export import save_export

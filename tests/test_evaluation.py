@@ -11,9 +11,9 @@ from sklearn.metrics import confusion_matrix, roc_auc_score
 
 from facerec import Eigenfaces
 from facerec.evaluation.metrics import confusions, evaluate, roc_curve
-from facerec.evaluation.student import t_quantile
+from facerec.evaluation.threshold import t_quantile
+from facerec.lab import insights
 from facerec.methods.pca import fit_pca
-from facerec.pipeline import insights
 from tests.helpers import clustered_faces
 
 seeds = st.integers(0, 10_000)

@@ -10,10 +10,10 @@ import pytest
 
 from facerec import FacerecError
 from facerec.alignment.template import fit_template
-from facerec.photos.tag_table import read_tags
-from facerec.pipeline import attributes, insights
-from facerec.pipeline.comparison import compare_methods, evaluation_run, learning_curves
-from facerec.pipeline.script import python_script
+from facerec.lab import attributes, insights
+from facerec.lab.comparison import compare_methods, evaluation_run, learning_curves
+from facerec.lab.script import python_script
+from facerec.photos.annotations.tag_table import read_tags
 from facerec.samples.drawn import sample_files
 from facerec.ui.evaluate import results
 from facerec.ui.evaluate.report import html_report

@@ -10,11 +10,11 @@ import pytest
 from PIL import Image
 
 from facerec import FacerecError, Identifier, Lab
-from facerec.alignment.detector import face_size
 from facerec.evaluation.impostors import USUAL, measure_impostors
-from facerec.photos.decoding import DecodedPhoto
+from facerec.faces.detector import face_size
 from facerec.photos.photo import as_points
-from facerec.pipeline.queries import query_at
+from facerec.photos.pictures.decoding import DecodedPhoto
+from facerec.recognition.queries import query_at
 from facerec.samples.drawn import sample_files
 from tests.conftest import folder_of
 from tests.helpers import lab_of, some_of, zipped

@@ -4,8 +4,8 @@ import pytest
 
 from facerec import Lab
 from facerec._support.tables import csv_bytes
-from facerec.pipeline import insights
-from facerec.pipeline.comparison import compare_methods, evaluation_run
+from facerec.lab import insights
+from facerec.lab.comparison import compare_methods, evaluation_run
 from facerec.ui.explore import figures as explore
 from facerec.ui.widgets import figures
 from facerec.ui.widgets.pictures import picture_uri
@@ -18,7 +18,7 @@ def lab(sample_folder):
 
 def test_every_figure_is_valid_plotly(lab):
     """The app skips this check for speed."""
-    pca, face, people = lab.eigenspace.spectrum, lab.faces([0])[0], lab.model.people_
+    pca, face, people = lab.eigenspace.spectrum, lab.model_crops([0])[0], lab.model.people_
     errors, rebuilt = insights.rebuild_errors(pca, face), insights.rebuilt_faces(pca, face, [0, 5])
     drawn = [
         figures.template_history(lab.crops.template, face, np.array(lab.dataset.points)),

@@ -14,10 +14,11 @@ import pytest
 from PIL import Image
 
 from facerec import FacerecError, read_photos
-from facerec.photos import decoding, point_file, table
+from facerec.photos.annotations import point_file, table
+from facerec.photos.annotations.pairing import pair_landmarks
 from facerec.photos.containers.listing import SourceFile
 from facerec.photos.names import file_names, spelling, words
-from facerec.photos.pairing import pair_landmarks
+from facerec.photos.pictures import decoding
 from tests.helpers import POINTS, noise, read, saved, zipped
 
 PIECES = [

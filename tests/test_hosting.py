@@ -28,7 +28,7 @@ HEADERS = {"host": "localhost:8501", "origin": "http://localhost:8501"}
 LOCAL = Connection("127.0.0.1", 8501, None, HEADERS, "http://localhost:8501/train")
 
 
-class Held:
+class PrivateWork:
     cleared = False
 
     def clear(self):
@@ -48,15 +48,15 @@ def stop_servers():
 
 
 def first_workspace(server, token, held=None):
-    workspaces = server.workspaces(LOCAL, None, token, held or Held())
+    workspaces = server.workspaces(LOCAL, None, token, held or PrivateWork())
     return workspaces.last_opened()
 
 
 def test_only_the_first_local_browser_and_the_link_get_the_secret(tmp_path):
     server = server_with(tmp_path)
     secret = server.owner_secret(LOCAL, None)
-    assert not server.workspaces(LOCAL, secret, "t", Held()).temporary
-    assert server.workspaces(LOCAL, "guess", "t", Held()).temporary
+    assert not server.workspaces(LOCAL, secret, "t", PrivateWork()).temporary
+    assert server.workspaces(LOCAL, "guess", "t", PrivateWork()).temporary
     assert server.owner_secret(LOCAL, None) is None
     assert server.owner_secret(LOCAL, "é", "guess") is None
     assert server.owner_secret(LOCAL, None, server.secret.link_key) == secret
@@ -84,13 +84,13 @@ def test_nobody_else_can_claim_or_use_the_secret(tmp_path, change):
     assert server.owner_secret(outside, None) is None
     secret = server.owner_secret(LOCAL, None)
     assert secret
-    assert server.workspaces(outside, secret, "t", Held()).temporary
+    assert server.workspaces(outside, secret, "t", PrivateWork()).temporary
 
 
 def test_hosted_switches_stored_workspaces_off(tmp_path, monkeypatch):
     secret = server_with(tmp_path).owner_secret(LOCAL, None)
     monkeypatch.setenv("FACEREC_HOSTED", "1")
-    assert server_with(tmp_path).workspaces(LOCAL, secret, "t", Held()).temporary
+    assert server_with(tmp_path).workspaces(LOCAL, secret, "t", PrivateWork()).temporary
 
 
 def test_visitors_share_the_starting_gallerys_model_but_not_their_changes(tmp_path):
@@ -106,7 +106,7 @@ def test_visitors_share_the_starting_gallerys_model_but_not_their_changes(tmp_pa
 
 
 def test_an_idle_visitor_is_erased_from_disk_and_memory(tmp_path):
-    server, held = server_with(tmp_path, idle_minutes=10), Held()
+    server, held = server_with(tmp_path, idle_minutes=10), PrivateWork()
     workspace = first_workspace(server, "one", held)
     add_import(workspace, load(sample_files(3, 3)))
     assert workspace.lab().evaluation.correct
@@ -156,12 +156,12 @@ def test_a_guests_work_moves_into_the_stored_workspaces(tmp_path):
     add_import(temporary := first_workspace(server, "guest"), load(sample_files(2, 2)))
     assert server.store_work_of("../workspaces") == []
     assert server.store_work_of(visitor_id("guest")) == ["My photos (2)"]
-    assert server.workspaces(LOCAL, secret, "t", Held()).last_opened().usage()[0] == 4
+    assert server.workspaces(LOCAL, secret, "t", PrivateWork()).last_opened().usage()[0] == 4
     assert not temporary.path.exists()
 
 
 def previewed_import(server, files):
-    workspaces = server.workspaces(LOCAL, server.owner_secret(LOCAL, None), "t", Held())
+    workspaces = server.workspaces(LOCAL, server.owner_secret(LOCAL, None), "t", PrivateWork())
     job = server.imports.start(
         "class.zip", workspaces, workspaces.last_opened(), lambda *_: load(files)
     )

@@ -146,7 +146,7 @@ def test_a_new_recogniser_takes_one_file_and_one_registry_line(
     ]
     assert results[0]["correct"] > results[1]["correct"] > 4
     lab = Lab.from_path(sample_folder, Settings(method="colours"))
-    assert lab.faces([0]).shape == (1, 32, 32, 3)
+    assert lab.model_crops([0]).shape == (1, 32, 32, 3)
     assert [lab.using(cells=cells).features.shape[1] for cells in (4, 2)] == [48, 12]
     trained = lab.using(cells=8).identifier
     trained.save(tmp_path / "m.facerec")

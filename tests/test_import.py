@@ -11,9 +11,9 @@ from PIL import Image, ImageOps
 from facerec import FacerecError, read_photos
 from facerec.limits import Limits
 from facerec.photos.containers.sources import typed_path
-from facerec.photos.decoding import DecodedPhoto
-from facerec.photos.names.readings import readings_of
+from facerec.photos.names.guessing import namings_of
 from facerec.photos.photo import identical_groups
+from facerec.photos.pictures.decoding import DecodedPhoto
 from facerec.samples.drawn import drawn_photos
 from tests.helpers import INPUTS, large_scene, noise, read, saved, write_files, zipped
 
@@ -61,7 +61,7 @@ def test_example_galleries(cli, gallery):
     ],
 )
 def test_who_is_in_the_photo(people):
-    assert dict(zip(people, readings_of(list(people))[0].names, strict=True)) == people
+    assert dict(zip(people, namings_of(list(people))[0].names, strict=True)) == people
 
 
 def test_a_macs_spelling_is_the_same_person():
@@ -113,7 +113,7 @@ def test_exif_orientation_places_pixels_exactly_at_any_decoded_size(orientation,
     exif[274] = orientation
     content = saved(pixels, file_format, exif=exif)
     upright = np.asarray(ImageOps.exif_transpose(Image.open(io.BytesIO(content))))
-    picture = DecodedPhoto(content, scale=0.1)
+    picture = DecodedPhoto(content)
 
     def centre(values):
         return np.array(

@@ -1,7 +1,6 @@
-"""Each fails when Streamlit or Plotly changes something that facerec/ui/internals.py relies on."""
+"""Each fails when Streamlit changes something that facerec/ui/internals.py relies on."""
 
 import inspect
-import json
 import re
 from pathlib import Path
 
@@ -31,27 +30,12 @@ def test_styled_elements_have_their_names(selector):
     assert any(name.encode() in script.read_bytes() for script in scripts)
 
 
-def test_an_unchecked_figure_reaches_the_page_as_it_is():
-    def page():
-        import streamlit as st
-
-        from facerec.ui.internals import UncheckedFigure
-
-        st.plotly_chart(UncheckedFigure({"data": [{"invalid": 1}], "layout": {}}))
-
-    (chart,) = AppTest.from_function(page, default_timeout=60).run().get("plotly_chart")
-    figure = json.loads(chart.proto.spec)
-    assert figure["data"] == [{"invalid": 1}]
-    assert figure["layout"]["template"]["layout"]["colorway"]
-
-
-def test_uploads_are_released_and_components_have_a_registry(monkeypatch):
+def test_uploads_are_released(monkeypatch):
     def page():
         import streamlit as st
 
         from facerec.ui import internals
 
-        assert internals.component_registry().register
         internals.release_uploads(st.file_uploader("Files", accept_multiple_files=True))
 
     left, remove = [], MemoryUploadedFileManager.remove_file

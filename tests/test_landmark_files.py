@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from facerec import FacerecError
-from facerec.photos.point_file import parse_points
+from facerec.photos.annotations.point_file import parse_points
 from tests.helpers import POINTS, noise, read
 
 FLAT = [value for point in POINTS for value in point]

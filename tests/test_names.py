@@ -11,9 +11,9 @@ from PIL import Image
 
 from facerec import FacerecError, Hints, Lab, read_photos
 from facerec.limits import OWNER_LIMITS
+from facerec.loading.loading import load_photos
 from facerec.photos.containers.sources import list_path
-from facerec.photos.names.readings import readings_of
-from facerec.pipeline.loading import load_photos
+from facerec.photos.names.guessing import namings_of
 from tests.conftest import folder_of
 from tests.helpers import POINTS, load, noise, read, saved, write_files, zipped
 
@@ -65,7 +65,7 @@ LAYOUTS = [
 
 
 def people_of(*paths):
-    return list(readings_of(paths)[0].names)
+    return list(namings_of(paths)[0].names)
 
 
 @settings(max_examples=400)
@@ -95,12 +95,12 @@ def test_a_random_naming_scheme_gives_its_people_back_or_a_doubt(
         + ".jpg"
         for who, n in truth
     ]
-    best, *others = readings_of(paths)
+    best, *others = namings_of(paths)
 
-    def is_right(reading):
+    def is_right(naming):
         return (
-            len({(who, name) for (who, _), name in zip(truth, reading.names, strict=True)})
-            == len(reading.people)
+            len({(who, name) for (who, _), name in zip(truth, naming.names, strict=True)})
+            == len(naming.people)
             == people
         )
 
@@ -198,7 +198,7 @@ def test_inspect_names_the_people_that_training_would(london, network, tmp_path,
         for at, p in enumerate(paths)
     }
     guessed = read_photos(write_files(tmp_path, files))
-    assert (guessed.readings[0].key, guessed.doubt) == ("folder", None)
+    assert (guessed.namings[0].key, guessed.doubt) == ("folder", None)
     trained = {photo.path: photo.person for photo in Lab.from_path(tmp_path).collection.photos}
     assert set(trained.values()) == {path.stem[:3] for path in paths}
     assert {p["path"]: p["person"] for p in cli("inspect", tmp_path)["photos"]} == trained

@@ -13,13 +13,13 @@ import pytest
 from PIL import Image
 
 from facerec import DlibNetwork, FacerecError, Identifier, Network
-from facerec.alignment.detector import face_size
-from facerec.alignment.review import review_doubts
-from facerec.alignment.yunet import faces_in
-from facerec.assets import RESNET, SFACE
+from facerec.faces.detector import face_size
+from facerec.faces.review import review_doubts
 from facerec.networks import dlib_resnet, running, sface
-from facerec.photos.decoding import DecodedPhoto
+from facerec.networks.assets import RESNET, SFACE
+from facerec.networks.yunet import faces_in
 from facerec.photos.photo import as_points
+from facerec.photos.pictures.decoding import DecodedPhoto
 from facerec.samples.drawn import drawn_photos, sample_files
 from facerec.workspace.adding import add_import
 from facerec.workspace.store import Workspace
@@ -36,7 +36,9 @@ def test_the_embeddings_are_opencvs(everyday, groups, tmp_path, brightness, medi
     onnx.save(model, tmp_path / "sface.onnx")
     theirs = cv2.FaceRecognizerSF.create(str(tmp_path / "sface.onnx"), "")
     dark_skinned = [at for at, p in enumerate(groups.dataset.photos) if p.path.startswith("black")]
-    faces = np.concatenate([everyday.faces(range(0, 400, 20)), groups.faces(dark_skinned[::15])])
+    faces = np.concatenate(
+        [everyday.model_crops(range(0, 400, 20)), groups.model_crops(dark_skinned[::15])]
+    )
     faces = (faces * brightness).astype(np.uint8)
     expected = np.vstack([theirs.feature(face[..., ::-1].copy()).copy() for face in faces])
     ours = sface.embeddings(faces)

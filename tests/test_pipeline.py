@@ -5,11 +5,12 @@ import numpy as np
 import pytest
 
 from facerec import Eigenfaces, FacerecError, GaborFaces, Hints, Lab, Settings, fit_template
+from facerec.lab.comparison import compare_methods, interval
+from facerec.loading.expected_method import recipes_for_the_app
 from facerec.methods import METHODS
 from facerec.photos.collection import Collection
-from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import as_points
-from facerec.pipeline.comparison import compare_methods, interval
+from facerec.photos.pictures.decoding import DecodedPhoto
 from facerec.samples.drawn import drawn_photos, sample_files
 from facerec.workspace import edits
 from facerec.workspace.adding import add_import
@@ -107,8 +108,10 @@ def test_photos_without_points_are_left_out_not_mixed_in(no_detector):
 
 def test_unaligned_photos_keep_their_size_only_if_all_share_it():
     files = {"a/1.png": noise(0), "b/1.png": noise(1)}
-    assert lab_of(files).faces([0, 1]).shape == (2, 150, 120)
-    assert lab_of(files | {"b/2.png": noise(2, (600, 300))}, align="none").faces([0, 2]).shape == (
+    assert lab_of(files).model_crops([0, 1]).shape == (2, 150, 120)
+    assert lab_of(files | {"b/2.png": noise(2, (600, 300))}, align="none").model_crops(
+        [0, 2]
+    ).shape == (
         2,
         64,
         64,
@@ -171,7 +174,7 @@ def test_the_score_and_the_curve_agree_with_cosine_distance(sample, k):
 @pytest.mark.parametrize("method", ["auto", *list(METHODS)[1:]])
 def test_the_model_gets_the_evaluations_result_from_the_labs_faces(sample, method):
     lab = sample.using(method=method)
-    assert (lab.model.predict(lab.faces(lab.dataset.test)) == lab.evaluation.predicted).all()
+    assert (lab.model.predict(lab.model_crops(lab.dataset.test)) == lab.evaluation.predicted).all()
 
 
 def test_each_original_is_decoded_once(network, monkeypatch, tmp_path):
@@ -186,15 +189,14 @@ def test_each_original_is_decoded_once(network, monkeypatch, tmp_path):
     usual = [method for method in METHODS if method != "dlib"]
     for files in (large, sample_files(4, 4), small):
         decoded.clear()
-        lab = lab_of(files)
+        loaded = load(files, more_recipes=recipes_for_the_app())
+        lab = Lab(Collection(loaded.found.photos), loaded)
         assert all(lab.using(method=method).evaluation.correct for method in usual)
         assert len(decoded) == 16
     folder = write_files(tmp_path, large)
     for settings in (*(Settings(method=method) for method in usual), Settings(align="none")):
         decoded.clear()
-        assert Lab.from_path(
-            folder, settings, hints=Hints(people="folder"), one_run=True
-        ).evaluation.correct
+        assert Lab.from_path(folder, settings, hints=Hints(people="folder")).evaluation.correct
         assert len(decoded) == 16
 
 

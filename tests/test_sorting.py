@@ -13,21 +13,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from facerec import FacerecError, Settings
+from facerec import FacerecError
+from facerec._support.arrays import unit_rows
 from facerec.cli import main
 from facerec.errors import OutOfDateError
 from facerec.evaluation.grouping import group_faces, suspects_among
+from facerec.faces.points import detect_faces
 from facerec.limits import OWNER_LIMITS
-from facerec.methods.ranking import unit_rows
 from facerec.photos.containers.sources import list_uploads
 from facerec.photos.group_photos import face_key
-from facerec.pipeline import sorting
-from facerec.pipeline.batch import Batch
-from facerec.pipeline.detection import awaiting_detection, detect_faces
-from facerec.pipeline.patch_plan import PatchPlan
-from facerec.pipeline.sorting import likely_mistakes, sort_faces, unnamed_faces
+from facerec.recognition import sorting
+from facerec.recognition.batch import Batch
+from facerec.recognition.sorting import likely_mistakes, sort_faces, unnamed_faces
 from facerec.samples.drawn import sample_files
 from facerec.workspace import edits
+from facerec.workspace.preparing import lacking_points
 from tests.conftest import folder_of
 from tests.helpers import (
     b_cubed,
@@ -126,12 +126,12 @@ def test_a_photo_that_loses_its_name_is_searched_and_keeps_its_face(london, dete
     (named,) = workspace.collection().photos
     assert named.person == "ada"
     edits.name_sorted(workspace, {face_key(named): "ada"}, "")
-    waiting = awaiting_detection(workspace.collection(), Settings())
-    for batch in detect_faces(workspace, waiting, detector, PatchPlan(Settings())):
+    waiting = lacking_points(workspace)
+    for batch in detect_faces(workspace, waiting, detector, []):
         edits.save_detections(workspace, batch)
     (photo,) = workspace.collection().photos
     assert (len(named.detected) < 11, len(photo.detected), photo.points) == (True, 11, named.points)
-    assert awaiting_detection(workspace.collection(), Settings()) == []
+    assert lacking_points(workspace) == []
 
 
 def test_a_crowds_tiny_faces_are_unclear(cli, london, network, tmp_path):
@@ -153,12 +153,12 @@ def test_enrolled_people_are_suggested_and_strangers_are_not(everyday):
 def test_swapped_names_and_a_person_under_two_names_are_pointed_out(everyday):
     first, second, third = list(everyday.collection.by_person.values())[:3]
     names = {first[0].id: second[0].person} | {photo.id: "Twin" for photo in third[:5]}
-    misfiled, twins = likely_mistakes(
+    misfiled, duplicates = likely_mistakes(
         some_of(everyday, lambda p: p._replace(person=names.get(p.id, p.person)))
     )
     assert (first[0].id, first[0].person) in [(m.photo.id, m.looks_like) for m in misfiled]
     assert len(misfiled) < 8
-    assert {third[0].person, "Twin"} in map(set, twins)
+    assert {third[0].person, "Twin"} in map(set, duplicates)
 
 
 def test_sort_copies_photos_by_person_and_leaves_the_originals(cli, network, tmp_path):

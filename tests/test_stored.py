@@ -12,7 +12,7 @@ from facerec.hosting.classroom import Classroom
 from facerec.hosting.mailbox import Mailbox
 from facerec.photos.photo import as_points
 from facerec.photos.single import open_photo
-from facerec.pipeline.queries import query_at
+from facerec.recognition.queries import query_at
 from facerec.samples.drawn import drawn_photos
 from facerec.workspace.store import Workspace
 from tests.helpers import workspace_of
@@ -113,8 +113,8 @@ def stored_class(name, folder):
 
 def test_a_class_of_format_2_opens_whole(tmp_path, no_detector):
     room = stored_class("class-2", tmp_path)
-    assert (room.roll.members, room.roll.relay_port) == ({"s0": "José", "s1": "=1+1"}, 8502)
-    assert (room.name_of("safari"), room.roll.lapses) == ("José", None)
+    assert (room.roster.members, room.roster.relay_port) == ({"s0": "José", "s1": "=1+1"}, 8502)
+    assert (room.name_of("safari"), room.roster.lapses) == ("José", None)
     assert room.member_with(PRIVATE_KEY) == "s0"
     view = room.view("safari")
     assert (view.lab().method, view.lab().evaluation.people.tolist()) == ("lbph", ["=1+1", "José"])
@@ -122,8 +122,11 @@ def test_a_class_of_format_2_opens_whole(tmp_path, no_detector):
 
 def test_a_class_of_format_1_opens_whole(tmp_path, no_detector):
     room = stored_class("class-1", tmp_path)
-    assert (room.roll.name, room.roll.joining) == ("Vision", False)
-    assert (room.roll.lecturers, room.roll.members) == (["lecturer"], {"s0": "José", "s1": "=1+1"})
+    assert (room.roster.name, room.roster.joining) == ("Vision", False)
+    assert (room.roster.lecturers, room.roster.members) == (
+        ["lecturer"],
+        {"s0": "José", "s1": "=1+1"},
+    )
     assert [photo.person for photo in room.photos_for("s0")[1]] == ["José", "José"]
     view = room.view("s0")
     assert (view.lab().method, view.lab().evaluation.people.tolist()) == ("lbph", ["=1+1", "José"])

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from facerec import Lab
-from facerec.methods import METHODS
-from facerec.photos.decoding import DecodedPhoto
+from facerec.methods import METHODS, method_options
+from facerec.options import Choice, Number, Share, Whole
 from facerec.photos.photo import as_points
-from facerec.pipeline.queries import query_at
+from facerec.photos.pictures.decoding import DecodedPhoto
+from facerec.recognition.queries import query_at
 from facerec.samples.drawn import drawn_photos, sample_files
 from tests.helpers import lab_of, noise, saved, some_of
 
@@ -77,15 +78,15 @@ def test_one_person_under_two_names_is_found_and_leaves_the_threshold(
     own = list(lab.collection.by_person.values())[split_person]
     names = {photo: ("Seinfeld", "Seinfield")[at % 2] for at, photo in enumerate(own)}
     split = some_of(lab, lambda p: p._replace(person=names.get(p, p.person)))
-    assert split.identifier.twins == [("Seinfeld", "Seinfield")]
+    assert split.identifier.duplicates == [("Seinfeld", "Seinfield")]
     assert "merge them" in split.identifier.notes[-1]
     assert split.identifier.threshold.accept > 0.96 * lab.identifier.threshold.accept
-    assert lab.identifier.twins == []
+    assert lab.identifier.duplicates == []
 
 
 def test_a_weak_method_suggests_no_merge_of_different_people(orl):
     for split, method in product(("all", "first"), ("lbph", "fisherfaces", "gabor")):
-        assert orl.using(method=method, split=split).identifier.twins == []
+        assert orl.using(method=method, split=split).identifier.duplicates == []
 
 
 @pytest.mark.parametrize("people", [1, 2, 5, 30])
@@ -138,3 +139,30 @@ def test_a_face_in_a_scene_is_cropped_like_the_gallery(orl, detector, method):
     scene = np.full((500, 700), 40, np.uint8)
     scene[100:324, 300:484] = orl.crops.of([38])[0].repeat(2, axis=0).repeat(2, axis=1)
     assert orl.using(method=method).identifier.identify(scene)[0].person == "s4"
+
+
+def limits_of(option, lab):
+    """The least and the greatest values that the option and these photos allow."""
+    allowed, people = option.allowed, len(lab.collection.by_person)
+    rank = len(lab.dataset.train) - 1
+    on_these_photos = {"components": rank, "directions": people - 1, "drop_first": 5}
+    if isinstance(allowed, Whole | Number):
+        return allowed.least, on_these_photos.get(option.name, allowed.most)
+    if isinstance(allowed, Share):
+        return 1e-6, 1
+    return allowed.values if isinstance(allowed, Choice) else (False, True)
+
+
+@pytest.mark.parametrize("name", method_options())
+def test_every_option_gives_verdicts_at_its_limits(name, request):
+    method, option = method_options()[name]
+    if method == "dlib":
+        request.getfixturevalue("dlib_network")
+    lab = lab_of(sample_files(8, 6), method=method)
+    for value in limits_of(option, lab):
+        changed = lab.using(**{name: value})
+        assert sum(changed.verdicts) == len(lab.dataset.test), value
+
+
+def test_as_many_fisherfaces_as_orl_allows_give_verdicts(orl):
+    assert sum(orl.using(method="fisherfaces", directions=39).verdicts) == 120

@@ -19,8 +19,9 @@ from PIL import Image
 
 from facerec import FacerecError, read_photos
 from facerec._support.tables import csv_bytes
-from facerec.alignment.crops import THUMBNAIL, Patch
 from facerec.errors import DamagedError, OutOfDateError
+from facerec.faces.crops import THUMBNAIL
+from facerec.faces.patches import PatchKey
 from facerec.limits import Limits
 from facerec.photos.photo import as_points
 from facerec.samples.drawn import sample_files
@@ -89,7 +90,7 @@ def test_deleting_removes_every_trace_of_the_picture(workspace):
     photo = workspace.collection().photos[4]
     pieces = [
         workspace.original(photo.digest),
-        *workspace.patches([Patch(photo.digest, THUMBNAIL)]),
+        *workspace.patches([PatchKey(photo.digest, THUMBNAIL)]),
     ]
     traces = [piece[at : at + 24] for piece in pieces for at in (900, 1500)]
     assert any(trace in workspace.path.read_bytes() for trace in traces)
@@ -175,7 +176,7 @@ import os, signal, sys
 from pathlib import Path
 from facerec.limits import OWNER_LIMITS
 from facerec.photos.containers.sources import list_path
-from facerec.pipeline.loading import load_photos
+from facerec.loading.loading import load_photos
 from facerec.workspace.adding import add_import
 from facerec.workspace.store import Workspace
 
@@ -378,5 +379,5 @@ def test_a_kill_in_mid_migration_leaves_the_old_file_good(tmp_path, monkeypatch)
         assert list(after.iterdump()) == list(before.iterdump())
         assert after.execute("PRAGMA user_version").fetchone() == (1,)
     workspace = Workspace(path)
-    thumbnails = [Patch(photo.digest, THUMBNAIL) for photo in workspace.collection().photos]
+    thumbnails = [PatchKey(photo.digest, THUMBNAIL) for photo in workspace.collection().photos]
     assert len(workspace.saved_patches(thumbnails)) == 4

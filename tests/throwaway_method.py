@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from facerec.alignment.crops import Crop
-from facerec.methods.recogniser import Recogniser, flatten
+from facerec._support.arrays import flatten
+from facerec.faces.crops import Crop
+from facerec.methods.recogniser import Recogniser
 from facerec.options import Whole, option
 
 

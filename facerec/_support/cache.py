@@ -12,12 +12,15 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
+from gc import get_referents
+from types import FunctionType, ModuleType
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 Value = TypeVar("Value")
 _PENDING = object()
+_SAMPLED = 16
 
 
 class lazy_property(Generic[Value]):
@@ -75,7 +78,7 @@ class Cache:
             with around(), entry.computing:
                 if entry.value is _PENDING:
                     entry.value = compute(None if earlier is _PENDING else earlier)
-                    entry.size = _size(entry.value)
+                    entry.size = size_in_bytes(entry.value)
             self._trim()
         return entry.value
 
@@ -125,16 +128,21 @@ class Memo:
         return self.cache.get((self.owner, slot), (slot, key), compute, self.around)
 
 
-def _size(value: Any, depth: int = 0) -> int:
-    """Roughly, in bytes. Long collections are judged by their first member."""
+def size_in_bytes(value: object, seen: set[int] | None = None) -> int:
+    """Estimate the memory that a value keeps alive. A long collection is judged by a sample."""
+    seen = set() if seen is None else seen
+    if id(value) in seen or isinstance(value, type | ModuleType | Cache):
+        return 0
+    seen.add(id(value))
     if isinstance(value, np.ndarray):
-        return value.nbytes
-    if isinstance(value, dict):
-        value = list(value.values())
-    elif hasattr(value, "__dict__") and not callable(value):
-        value = list(vars(value).values())
-    if not isinstance(value, list | tuple) or depth > 5:
-        return sys.getsizeof(value)
-    if len(value) > 32:
-        return len(value) * _size(value[0], depth + 1)
-    return sum(_size(member, depth + 1) for member in value)
+        # A view keeps all of its base alive.
+        return (
+            size_in_bytes(value.base, seen) if isinstance(value.base, np.ndarray) else value.nbytes
+        )
+    # A function refers to its whole module as well, which it does not keep alive.
+    parts = (
+        list(value.__closure__ or ()) if isinstance(value, FunctionType) else get_referents(value)
+    )
+    sample = parts[:: max(1, len(parts) // _SAMPLED) | 1]  # odd, to meet keys and values in turn
+    sampled_bytes = sum(size_in_bytes(part, seen) for part in sample)
+    return sys.getsizeof(value) + sampled_bytes * len(parts) // max(1, len(sample))

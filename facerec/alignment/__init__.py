@@ -1,1 +1,1 @@
-"""Five points to an aligned face: affine fit, template, warp, detector, checks."""
+"""Do the maths of five points: the affine fit, the template, and which points a face can have."""

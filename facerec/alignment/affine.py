@@ -12,9 +12,14 @@ MIN_THICKNESS = 0.02
 
 def on_one_line(points_xy: ArrayLike) -> Array:
     """Whether points (..., m, 2) are too near one line, or one spot, to fix a transform."""
+    return thickness(points_xy) <= MIN_THICKNESS
+
+
+def thickness(points_xy: ArrayLike) -> Array:
+    """Give the spread of points (..., m, 2) across their main direction, over that along it."""
     points = np.asarray(points_xy, dtype=float)
     extent = np.linalg.svd(points - points.mean(axis=-2, keepdims=True), compute_uv=False)
-    return extent[..., 1] <= MIN_THICKNESS * extent[..., 0]
+    return extent[..., 1] / np.maximum(extent[..., 0], 1e-300)
 
 
 def fit_affine(source_xy: ArrayLike, target_xy: ArrayLike) -> Array:

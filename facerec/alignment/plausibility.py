@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import combinations
 
-from facerec.alignment.affine import MIN_THICKNESS
+from facerec.alignment.affine import on_one_line
 
 ONE_LINE = "the points lie on one line"
 
@@ -24,7 +24,7 @@ def _why_no_face(*points: complex) -> str | None:
     apart = [abs(first - second) for first, second in combinations(points, 2)]
     if min(apart) <= 0.07 * max(apart):
         return "two points are on one spot"
-    if _thickness(points) <= MIN_THICKNESS:
+    if on_one_line([(point.real, point.imag) for point in points]):
         return ONE_LINE
 
     eyes, nose, mouth = points[:2], points[2], points[3:]
@@ -53,10 +53,3 @@ def _why_no_face(*points: complex) -> str | None:
         or not 0.4 <= mouth_width / eye_width <= 1.5,
     }
     return next((reason for reason, fails in checks.items() if fails), None)
-
-
-def _thickness(points: Sequence[complex]) -> float:
-    """Give the points' spread across their main direction, over their spread along it."""
-    centred = [point - sum(points) / len(points) for point in points]
-    total, excess = sum(abs(z) ** 2 for z in centred), abs(sum(z * z for z in centred))
-    return float((max(total - excess, 0) / (total + excess)) ** 0.5)

@@ -1,8 +1,6 @@
 """Run a command. Each is a module whose `run` gives a JSON document and lines of text."""
 
 import argparse
-import atexit
-import gc
 import io
 import json
 import os
@@ -10,16 +8,16 @@ import sys
 from importlib import import_module
 from typing import Any, TypeAlias
 
-from facerec.assets import YUNET
 from facerec.cli.arguments import chosen_settings, flag, settings_over
 from facerec.errors import FacerecError
+from facerec.faces.store import FaceStore
+from facerec.lab.lab import Lab
+from facerec.loading.doubts import doubted_points
+from facerec.networks.assets import YUNET
 from facerec.photos.collection import Collection
 from facerec.photos.containers.listing import Hints
-from facerec.photos.decoding import trust_own_pixel_limit
 from facerec.photos.importer import ImportedPhotos
-from facerec.pipeline.doubts import doubted_points
-from facerec.pipeline.lab import Lab
-from facerec.pipeline.photo_store import PhotoStore
+from facerec.photos.pictures.decoding import trust_own_pixel_limit
 
 DOUBT = "Check the points of {path}: {reason}"
 Output: TypeAlias = tuple[dict[str, Any], list[str]]
@@ -27,7 +25,6 @@ Output: TypeAlias = tuple[dict[str, Any], list[str]]
 
 def run(options: argparse.Namespace) -> None:
     trust_own_pixel_limit()
-    atexit.register(gc.freeze)  # or Python spends its last 50 ms looking for garbage
     notes: list[str] = []  # held back, so that bad input gets its one line and no more
     document, lines = import_module(f"facerec.cli.{options.command}").run(options, notes)
     for note in notes:
@@ -81,7 +78,6 @@ def open_lab(options: argparse.Namespace, notes: list[str]) -> Lab:
         progress,
         download=True,
         hints=hints_in(options),
-        one_run=True,
     )
     if lab.lacks_detector:
         notes.append(f"Some photos need the face detector. {YUNET.advice}.")
@@ -91,7 +87,7 @@ def open_lab(options: argparse.Namespace, notes: list[str]) -> Lab:
 
 
 def doubts(
-    store: PhotoStore, collection: Collection, locations: dict[int, str]
+    store: FaceStore, collection: Collection, locations: dict[int, str]
 ) -> list[dict[str, str]]:
     found = doubted_points(store, collection, progress)
     return [{"path": locations[photo.id], "reason": reason} for photo, reason in found]

@@ -18,10 +18,10 @@ from facerec.photos.containers.array_files import is_array_file
 from facerec.photos.containers.listing import Hints
 from facerec.photos.containers.sources import list_path
 from facerec.photos.photo import Skipped
-from facerec.pipeline.batch import Batch, table_row
-from facerec.pipeline.identifier import Identifier
-from facerec.pipeline.model_file import is_model_file
-from facerec.pipeline.verdicts import IdentifiedFace
+from facerec.recognition.batch import Batch, table_row
+from facerec.recognition.identifier import Identifier
+from facerec.recognition.model_file import is_model_file
+from facerec.recognition.verdicts import IdentifiedFace
 
 _Face: TypeAlias = tuple[str, int, IdentifiedFace]  # with its photo's path and its number there
 

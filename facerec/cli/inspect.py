@@ -5,10 +5,10 @@ from collections import Counter
 
 from facerec._support.wording import count_of, people_count
 from facerec.cli.commands import DOUBT, Output, doubts, hints_in, import_notes, progress
+from facerec.loading.loading import LoadedPhotos, read_photos
 from facerec.photos.collection import Collection
 from facerec.photos.photo import identical_groups
-from facerec.pipeline.dataset import two_name_notes
-from facerec.pipeline.loading import LoadedPhotos, read_photos
+from facerec.training.dataset import two_name_notes
 
 
 def run(options: argparse.Namespace, notes: list[str]) -> Output:
@@ -39,7 +39,7 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
                 "example": found.example(r),
                 "doubtful": r.doubtful,
             }
-            for r in found.readings
+            for r in found.namings
         ],
         "identical": [
             [found.locations[p.id] for p in group] for group in identical_groups(found.photos)
@@ -55,7 +55,7 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
     lines += [
         f"{'Or' if at else 'Named as by'} --people {r.key}: {found.example(r)}, "
         + people_count(len(r.people))
-        for at, r in enumerate(found.readings)
+        for at, r in enumerate(found.namings)
     ]
     lines += [f"Skipped {path}: {reason}" for path, reason in found.skipped]
     lines += [DOUBT.format(**doubt) for doubt in doubted]

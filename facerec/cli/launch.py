@@ -7,12 +7,7 @@ import tomllib
 from contextlib import suppress
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parents[1]
-
-
-def app_script() -> Path:
-    packaged = _PACKAGE / "webapp" / "app.py"
-    return packaged if packaged.exists() else _PACKAGE.parent / "app.py"
+from facerec.home import app_script
 
 
 def launch(streamlit_options: list[str]) -> int:

@@ -11,16 +11,16 @@ from typing import Any
 
 from facerec._support.files import filled_whole, is_free_folder
 from facerec._support.wording import count_of
-from facerec.assets import YUNET
 from facerec.cli.commands import Output, hints_in, progress
 from facerec.errors import FacerecError
+from facerec.lab.lab import Lab
+from facerec.networks.assets import YUNET
 from facerec.photos.collection import Collection
-from facerec.photos.file_names import paths_by_person
 from facerec.photos.importer import ImportedPhotos
-from facerec.photos.names.reading import NOBODY
+from facerec.photos.names.naming import NOBODY
+from facerec.photos.output_paths import paths_by_person
 from facerec.photos.photo import Photo, Skipped
-from facerec.pipeline.lab import Lab
-from facerec.pipeline.sorting import sort_faces, unnamed_faces
+from facerec.recognition.sorting import sort_faces, unnamed_faces
 from facerec.settings import Settings
 
 _UNCLEAR = "Unclear"
@@ -31,7 +31,7 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
     if output and not is_free_folder(Path(output)):
         raise FacerecError(f"{output} exists and is not an empty folder. Choose another name.")
     hints = dataclasses.replace(hints_in(options), people=NOBODY)
-    lab = Lab.from_path(options.data, lambda _: Settings(), progress, True, hints, one_run=True)
+    lab = Lab.from_path(options.data, lambda _: Settings(), progress, True, hints)
     found = lab.imported
     lab = dataclasses.replace(
         lab, collection=Collection(photo._replace(person="") for photo in found.photos)

@@ -6,8 +6,8 @@ import os
 from facerec._support.wording import photos_of_people
 from facerec.cli.commands import Output, dataset_notes, open_lab
 from facerec.errors import FacerecError
-from facerec.pipeline.identifier import Identifier
-from facerec.pipeline.model_file import is_model_file
+from facerec.recognition.identifier import Identifier
+from facerec.recognition.model_file import is_model_file
 
 
 def run(options: argparse.Namespace, notes: list[str]) -> Output:

@@ -12,19 +12,24 @@ import numpy as np
 
 from facerec._support.arrays import Array
 from facerec.errors import FacerecError
+from facerec.evaluation.duplicates import duplicates_among
 from facerec.evaluation.familiarity import Familiarity
 from facerec.evaluation.splits import (
     first_of_each_picture,
     keep_copies_together,
     place_within_person,
 )
-from facerec.evaluation.twins import twins_among
 from facerec.methods.ranking import Neighbours, nearest_of_each
 from facerec.methods.recogniser import Recogniser
 
 MIN_PEOPLE = 6
 _LARGE_GALLERY = 1000  # photos; then a few refits give distances enough
 _MAX_PAIR_PHOTOS = 300
+_STORED_NAMES = {
+    "matches": ("same", "different", "people", "coverage"),
+    "pairs": ("same", "different", "people", "coverage"),
+    "familiarity": ("mean_pixels", "mean_texture", "reaches"),
+}
 
 
 @dataclass(frozen=True)
@@ -45,37 +50,42 @@ class Trials:
 class Calibration:
     """matches: for a query's nearest training photo.  pairs: for two photos compared directly.
 
-    familiarity: the kind of photo that the pairs were.  twins: (n, 2), the numbers of people
+    familiarity: the kind of photo that the pairs were.  duplicates: (n, 2), the numbers of people
     who seem to be one person. Each was kept out of the other's trials.
     """
 
     matches: Trials
     pairs: Trials
     familiarity: Familiarity | None
-    twins: Array
+    duplicates: Array
 
     def arrays(self) -> dict[str, Array]:
-        parts = {name: part for name, part in vars(self).items() if name != "twins" and part}
-        return {"twins": self.twins} | {
-            f"{name}/{field}": np.asarray(value)
-            for name, part in parts.items()
-            for field, value in vars(part).items()
-        }
+        """Give its arrays under the names that a model file keeps them by."""
+        arrays = {"twins": self.duplicates}
+        for part, names in _STORED_NAMES.items():
+            if own := getattr(self, part):
+                values = (np.asarray(getattr(own, field.name)) for field in fields(own))
+                arrays |= {
+                    f"{part}/{name}": value for name, value in zip(names, values, strict=True)
+                }
+        return arrays
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Calibration":
-        def part(kind: Any, name: str) -> Any:
-            return kind(*(arrays[f"{name}/{field.name}"][()] for field in fields(kind)))
+        def values(part: str) -> list[Any]:
+            return [arrays[f"{part}/{name}"][()] for name in _STORED_NAMES[part]]
 
-        trials = part(Trials, "matches"), part(Trials, "pairs")
-        familiarity = part(Familiarity, "familiarity") if "familiarity/reaches" in arrays else None
-        return cls(*trials, familiarity, arrays["twins"])
+        has_familiarity = "familiarity/reaches" in arrays
+        familiarity = Familiarity(*values("familiarity")) if has_familiarity else None
+        return cls(
+            Trials(*values("matches")), Trials(*values("pairs")), familiarity, arrays["twins"]
+        )
 
 
 class _Fold(NamedTuple):
-    """held: the photos left out.  to_people: (held, people), their distance to everyone else."""
+    """left_out: the photos left out.  to_people: (left_out, people), their distance to everyone else."""
 
-    held: Array
+    left_out: Array
     to_people: Array
     pair_photos: Array
     pair_distances: Array
@@ -97,14 +107,16 @@ def calibrate(trained: Recogniser, features: Array, pictures: Array, faces: Arra
         for fold in range(2 if large else count)
     ]
     known = _own_distances(trained, features, pictures, rounds=1 if large else 3)
-    tried = np.concatenate([codes[fold.held] for fold in folds])
-    twins = twins_among(np.vstack([fold.to_people for fold in folds]), tried, known)
+    tried = np.concatenate([codes[fold.left_out] for fold in folds])
+    duplicates = duplicates_among(np.vstack([fold.to_people for fold in folds]), tried, known)
     person = np.arange(people)
-    person[twins[:, 1]] = twins[:, 0]
+    person[duplicates[:, 1]] = duplicates[:, 0]
 
     strangers, same_pairs, different_pairs = [], [], []
-    for held, to_people, some, distances in folds:
-        absent = np.isin(np.arange(people), codes[held]) | (person[codes[held], None] == person)
+    for left_out, to_people, some, distances in folds:
+        absent = np.isin(np.arange(people), codes[left_out]) | (
+            person[codes[left_out], None] == person
+        )
         strangers.append(np.where(absent, np.inf, to_people).min(axis=1))
         first, second = np.triu_indices(len(some), 1)
         distinct = pictures[some[first]] != pictures[some[second]]
@@ -112,33 +124,36 @@ def calibrate(trained: Recogniser, features: Array, pictures: Array, faces: Arra
         same_pairs.append(distances[first, second][same & distinct])
         different_pairs.append(distances[first, second][~same & distinct])
 
-    coverage = 1 - float(np.mean([len(fold.held) for fold in folds])) / len(codes)
+    coverage = 1 - float(np.mean([len(fold.left_out) for fold in folds])) / len(codes)
     return Calibration(
         Trials(known, _pooled(strangers), people, coverage),
         Trials(_pooled(same_pairs), _pooled(different_pairs), people),
         Familiarity.of(faces),
-        twins,
+        duplicates,
     )
 
 
 def _leave_out(trained: Recogniser, features: Array, mask: Array) -> _Fold:
-    codes, held = trained.codes_, np.flatnonzero(mask)
+    codes, left_out = trained.codes_, np.flatnonzero(mask)
     model = trained.refit(features[~mask], codes[~mask])
-    to_people = np.full((len(held), len(trained.classes_)), np.inf, np.float32)
+    to_people = np.full((len(left_out), len(trained.classes_)), np.inf, np.float32)
     to_people[:, model.classes_] = np.vstack(
-        [nearest_of_each(block, model.codes_) for block in model.distance_blocks(features[held])]
+        [
+            nearest_of_each(block, model.codes_)
+            for block in model.distance_blocks(features[left_out])
+        ]
     )
     # Someone's other name may have been left out along with them.
-    vectors, (left_out, own) = (
-        model.embed(features[held]),
-        np.unique(codes[held], return_inverse=True),
+    vectors, (absent_people, own) = (
+        model.embed(features[left_out]),
+        np.unique(codes[left_out], return_inverse=True),
     )
-    to_people[:, left_out] = nearest_of_each(
+    to_people[:, absent_people] = nearest_of_each(
         Neighbours(vectors, model.cosine).distances(vectors), own
     )
-    to_people[np.arange(len(held)), codes[held]] = np.inf
-    some = held[:_MAX_PAIR_PHOTOS]
-    return _Fold(held, to_people, some, model.distances_between(features[some]))
+    to_people[np.arange(len(left_out)), codes[left_out]] = np.inf
+    some = left_out[:_MAX_PAIR_PHOTOS]
+    return _Fold(left_out, to_people, some, model.distances_between(features[some]))
 
 
 def _own_distances(trained: Recogniser, features: Array, pictures: Array, rounds: int) -> Array:
@@ -151,15 +166,17 @@ def _own_distances(trained: Recogniser, features: Array, pictures: Array, rounds
     if len(np.unique(codes[firsts[has_others]])) < len(trained.classes_) / 3:
         return np.empty(0)
     for place in range(rounds):
-        held = np.isin(pictures, pictures[firsts[(places == place) & has_others]])
-        if not held.any():
+        left_out = np.isin(pictures, pictures[firsts[(places == place) & has_others]])
+        if not left_out.any():
             break
         try:
-            model = trained.refit(features[~held], codes[~held])
+            model = trained.refit(features[~left_out], codes[~left_out])
         except FacerecError:  # too few photos remain
             break
-        distances = np.vstack(list(model.distance_blocks(features[held])))
-        found.append(np.where(codes[held, None] == codes[~held], distances, np.inf).min(axis=1))
+        distances = np.vstack(list(model.distance_blocks(features[left_out])))
+        found.append(
+            np.where(codes[left_out, None] == codes[~left_out], distances, np.inf).min(axis=1)
+        )
     return _pooled(found)
 
 

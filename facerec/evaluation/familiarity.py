@@ -7,9 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from facerec._support.arrays import Array
+from facerec._support.arrays import Array, flatten
 from facerec.methods import gabor_features
-from facerec.methods.recogniser import flatten
 
 
 @dataclass(frozen=True)
@@ -18,7 +17,7 @@ class Familiarity:
 
     mean_pixels: Array
     mean_texture: Array
-    reaches: Array
+    radii: Array
 
     @classmethod
     def of(cls, faces: Array) -> "Familiarity":
@@ -29,7 +28,7 @@ class Familiarity:
 
     def holds(self, faces: Array) -> bool:
         gaps = _gaps(_views(faces), [self.mean_pixels, self.mean_texture])
-        return bool((gaps <= self.reaches).all())
+        return bool((gaps <= self.radii).all())
 
 
 def _views(faces: Array) -> list[Array]:

@@ -6,8 +6,7 @@ Finding that move takes time, so a coarse and quick test first picks the likely 
 
 import numpy as np
 
-from facerec._support.arrays import Array
-from facerec.methods.ranking import row_blocks, unit_rows
+from facerec._support.arrays import Array, row_blocks, unit_rows
 
 SIDE = 64
 _COARSE_SIDE, _MOVE_SIDE = 14, 32

@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from facerec._support.arrays import Array
+from facerec._support.arrays import Array, row_blocks, unit_rows
 from facerec.evaluation.impostors import distance_at
-from facerec.methods.ranking import row_blocks, unit_rows
 from facerec.methods.scatter import person_means
 
 SAME_PERSON = 0.46  # a group joins another if its faces have this cosine with that one's mean

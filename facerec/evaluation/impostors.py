@@ -12,11 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from facerec._support.arrays import Array
+from facerec._support.arrays import Array, row_blocks, unit_rows
 from facerec.evaluation.quality import quality_of
 from facerec.evaluation.threshold import Threshold, scored_rates
 from facerec.methods.network import mean_embeddings
-from facerec.methods.ranking import row_blocks, unit_rows
 
 # Below these cosines, two photos, or a photo and a person's mean, are of different people.
 DIFFERENT_PHOTOS, _DIFFERENT_PERSON = 0.28, 0.32

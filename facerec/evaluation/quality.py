@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from facerec._support.arrays import Array
-from facerec.alignment.detector import face_size
+from facerec.faces.detector import face_size
 from facerec.photos.photo import Points
 
 _GOOD_LENGTH = 9.5

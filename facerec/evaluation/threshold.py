@@ -7,7 +7,6 @@ import numpy as np
 
 from facerec._support.arrays import Array
 from facerec.evaluation.calibration import MIN_PEOPLE, Trials
-from facerec.evaluation.student import t_quantile
 
 SELDOM = 0.025  # the share of a person's own photos that may be taken for nobody's
 _SCORED_RATES = np.r_[np.geomspace(1e-4, 0.01, 20, endpoint=False), np.arange(1, 100) / 100]
@@ -38,6 +37,13 @@ class Threshold:
         if self.accept is None or accept >= self.accept:
             return self
         return replace(self, accept=accept, distances=self.distances - (self.accept - accept))
+
+
+def t_quantile(freedom: int, share: float | Array) -> Array:
+    """Give the value of Student's t below which that share lies."""
+    from scipy.special import stdtrit
+
+    return stdtrit(freedom, share)
 
 
 def scored_rates(rate: float) -> Array:

@@ -16,7 +16,7 @@ from facerec.hosting.config import HostConfig
 from facerec.hosting.mailbox import Mailbox
 from facerec.hosting.ownership import Connection, is_loopback, same_key
 from facerec.hosting.relay import Relay
-from facerec.hosting.roll import Roll
+from facerec.hosting.roster import Roster
 from facerec.photos.names.spelling import clean_name, spelling_key, unused_name
 from facerec.workspace.store import Workspace
 
@@ -51,15 +51,15 @@ class Classes:
             running, now = self._running(), time.time()
             if len(running) >= self._most and not (is_owner and self._most):
                 raise FacerecError(f"This server takes {self._most} classes at a time.")
-            if sum(browser in room.roll.lecturers for room in running) >= _MOST_FOR_A_LECTURER:
+            if sum(browser in room.roster.lecturers for room in running) >= _MOST_FOR_A_LECTURER:
                 raise FacerecError(f"You have {_MOST_FOR_A_LECTURER} classes. End one first.")
-            taken = [room.roll.name for room in self.of(browser)]
+            taken = [room.roster.name for room in self.of(browser)]
             name = unused_name(clean_name(name), taken, spelling_key)
-            roll = Roll(name, now + min(hours, LONGEST_HOURS) * 3600, [browser])
+            roster = Roster(name, now + min(hours, LONGEST_HOURS) * 3600, [browser])
             if not is_owner:
-                roll.lapses = now + UNJOINED_HOURS * 3600
+                roster.lapses = now + UNJOINED_HOURS * 3600
             folder = self._folder / secrets.token_hex(8)
-            self._rooms.append(Classroom.create(folder, self._cache, self._mailbox, roll))
+            self._rooms.append(Classroom.create(folder, self._cache, self._mailbox, roster))
             return self._rooms[-1]
 
     @property
@@ -76,14 +76,14 @@ class Classes:
     def close_to_network(self) -> None:
         with self._lock:
             for room in self._running():
-                if room.roll.relay_port:
-                    room.note_relay(room.roll.lecturers[0], None)
+                if room.roster.relay_port:
+                    room.note_relay(room.roster.lecturers[0], None)
             self._stop_relay()
 
     def reopen_to_network(self, connection: Connection) -> None:
         """After a restart, let phones in again where they were let in before."""
         with self._lock, suppress(FacerecError):  # the lecturer's page then offers it again
-            ports = [port for room in self._running() if (port := room.roll.relay_port)]
+            ports = [port for room in self._running() if (port := room.roster.relay_port)]
             is_closed = is_loopback(connection.server_address) and not (self._relay or self._hosted)
             if ports and is_closed:
                 self._start_relay(connection, ports[0])
@@ -96,10 +96,10 @@ class Classes:
         return {view.id: view for view in views if view.exists}
 
     def with_join_key(self, key: str) -> Classroom | None:
-        return next((r for r in self._running() if same_key(key, r.roll.join_key)), None)
+        return next((r for r in self._running() if same_key(key, r.roster.join_key)), None)
 
     def with_lecturer_key(self, key: str) -> Classroom | None:
-        return next((r for r in self._running() if same_key(key, r.roll.lecturer_key)), None)
+        return next((r for r in self._running() if same_key(key, r.roster.lecturer_key)), None)
 
     def with_member_key(self, key: str) -> Classroom | None:
         return next((room for room in self._running() if room.member_with(key)), None)
@@ -108,18 +108,18 @@ class Classes:
         with self._lock:
             for room in self._rooms:
                 with suppress(FacerecError):
-                    room.erase() if room.roll.is_over(now) else room.erase_leavers()
+                    room.erase() if room.roster.is_over(now) else room.erase_leavers()
             self._rooms = [room for room in self._rooms if not room.ended]
             for mark in self._folder.glob(f"*{ENDED_MARK}"):
                 finish_erasing(mark.with_suffix(""))
-            if any(room.roll.relay_port for room in self._rooms):
+            if any(room.roster.relay_port for room in self._rooms):
                 self._relay_needed_at = now
             elif now - self._relay_needed_at > _RELAY_GRACE_SECONDS:
                 self._stop_relay()
 
     def _running(self) -> list[Classroom]:
         rooms = self._rooms if self._most else []
-        return [room for room in rooms if not room.ended and not room.roll.is_over(time.time())]
+        return [room for room in rooms if not room.ended and not room.roster.is_over(time.time())]
 
     def _start_relay(self, connection: Connection, port: int) -> Relay:
         self._relay = Relay(connection.server_address or "", connection.server_port, port)

@@ -12,16 +12,16 @@ import numpy as np
 
 from facerec._support.cache import Cache, Memo
 from facerec._support.files import erase_folder
-from facerec.alignment.detector import main_face
 from facerec.errors import FacerecError, OutOfDateError
+from facerec.faces.detector import main_face
 from facerec.hosting.mailbox import Mailbox
 from facerec.hosting.ownership import same_key
-from facerec.hosting.roll import Roll, new_key
+from facerec.hosting.roster import Roster, new_key
 from facerec.limits import Limits, byte_size
-from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.names.spelling import clean_name, spelling_key, unused_name
 from facerec.photos.photo import Photo, Points
-from facerec.photos.region import encode
+from facerec.photos.pictures.decoding import DecodedPhoto
+from facerec.photos.pictures.region import encode
 from facerec.workspace import edits, rows
 from facerec.workspace.adding import add_import
 from facerec.workspace.class_view import ClassView
@@ -52,25 +52,27 @@ class Classroom:
         self._lock, self.changes, self.ended = threading.RLock(), 0, False
         self._untold: set[str] = set()  # members whose view has lost or renamed someone
         with self._gallery.reading() as db:
-            self.roll = Roll.read(db)
+            self.roster = Roster.read(db)
         self._follow_removals()  # in case the server stopped half-way through one
 
     @classmethod
-    def create(cls, folder: Path, cache: Cache, mailbox: Mailbox, roll: Roll) -> "Classroom":
-        with Workspace.create(folder / "gallery.sqlite", roll.name).writing() as db:
-            roll.write(db)
+    def create(cls, folder: Path, cache: Cache, mailbox: Mailbox, roster: Roster) -> "Classroom":
+        with Workspace.create(folder / "gallery.sqlite", roster.name).writing() as db:
+            roster.write(db)
         return cls(folder, cache, mailbox)
 
     def has(self, browser: str) -> bool:
-        return bool(self.roll.member_of(browser)) or browser in self.roll.lecturers
+        return bool(self.roster.member_of(browser)) or browser in self.roster.lecturers
 
     def name_of(self, browser: str) -> str | None:
         """Give the name of the student whose browser this is."""
-        return self.roll.members.get(self.roll.member_of(browser) or "")
+        return self.roster.members.get(self.roster.member_of(browser) or "")
 
     def member_with(self, key: str) -> str | None:
         """Give the member whose private link has this key."""
-        return next((m for m in self.roll.members if same_key(key, self.roll.member_key(m))), None)
+        return next(
+            (m for m in self.roster.members if same_key(key, self.roster.member_key(m))), None
+        )
 
     def view(self, browser: str) -> ClassView:
         path = self.folder / self._viewer(browser) / f"class-{self.id}.sqlite"
@@ -81,7 +83,7 @@ class Classroom:
         with self._lock:
             self._require(self.has(browser))
             if not (view := self.view(browser)).exists:
-                Workspace.create(view.path, self.roll.name)
+                Workspace.create(view.path, self.roster.name)
             view.take_in()
             return view
 
@@ -98,42 +100,42 @@ class Classroom:
         """All of them for a lecturer; a student's own."""
         self._require(self.has(browser))
         photos, name = self._gallery.collection().photos, self.name_of(browser)
-        everything = browser in self.roll.lecturers
+        everything = browser in self.roster.lecturers
         return self._gallery, tuple(p for p in photos if everything or p.person == name)
 
     def join(self, browser: str, key: str, name: str, most_members: int) -> str:
         """Returns the name, with a number if someone has it already."""
-        with self._changing() as (_, roll):
-            if not (member := roll.member_of(browser)):
-                if not (roll.joining and same_key(key, roll.join_key)):
+        with self._changing() as (_, roster):
+            if not (member := roster.member_of(browser)):
+                if not (roster.joining and same_key(key, roster.join_key)):
                     raise FacerecError("Joining is closed, or the link has been replaced.")
-                if len(roll.members) >= most_members:
+                if len(roster.members) >= most_members:
                     raise FacerecError(f"This class is full: it takes {most_members} students.")
-                member, roll.lapses = browser, None
-                roll.members[member] = self.free_name(name)
-            return roll.members[member]
+                member, roster.lapses = browser, None
+                roster.members[member] = self.free_name(name)
+            return roster.members[member]
 
     def free_name(self, name: str) -> str:
         """Give the name that a newcomer who types this one would get."""
-        return unused_name(clean_name(name), self.roll.members.values(), spelling_key)
+        return unused_name(clean_name(name), self.roster.members.values(), spelling_key)
 
     def admit_member(self, browser: str, key: str) -> None:
         """Let a further browser act as the student whose private link it has opened."""
-        with self._changing() as (_, roll):
+        with self._changing() as (_, roster):
             member = self.member_with(key)
             self._require(member is not None)
-            if browser in roll.members and browser != member:
+            if browser in roster.members and browser != member:
                 raise FacerecError(
-                    f"This browser is in the class as {roll.members[browser]}. Withdraw that name "
+                    f"This browser is in the class as {roster.members[browser]}. Withdraw that name "
                     "first, and then open your link again."
                 )
             if member and browser != member:
-                roll.other_browsers[browser] = member
+                roster.other_browsers[browser] = member
 
     def admit_lecturer(self, browser: str, key: str) -> None:
-        with self._changing() as (_, roll):
-            self._require(same_key(key, roll.lecturer_key))
-            roll.lecturers = [*dict.fromkeys([*roll.lecturers, browser])]
+        with self._changing() as (_, roster):
+            self._require(same_key(key, roster.lecturer_key))
+            roster.lecturers = [*dict.fromkeys([*roster.lecturers, browser])]
 
     def add_photo(self, browser: str, content: bytes, most_bytes: int) -> Photo:
         """Keep only its pixels, so that no location or other metadata is kept.
@@ -179,15 +181,17 @@ class Classroom:
 
     def remove_member(self, browser: str, member: str) -> None:
         """A student can withdraw, and a lecturer can remove anyone."""
-        with self._changing(removes=True) as (db, roll):
-            self._require(member in (browser, roll.member_of(browser)) or browser in roll.lecturers)
-            if not (name := roll.members.pop(member, None)):
+        with self._changing(removes=True) as (db, roster):
+            self._require(
+                member in (browser, roster.member_of(browser)) or browser in roster.lecturers
+            )
+            if not (name := roster.members.pop(member, None)):
                 return
             rows.delete_photos(db, rows.read_photos(db, "person = ?", name))
             db.execute("DELETE FROM people WHERE name = ?", [name])
-            browsers = roll.browsers_of(member)
-            roll.other_browsers = {b: m for b, m in roll.other_browsers.items() if m != member}
-        news = f"You are no longer in “{roll.name}”. Your name and photos in it are deleted."
+            browsers = roster.browsers_of(member)
+            roster.other_browsers = {b: m for b, m in roster.other_browsers.items() if m != member}
+        news = f"You are no longer in “{roster.name}”. Your name and photos in it are deleted."
         for other in set(browsers) - {browser}:
             self._mailbox.leave(other, news)
 
@@ -199,36 +203,36 @@ class Classroom:
             view.memo.forget()
 
     def note_relay(self, browser: str, port: int | None) -> None:
-        with self._changing() as (_, roll):
-            self._require(browser in roll.lecturers)
-            roll.relay_port = port
+        with self._changing() as (_, roster):
+            self._require(browser in roster.lecturers)
+            roster.relay_port = port
 
     def rename_member(self, browser: str, member: str, name: str) -> None:
-        with self._changing(removes=True) as (db, roll):
-            self._require(browser in roll.lecturers and member in roll.members)
-            old, name = roll.members.pop(member), clean_name(name)
-            if spelling_key(name) in map(spelling_key, roll.members.values()):
+        with self._changing(removes=True) as (db, roster):
+            self._require(browser in roster.lecturers and member in roster.members)
+            old, name = roster.members.pop(member), clean_name(name)
+            if spelling_key(name) in map(spelling_key, roster.members.values()):
                 raise FacerecError("Someone has that name already.")
             rows.update_photos(db, rows.read_photos(db, "person = ?", old), person=name)
             db.execute("DELETE FROM people WHERE name = ?", [old])
-            roll.members[member] = name
+            roster.members[member] = name
 
     def allow_joining(self, browser: str, joining: bool) -> None:
-        with self._changing() as (_, roll):
-            self._require(browser in roll.lecturers)
-            roll.joining = joining
+        with self._changing() as (_, roster):
+            self._require(browser in roster.lecturers)
+            roster.joining = joining
 
     def replace_link(self, browser: str, shown_key: str) -> None:
-        with self._changing() as (_, roll):
-            self._require(browser in roll.lecturers)
-            roll.join_key = new_key() if roll.join_key == shown_key else roll.join_key
+        with self._changing() as (_, roster):
+            self._require(browser in roster.lecturers)
+            roster.join_key = new_key() if roster.join_key == shown_key else roster.join_key
 
     def export(self, browser: str, target: IO[bytes]) -> None:
-        self._require(browser in self.roll.lecturers)
+        self._require(browser in self.roster.lecturers)
         export_workspace(self._gallery, target)
 
     def end(self, browser: str) -> None:
-        self._require(browser in self.roll.lecturers)
+        self._require(browser in self.roster.lecturers)
         self.erase(by=browser)
 
     def erase(self, by: str | None = None) -> None:
@@ -238,11 +242,11 @@ class Classroom:
                 return
             with suppress(OSError):  # on a full disk, deleting is what makes room
                 self.folder.with_suffix(ENDED_MARK).touch()
-            self.ended, roll = True, self.roll
+            self.ended, roster = True, self.roster
             finish_erasing(self.folder)
             self._cache.forget(str(self.folder))
-        news = f"The class “{roll.name}” has ended. Its names and photos are deleted."
-        for browser in {*roll.lecturers, *roll.members, *roll.other_browsers} - {by}:
+        news = f"The class “{roster.name}” has ended. Its names and photos are deleted."
+        for browser in {*roster.lecturers, *roster.members, *roster.other_browsers} - {by}:
             self._mailbox.leave(browser, news)
 
     def erase_leavers(self) -> None:
@@ -254,7 +258,7 @@ class Classroom:
 
     def _viewer(self, browser: str) -> str:
         """Give the id under which a browser's view is kept. A student's browsers share one."""
-        return self.roll.member_of(browser) or browser
+        return self.roster.member_of(browser) or browser
 
     def _viewers(self) -> list[str]:
         return [path.name for path in self.folder.glob("*") if path.is_dir()]
@@ -277,15 +281,15 @@ class Classroom:
             raise OutOfDateError(_GONE if self.ended else "You cannot do that in this class.")
 
     @contextmanager
-    def _changing(self, removes: bool = False) -> Iterator[tuple[sqlite3.Connection, Roll]]:
-        """The roll and the photos change in one transaction."""
+    def _changing(self, removes: bool = False) -> Iterator[tuple[sqlite3.Connection, Roster]]:
+        """The roster and the photos change in one transaction."""
         with self._lock:
             self._require(True)
-            roll = Roll(**dataclasses.asdict(self.roll))
+            roster = Roster(**dataclasses.asdict(self.roster))
             with self._gallery.annotating() as db:
-                yield db, roll
-                roll.write(db)
-            self.roll = roll
+                yield db, roster
+                roster.write(db)
+            self.roster = roster
             self.changes += 1
             if removes:
                 self._follow_removals()

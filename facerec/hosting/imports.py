@@ -15,12 +15,12 @@ from typing import TypeAlias
 from facerec._support.threads import Progress, no_progress
 from facerec.errors import CancelledError, FacerecError, OutOfDateError
 from facerec.hosting.jobs import JobQueue
+from facerec.loading.loading import LoadedPhotos
 from facerec.photos.containers.listing import Hints
 from facerec.photos.group_photos import FaceKey, with_names
 from facerec.photos.importer import ImportedPhotos
 from facerec.photos.photo import Photo
-from facerec.pipeline.face_groups import FaceGroups
-from facerec.pipeline.loading import LoadedPhotos
+from facerec.recognition.face_groups import FaceGroups
 from facerec.workspace import journal
 from facerec.workspace.adding import Changes, add_import
 from facerec.workspace.folder import FIRST_NAME, WorkspaceFolder

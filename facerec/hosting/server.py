@@ -9,9 +9,9 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from facerec._support.cache import Cache
+from facerec.hosting.background import BackgroundJobs
 from facerec.hosting.classes import Classes
 from facerec.hosting.config import HostConfig
-from facerec.hosting.experiments import Experiments
 from facerec.hosting.imports import Imports
 from facerec.hosting.jobs import JobQueue
 from facerec.hosting.mailbox import Mailbox
@@ -33,7 +33,8 @@ class Server:
         self.jobs = JobQueue(config.heavy_jobs)
         self.imports = Imports(self.jobs)
         self.visitors = Visitors(self.scratch.path / "data", home / "notices", config, self._forget)
-        self.experiments = Experiments(self.jobs)
+        self.experiments = BackgroundJobs(self.jobs)
+        self.preparations = BackgroundJobs(self.jobs)
         self.receipts = Receipts(home / "receipts.sqlite")
         self.mailbox = Mailbox(home / "messages")
         self.classes = Classes(home / "classes", self.cache, config, self.mailbox)
@@ -49,13 +50,13 @@ class Server:
         return self.secret.grant(cookie, link_key) if self.could_be_owner(connection) else None
 
     def workspaces(
-        self, connection: Connection, secret: str | None, visitor_token: str, held: Clearable
+        self, connection: Connection, secret: str | None, visitor_token: str, private: Clearable
     ) -> WorkspaceFolder:
         """The stored workspaces for the owner; private temporary ones for anyone else."""
         classes = self.classes.views_of(visitor_id(visitor_token))
         if secret and self.owner_secret(connection, secret):
             return dataclasses.replace(self._stored(), classes=classes)
-        folder = self.visitors.admit(visitor_id(visitor_token), held)
+        folder = self.visitors.admit(visitor_id(visitor_token), private)
         first = self.starters.get(self.config.gallery)
         return WorkspaceFolder(folder, first, self.cache, self.config.visitor_limits, True, classes)
 
@@ -93,4 +94,5 @@ class Server:
     def _forget(self, folder: Path) -> None:
         self.imports.cancel_all(folder)
         self.experiments.cancel_all(folder)
+        self.preparations.cancel_all(folder)
         self.cache.forget(str(folder))

@@ -46,8 +46,8 @@ class Visitors:
     def folder(self, visitor: str) -> Path:
         return self._data / visitor
 
-    def admit(self, visitor: str, held: Clearable) -> Path:
-        """held: what the visitor's page keeps in memory, to be cleared along with their files."""
+    def admit(self, visitor: str, private: Clearable) -> Path:
+        """private: what the visitor's page keeps in memory, to be cleared along with their files."""
         with self._lock:
             if visitor in self._half_erased and not erase_folder(self.folder(visitor)):
                 raise FacerecError("Your data is still being deleted. Reload in a moment.")
@@ -58,7 +58,7 @@ class Visitors:
                     "Please try again later."
                 )
             self._last_seen[visitor] = time.time()
-            self._in_memory[visitor].add(held)
+            self._in_memory[visitor].add(private)
             if self.folder(visitor).exists() and not (self._notices / visitor).exists():
                 self._leave_notice(visitor, "Your work here was deleted when the server stopped.")
                 self._with_data.add(visitor)
@@ -77,8 +77,8 @@ class Visitors:
         with self._lock:
             self._last_seen.pop(visitor, None)
             self._with_data.discard(visitor)
-            for held in self._in_memory.pop(visitor, ()):
-                held.clear()
+            for private in self._in_memory.pop(visitor, ()):
+                private.clear()
             self._forget(self.folder(visitor))
             if self.folder(visitor).exists():
                 self._leave_notice(visitor, notice)

@@ -2,12 +2,9 @@
 
 from functools import cache
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING
 
+from facerec.methods.recogniser import Recogniser
 from facerec.options import Option, options_of
-
-if TYPE_CHECKING:
-    from facerec.methods.recogniser import Recogniser
 
 AUTO = "auto"  # the first that can run on the photos
 # name -> "module:class", in the order in which "auto" tries them.
@@ -22,7 +19,7 @@ METHODS = {
 _resolved = cache(resolve_name)
 
 
-def method_class(name: str) -> "type[Recogniser]":
+def method_class(name: str) -> type[Recogniser]:
     return _resolved(METHODS[name])
 
 

@@ -6,16 +6,16 @@ from typing import Self
 
 import numpy as np
 
-from facerec._support.arrays import Array
-from facerec.alignment.crops import FACE_CROP_SIDE, Crop, CropKind
-from facerec.assets import RESNET
+from facerec._support.arrays import Array, unit_rows
+from facerec.faces.crops import FACE_CROP_SIDE, Crop, CropKind
 from facerec.methods import gabor_features
 from facerec.methods.gabor import learn_whitening, whitened
 from facerec.methods.pretrained import describe_in_batches
-from facerec.methods.ranking import Neighbours, unit_rows
+from facerec.methods.ranking import Neighbours
 from facerec.methods.recogniser import Recogniser
 from facerec.methods.scatter import inverse_root, person_means
 from facerec.networks import dlib_resnet
+from facerec.networks.assets import RESNET
 from facerec.options import Number, option
 
 LENGTH = 128

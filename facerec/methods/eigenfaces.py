@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from facerec._support.arrays import Array
+from facerec._support.arrays import Array, flatten
 from facerec.errors import FacerecError
 from facerec.methods.pca import PCA, fit_pca, project
 from facerec.methods.ranking import Neighbours
-from facerec.methods.recogniser import Recogniser, flatten
+from facerec.methods.recogniser import Recogniser
 from facerec.options import Choice, Share, Switch, Whole, option
 
 

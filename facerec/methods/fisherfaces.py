@@ -1,13 +1,15 @@
 """Fisherfaces (Belhumeur, Hespanha and Kriegman, 1997)."""
 
+import dataclasses
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from facerec._support.arrays import Array
+from facerec._support.arrays import Array, flatten
 from facerec.errors import FacerecError
 from facerec.methods.pca import fit_pca, project
-from facerec.methods.recogniser import Recogniser, flatten
+from facerec.methods.recogniser import Recogniser
 from facerec.methods.scatter import inverse_root, within_and_between
 from facerec.options import Number, Whole, option
 
@@ -25,6 +27,7 @@ class Fisherfaces(Recogniser):
     title = "Fisherfaces"
     summary = "Keeps the directions in which people differ more than each person's photos do."
     state = "mean_face_", "fisherfaces_"
+    _at_most = MAX_PCA_COMPONENTS
 
     n_components: int | None = option(
         None,
@@ -64,7 +67,7 @@ class Fisherfaces(Recogniser):
         ridge = max(self.shrinkage, 1e-9) * pca.eigenvalues.mean()
         whiten = inverse_root(within + ridge * np.eye(len(pca)))
         _, vectors = np.linalg.eigh(whiten @ between @ whiten)
-        directions = whiten @ vectors[:, ::-1][:, : self.n_components or most]
+        directions = whiten @ vectors[:, ::-1][:, : self.n_components or min(most, self._at_most)]
 
         shape = features.shape[1:]
         self.mean_face_ = pca.mean.reshape(shape)
@@ -72,6 +75,12 @@ class Fisherfaces(Recogniser):
             -1, *shape
         )
         return pca.weights @ directions
+
+    def refit(self, features: Array, people: Array) -> Self:
+        """Give a model with as many Fisherfaces as this one, or as those photos allow."""
+        untrained = dataclasses.replace(self, n_components=None)
+        untrained._at_most = self.dimensions
+        return untrained.fit_features(features, people, self.face_shape_)
 
     def embed(self, features: Array) -> Array:
         return project(features, self.mean_face_, self.fisherfaces_).astype(float)

@@ -5,12 +5,11 @@ from types import MappingProxyType
 
 import numpy as np
 
-from facerec._support.arrays import Array
-from facerec.alignment.crops import HEAD_CLOSE_UP, HEAD_SIDE, Crop, CropKind
+from facerec._support.arrays import Array, unit_rows
 from facerec.errors import FacerecError
+from facerec.faces.crops import HEAD_CLOSE_UP, HEAD_SIDE, Crop, CropKind
 from facerec.methods import gabor_features
 from facerec.methods.pca import fit_pca, project
-from facerec.methods.ranking import unit_rows
 from facerec.methods.recogniser import Recogniser
 from facerec.methods.scatter import inverse_root, person_means, within_and_between
 

@@ -113,8 +113,8 @@ def _averaging(weights: Array) -> Array:
 
 @cache
 def _resampler(size: int, crop: float) -> Array:
-    reach = max(1.0, size * crop / SIDE)
-    return _averaging(1 - abs(_offsets(size, SIDE, crop)) / reach)
+    half_width = max(1.0, size * crop / SIDE)
+    return _averaging(1 - abs(_offsets(size, SIDE, crop)) / half_width)
 
 
 @cache

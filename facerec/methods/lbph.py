@@ -57,9 +57,9 @@ class LBPH(Recogniser):
         centre = grey[:, r:-r, r:-r] - _ROUNDING * abs(grey).max(axis=(1, 2), keepdims=True)
         codes = np.zeros(centre.shape, np.uint8)
         for dy, dx in _RING:
-            reach = r / math.hypot(dx, dy)
+            stretch = r / math.hypot(dx, dy)
             codes += codes
-            codes |= _shifted(_shifted(grey, dy * reach, r).mT, dx * reach, r).mT >= centre
+            codes |= _shifted(_shifted(grey, dy * stretch, r).mT, dx * stretch, r).mT >= centre
         return codes
 
     def _describe(self, faces: Array) -> Array:

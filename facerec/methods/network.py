@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from facerec._support.arrays import Array
-from facerec.alignment.crops import Crop, CropKind
-from facerec.assets import SFACE
+from facerec._support.arrays import Array, row_blocks, unit_rows
+from facerec.faces.embeddings import SFACE_FEATURES, SFACE_RECIPE
 from facerec.methods.pretrained import describe_in_batches
-from facerec.methods.ranking import row_blocks, unit_rows
 from facerec.methods.recogniser import Recogniser
 from facerec.networks import sface
+from facerec.networks.assets import SFACE
 
 POOLING = 0.9  # how far each training photo is moved towards its person's mean
 _SAME_MOMENT = 0.85  # the cosine above which two photos of a person show nothing new
@@ -31,11 +30,11 @@ class Network(Recogniser):
         "its makers on photos of other people, and is never trained on yours. It often confuses "
         "children."
     )
-    crop = Crop(CropKind.ARCFACE, (sface.SIDE, sface.SIDE), colour=True)
+    crop = SFACE_RECIPE.crop
     state = ("embeddings_",)
     asset = SFACE
     without_it = "photos from different days are seldom recognised"
-    stored_features = "sface 1"
+    stored_features = SFACE_FEATURES.name
     least_people = 1
 
     def _describe(self, faces: Array) -> Array:

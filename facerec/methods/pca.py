@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from facerec._support.arrays import Array
-from facerec.methods.solvers import CentredRows, count_for, krylov, leading_eigenpairs
+from facerec.methods.solvers import CentredRows, count_for, gram, krylov, leading_eigenpairs
 
 EXACT_UP_TO = 2000  # photos
 
@@ -66,11 +66,11 @@ def fit_pca(rows: Array, count: int = 1, variance: float = 0.0) -> PCA:
     if n > EXACT_UP_TO and (iterated := krylov(X, *wanted)):
         values, components, weights = iterated
     elif n < d:
-        values, u = leading_eigenpairs(X.times_transpose(), *wanted, X.dtype)
-        components = X.combined((u / np.sqrt(values)).T)
+        values, u = leading_eigenpairs(gram(X.rows), *wanted, X.dtype)
+        components = (u / np.sqrt(values)).T.astype(X.dtype) @ X.rows
         weights = u * np.sqrt(values)
     else:
-        values, v = leading_eigenpairs(X.transpose_times(), *wanted, X.dtype)
+        values, v = leading_eigenpairs(gram(X.rows.T), *wanted, X.dtype)
         components = np.ascontiguousarray(v.T, dtype=X.dtype)
         weights = X.rows @ components.T
 

@@ -7,7 +7,7 @@ import numpy as np
 from facerec._support.arrays import Array
 from facerec.errors import FacerecError
 
-FACES_AT_ONCE = 8  # so that a network's weights are read once for several faces
+_FACES_AT_ONCE = 8  # this bounds a network's memory
 
 
 def describe_in_batches(
@@ -21,8 +21,8 @@ def describe_in_batches(
         raise FacerecError("This network takes values from 0 to 255, or from 0 to 1.")
     gain = 255.0 if peak <= 1 else 1.0
     rows = []
-    for start in range(0, len(faces), FACES_AT_ONCE):
-        batch = faces[start : start + FACES_AT_ONCE]
+    for start in range(0, len(faces), _FACES_AT_ONCE):
+        batch = faces[start : start + _FACES_AT_ONCE]
         if batch.dtype != np.uint8:
             batch = np.rint(batch * gain).astype(np.uint8)
         rows.append(describe(batch))

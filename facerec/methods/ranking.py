@@ -1,13 +1,10 @@
 """Rank the training photos by their distance from each query."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from facerec._support.arrays import Array
-
-_ROWS_AT_ONCE = 512
+from facerec._support.arrays import Array, squared_lengths, unit_rows
 
 
 @dataclass(frozen=True)
@@ -17,20 +14,6 @@ class Ranking:
     indices: Array
     people: Array
     distances: Array
-
-
-def row_blocks(rows: Array) -> Iterator[Array]:
-    """Give the rows a few hundred at a time, so that all their distances fit in memory."""
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        yield rows[start : start + _ROWS_AT_ONCE]
-
-
-def unit_rows(rows: Array) -> Array:
-    return rows / np.maximum(np.sqrt(squared_lengths(rows)), 1e-20)[:, None]
-
-
-def squared_lengths(rows: Array) -> Array:
-    return np.einsum("ij,ij->i", rows, rows)
 
 
 class Neighbours:

@@ -2,20 +2,18 @@
 
 import dataclasses
 from collections.abc import Hashable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from facerec._support.arrays import Array
-from facerec.alignment.crops import TEXTBOOK_FACE, Crop
-from facerec.assets import Asset
+from facerec._support.arrays import Array, flatten, row_blocks
 from facerec.errors import FacerecError
-from facerec.methods.ranking import Neighbours, Ranking, nearest, row_blocks
+from facerec.faces.crops import TEXTBOOK_FACE, Crop
+from facerec.faces.patches import Recipe, StoredFeatures
+from facerec.methods.ranking import Neighbours, Ranking, nearest
+from facerec.networks.assets import Asset
 from facerec.options import options_of
-
-if TYPE_CHECKING:
-    from facerec.settings import Settings
 
 _SAME_SCALE = 40  # how far the peaks of two sets of values may differ; 0–1 against 0–255 is 255
 
@@ -74,7 +72,15 @@ class Recogniser:
         return dataclasses.replace(self).fit_features(features, people, self.face_shape_)
 
     @classmethod
-    def configured(cls, settings: "Settings", aligned: bool) -> Self:
+    def recipe(cls) -> Recipe:
+        """Give what the store keeps of each face for this method."""
+        if not cls.stored_features:
+            return Recipe(cls.crop)
+        return Recipe(cls.crop, StoredFeatures(cls.stored_features, cls().features))
+
+    @classmethod
+    def configured(cls, settings: object, aligned: bool) -> Self:
+        """Give an untrained recogniser whose options are the attributes of `settings`."""
         chosen = {option.field: getattr(settings, option.name) for option in options_of(cls)}
         return cls(**chosen, **(cls.when_aligned if aligned else {}))
 
@@ -217,10 +223,6 @@ class Recogniser:
             classifier_tags=ClassifierTags(),
             input_tags=InputTags(two_d_array=False, three_d_array=True),
         )
-
-
-def flatten(features: Array) -> Array:
-    return features.reshape(len(features), -1)
 
 
 def _as_people(people: ArrayLike, count: int) -> Array:

@@ -1,77 +1,37 @@
-"""The numerical side of PCA: products that stay exact in float32, and the eigensolvers."""
+"""Do the numerical work of PCA: centring, the Gram matrix and the eigensolvers."""
 
 import numpy as np
 
-from facerec._support.arrays import Array
+from facerec._support.arrays import Array, squared_lengths
 from facerec.errors import FacerecError
 
-_EXACT_SUM_LENGTH = 2048  # see _gram
 _DOUBLE_PRECISION_UP_TO = 1000  # rows of the eigenproblem; beyond, float64 takes twice as long
 
 
 class CentredRows:
-    """X: rows (n, d) less their mean. float64 stays float64, and all else becomes float32.
-
-    Whole pixel values are centred on the rounded mean instead. They stay whole, so XXᵀ comes
-    out free of rounding, and what is left of the mean is taken out of that small matrix.
-    """
+    """This is X, the rows (n, d) less their mean. float64 stays so, and all else becomes float32."""
 
     def __init__(self, rows: Array) -> None:
-        n, d = rows.shape
         self.dtype: type[np.floating] = np.float64 if rows.dtype == np.float64 else np.float32
-        exact_mean = _column_means(rows, self.dtype)
-        self.mean: Array = exact_mean.astype(self.dtype)
-        self._whole = n < min(d, _DOUBLE_PRECISION_UP_TO) and _all_whole(rows[0])
-        centre = np.rint(self.mean) if self._whole else self.mean
-        self.rows = np.subtract(rows, centre, dtype=self.dtype)
-        left_over = exact_mean - centre if self._whole else np.zeros(1)
-        squares = np.einsum("ij,ij->i", self.rows, self.rows).sum(dtype=float)
-        self.sum_of_squares = float(squares - n * left_over @ left_over)
-        rounding = (10 * np.finfo(self.dtype).eps) ** 2 * n * float(exact_mean @ exact_mean)
-        if self.sum_of_squares <= rounding:
+        self.mean: Array = rows.mean(axis=0, dtype=float).astype(self.dtype)
+        self.rows = np.subtract(rows, self.mean, dtype=self.dtype)
+        self.sum_of_squares = float(squared_lengths(self.rows).sum(dtype=float))
+        size = len(rows) * float(np.square(self.mean, dtype=float).sum())
+        if self.sum_of_squares <= (10 * np.finfo(self.dtype).eps) ** 2 * size:  # only rounding
             raise FacerecError("The training photos are all identical. Add some that differ.")
 
-    def times_transpose(self) -> Array:
-        """XXᵀ, (n, n)."""
-        gram = _gram(self.rows)
-        if self._whole:
-            gram -= gram.mean(axis=0)
-            gram -= gram.mean(axis=1, keepdims=True)
-        return gram
 
-    def transpose_times(self) -> Array:
-        """XᵀX, (d, d)."""
-        return _gram(self.rows.T)
+def gram(rows: Array) -> Array:
+    """Give rows @ rows.T. Of a large one, only the lower half is filled."""
+    if len(rows) <= _DOUBLE_PRECISION_UP_TO:
+        precise = rows.astype(float, copy=False)
+        return precise @ precise.T
+    # SciPy solves these, and its threads would fight NumPy's, which doubles the time.
+    from scipy.linalg import get_blas_funcs
 
-    def combined(self, shares: Array) -> Array:
-        """shares (k, n) times X. Eigenvectors of XXᵀ sum to zero, so any leftover mean cancels."""
-        return shares.astype(self.dtype) @ self.rows
-
-
-def _column_means(rows: Array, dtype: type) -> Array:
-    # Short sums in the working precision, added up in float64: fast, and exact for pixels.
-    sums = [rows[at : at + 256].sum(axis=0, dtype=dtype) for at in range(0, len(rows), 256)]
-    return np.sum(sums, axis=0, dtype=float) / len(rows)
-
-
-def _all_whole(row: Array) -> bool:
-    return bool((row == np.rint(row)).all() and np.ptp(row) > 16)
-
-
-def _gram(rows: Array) -> Array:
-    """rows @ rows.T. float32 holds whole sums below 2²⁴ exactly, so small problems sum in parts."""
-    if len(rows) > _DOUBLE_PRECISION_UP_TO:
-        # SciPy solves these, and its threads would fight NumPy's. Only the lower half is filled.
-        from scipy.linalg import get_blas_funcs
-
-        syrk = get_blas_funcs("syrk", [rows])
-        transposed = not rows.flags.f_contiguous
-        return syrk(1, rows.T if transposed else rows, trans=transposed, lower=True)
-    gram = np.zeros((len(rows), len(rows)))
-    for at in range(0, rows.shape[1], _EXACT_SUM_LENGTH):
-        part = rows[:, at : at + _EXACT_SUM_LENGTH]
-        gram += part @ part.T
-    return gram
+    syrk = get_blas_funcs("syrk", [rows])
+    transposed = not rows.flags.f_contiguous
+    return syrk(1, rows.T if transposed else rows, trans=transposed, lower=True)
 
 
 def count_for(values: Array, wanted: float) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from facerec._support.arrays import Array
-from facerec.assets import RESNET
+from facerec.networks.assets import RESNET
 from facerec.networks.graph import INPUT, Graph
 from facerec.networks.running import run_graph
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from facerec._support.arrays import Array
-from facerec.assets import SFACE
+from facerec.networks.assets import SFACE
 from facerec.networks.graph import INPUT, Graph
 from facerec.networks.running import run_graph, runtime_version
 

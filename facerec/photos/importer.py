@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -12,21 +12,20 @@ import numpy as np
 from facerec._support.arrays import Array
 from facerec._support.threads import Progress, in_parallel, no_progress
 from facerec.errors import FacerecError
+from facerec.photos.annotations.label_list import Label
+from facerec.photos.annotations.pairing import Pairing, is_landmark_file, pair_landmarks
+from facerec.photos.annotations.point_file import check_inside
 from facerec.photos.containers.listing import Listing, SourceFile
-from facerec.photos.decoding import DecodedPhoto
-from facerec.photos.label_list import Label
 from facerec.photos.manifest import Manifest, is_manifest, manifest_in
-from facerec.photos.names.reading import Reading
-from facerec.photos.names.readings import readings_of
+from facerec.photos.names.guessing import namings_of
+from facerec.photos.names.naming import Naming
 from facerec.photos.names.spelling import one_spelling
 from facerec.photos.names.words import side_folders
-from facerec.photos.pairing import Pairing, is_landmark_file, pair_landmarks
 from facerec.photos.photo import Photo, Points, Skipped, as_points
-from facerec.photos.point_file import check_inside
+from facerec.photos.pictures.decoding import DecodedPhoto
 from facerec.photos.unreadable import known_cause
 
 _MOST_NOTES = 12
-_QUICK_TO_DECODE = 100_000  # bytes
 
 
 @dataclass
@@ -36,7 +35,7 @@ class ImportedPhotos:
     locations: photo id -> its path among those files; an export's photos keep their first path.
     late_points, late_labels: after `paired_with`, what arrived for stored photos, by their ids.
     spare_files: the landmark files and lists of which something was left unused.
-    readings: ways to tell who is in each photo, the one in use first.
+    namings: ways to tell who is in each photo, the one in use first.
     questions, choices: as in `Listing`.  dates: photo id -> when its file was last changed.
     overruled: guessed names that the faces spoke against.
     likely_merges: pairs of names that are spelt nearly alike and show one person.
@@ -47,7 +46,7 @@ class ImportedPhotos:
     locations: dict[int, str] = field(default_factory=dict)
     late_points: dict[int, Points] = field(default_factory=dict)
     late_labels: dict[int, Label] = field(default_factory=dict)
-    readings: list[Reading] = field(default_factory=list)
+    namings: list[Naming] = field(default_factory=list)
     questions: dict[str, str] = field(default_factory=dict)
     choices: dict[str, list[str]] = field(default_factory=dict)
     dates: dict[int, float] = field(default_factory=dict)
@@ -86,13 +85,13 @@ class ImportedPhotos:
             raise FacerecError(f"{file.path} changed while it was being imported. Import it again.")
         return content
 
-    def use_reading(self, key: str) -> None:
+    def use_naming(self, key: str) -> None:
         """Name the photos by it, and put it first. A manifest's names are no guesses, and stay."""
-        chosen = next((reading for reading in self.readings if reading.key == key), None)
+        chosen = next((naming for naming in self.namings if naming.key == key), None)
         if chosen is None:
-            keys = ", ".join(reading.key for reading in self.readings)
+            keys = ", ".join(naming.key for naming in self.namings)
             raise FacerecError(f"The people in these files can be read from {keys}; got {key!r}.")
-        self.readings.sort(key=lambda reading: reading is not chosen)
+        self.namings.sort(key=lambda naming: naming is not chosen)
         exact = self.manifest.photos if self.manifest else {}
         self.photos = [
             photo if self.locations[photo.id] in exact else photo._replace(person=name)
@@ -101,55 +100,45 @@ class ImportedPhotos:
 
     @property
     def doubt(self) -> str | None:
-        if not (self.readings and self.readings[0].doubtful):
+        if not (self.namings and self.namings[0].doubtful):
             return None
-        return f"Who is in each photo is a doubtful guess: {self.example(self.readings[0])}."
+        return f"Who is in each photo is a doubtful guess: {self.example(self.namings[0])}."
 
     @property
     def notes(self) -> list[str]:
         """Say what was decided about the files, beyond what their names show."""
         notes = self.listing_notes[:_MOST_NOTES]
-        if overruled := [name for name in self.overruled if name not in self.readings[0].people]:
+        if overruled := [name for name in self.overruled if name not in self.namings[0].people]:
             listed = ", ".join(overruled[:5]) + (" and others" if len(overruled) > 5 else "")
             notes.append(f"Not taken as names, since the faces speak against them: {listed}.")
         return notes
 
-    def example(self, reading: Reading) -> str:
+    def example(self, naming: Naming) -> str:
         """One path, with the part that names the person in brackets."""
-        at = next((at for at, name in enumerate(reading.names) if name), 0)
-        path, name = self.locations[self.photos[at].id], reading.names[at]
+        at = next((at for at, name in enumerate(naming.names) if name), 0)
+        path, name = self.locations[self.photos[at].id], naming.names[at]
         folded = path.lower().replace("_", " "), name.lower().replace("_", " ")
         start = (
             folded[0].find(folded[1])
-            if "folder" in reading.key
+            if "folder" in naming.key
             else folded[0].find(folded[1], path.rfind("/") + 1)
         )
-        if not name or start < 0 or reading.key == "list":
+        if not name or start < 0 or naming.key == "list":
             return f"{path} → [{name or 'nobody'}]"
         return f"{path[:start]}[{path[start : start + len(name)]}]{path[start + len(name) :]}"
-
-
-class WhileDecoded:
-    """What a caller does with each photo's pixels, so that it need not decode them again."""
-
-    @property
-    def is_costly(self) -> bool:
-        """Whether it is worth every core even for tiny files."""
-        return False
-
-    def detail_needed(self, points_xy: Array) -> float | None:
-        return None
-
-    def use(self, photo: Photo, image: DecodedPhoto) -> Photo:
-        return photo
 
 
 def read_listing(
     listing: Listing,
     progress: Progress = no_progress,
-    while_decoded: WhileDecoded | None = None,
+    prepare: Callable[[Photo, DecodedPhoto], Photo] = lambda photo, image: photo,
+    is_slow: bool = False,
 ) -> ImportedPhotos:
-    caller = while_decoded or WhileDecoded()
+    """Read every photo, with its name and its points.
+
+    prepare: gets each photo while its pixels are at hand, and may give back a changed one.
+    is_slow: whether `prepare` is worth every core even for tiny files.
+    """
     result = ImportedPhotos(skipped=list(listing.skipped), manifest=manifest_in(listing))
     result.questions, result.choices = listing.questions, listing.choices
     result.listing_notes = listing.notes
@@ -181,9 +170,7 @@ def read_listing(
 
     def decode(index: int, content: bytes, in_use: ExitStack) -> Photo:
         path = files[index].path
-        large = index in pairing.points and len(content) > _QUICK_TO_DECODE
-        detail = caller.detail_needed(pairing.points[index][1]) if large else None
-        image = DecodedPhoto(content, listing.limits.pixels, detail, in_use)
+        image = DecodedPhoto(content, listing.limits.pixels, in_use)
         size = image.width, image.height
         digests = hashlib.sha256(content).hexdigest(), image.pixel_digest()
         label, folders = pairing.labels.get(index), (above + path).split("/")[-2::-1]
@@ -194,9 +181,9 @@ def read_listing(
             photo = photo._replace(**restored[path])
         if index in pairing.points and not _is_as_exported(photo, pairing.points[index][1]):
             photo = _with_given(photo, _checked_points(pairing, index, photo, result.skipped))
-        return caller.use(photo, image)
+        return prepare(photo, image)
 
-    total_bytes = math.inf if caller.is_costly else sum(file.size for file in files)
+    total_bytes = math.inf if is_slow else sum(file.size for file in files)
     for outcome in in_parallel(read, range(len(files)), "Reading photos", progress, total_bytes):
         if isinstance(outcome, Skipped):
             result.skipped.append(outcome)
@@ -214,16 +201,16 @@ def read_listing(
             Skipped(path, "the manifest lists it, but it is missing") for path in missing
         ]
     if result.photos:
-        result.readings = _readings(result, listing, pairing)
-        result.use_reading(listing.hints.people or result.readings[0].key)
+        result.namings = _namings(result, listing, pairing)
+        result.use_naming(listing.hints.people or result.namings[0].key)
     result.skipped.sort()
     return result
 
 
-def _readings(result: ImportedPhotos, listing: Listing, pairing: Pairing) -> list[Reading]:
+def _namings(result: ImportedPhotos, listing: Listing, pairing: Pairing) -> list[Naming]:
     """What a manifest or a list says comes before any guess."""
     paths = [result.locations[photo.id] for photo in result.photos]
-    guesses = readings_of(paths, listing.name, listing.is_archive)
+    guesses = namings_of(paths, listing.name, listing.is_archive)
     exact = (
         {path: kept["person"] for path, kept in result.manifest.photos.items()}
         if result.manifest
@@ -242,7 +229,7 @@ def _readings(result: ImportedPhotos, listing: Listing, pairing: Pairing) -> lis
         return guesses
     by_folder = guesses[0].names if guesses[0].key == "folder" else [""] * len(paths)
     names = [listed.get(path, name) for path, name in zip(paths, by_folder, strict=True)]
-    return [Reading("list", "The list of names", one_spelling(names)), *guesses]
+    return [Naming("list", "The list of names", one_spelling(names)), *guesses]
 
 
 def _checked_points(

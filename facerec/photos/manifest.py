@@ -1,7 +1,8 @@
 """The JSON file in an export that keeps what folders and a CSV cannot."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,8 +12,6 @@ from facerec.errors import FacerecError
 from facerec.photos.containers.listing import Listing, SourceFile, clean_path
 from facerec.photos.names.spelling import clean_name
 from facerec.photos.photo import Photo, Points, as_points
-from facerec.runs import MOST_RUNS, Run, RunKind, run_as_json, run_from_json
-from facerec.settings import Settings
 
 MANIFEST_NAME = "facerec.json"
 FORMAT = 2
@@ -21,28 +20,31 @@ _KEPT_FIELDS = ("path", "person", "given", "given_by", "detected", "face", "spli
 
 @dataclass(frozen=True)
 class Manifest:
-    """photos: a file's path in the export -> the `Photo` fields to restore, in workspace order."""
+    """This is what an export says of itself. Its settings and runs are still as JSON has them.
+
+    photos: a file's path in the export -> the `Photo` fields to restore, in workspace order.
+    """
 
     name: str
-    settings: Settings
+    settings: dict[str, Any]
     people: list[str]
     photos: dict[str, dict[str, Any]]
-    runs: list[Run]
+    runs: list[dict[str, Any]]
 
 
 def write_manifest(
     name: str,
-    settings: Settings,
+    settings: Mapping[str, Any],
     people: Sequence[str],
     files: dict[str, Photo],
-    runs: Sequence[Run],
+    runs: Sequence[dict[str, Any]],
 ) -> str:
     document = {
         "format": FORMAT,
         "name": name,
-        "settings": settings.as_dict(),
+        "settings": dict(settings),
         "people": list(people),
-        "runs": list(map(run_as_json, runs)),
+        "runs": list(runs),
         "photos": [
             {
                 "file": file,
@@ -68,20 +70,27 @@ def manifest_in(listing: Listing) -> Manifest | None:
 
 
 def _read_manifest(content: bytes, folder: str) -> Manifest:
-    try:
+    with manifest_errors():
         document = json.loads(content)
         if document["format"] > FORMAT:
             raise FacerecError("it was exported by a newer facerec; upgrade to import it")
         return Manifest(
             clean_name(document["name"]),
-            Settings(**document["settings"]),
+            dict(document["settings"]),
             [clean_name(person) for person in document["people"]],
             {
                 clean_path(f"{folder}/{entry['file']}"): _fields(entry)
                 for entry in document["photos"]
             },
-            list(map(run_from_json, document.get("runs", [])[: MOST_RUNS + len(RunKind)])),
+            list(document.get("runs", [])),
         )
+
+
+@contextmanager
+def manifest_errors() -> Iterator[None]:
+    """Turn whatever goes wrong in reading a manifest into a message."""
+    try:
+        yield
     except FacerecError as error:
         raise FacerecError(f"{MANIFEST_NAME} cannot be used: {error}") from error
     except (ValueError, KeyError, TypeError, RecursionError) as error:

@@ -10,11 +10,11 @@ from PIL import Image
 from facerec._support.arrays import Array
 from facerec.errors import FacerecError
 from facerec.limits import OWNER_LIMITS
-from facerec.photos.decoding import DecodedPhoto
-from facerec.photos.pairing import LANDMARK_ENDINGS, MAX_TEXT_BYTES
+from facerec.photos.annotations.pairing import LANDMARK_ENDINGS, MAX_TEXT_BYTES
+from facerec.photos.annotations.point_file import check_inside, parse_points
+from facerec.photos.annotations.text import decode_text
 from facerec.photos.photo import Points, as_points
-from facerec.photos.point_file import check_inside, parse_points
-from facerec.photos.text import decode_text
+from facerec.photos.pictures.decoding import DecodedPhoto
 
 PhotoSource: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | Array
 

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from facerec._support.arrays import Array
-from facerec.photos.region import encode
+from facerec.photos.pictures.region import encode
 
 NAMES = (
     *("Alder", "Birch", "Cedar", "Elm", "Fern", "Hazel", "Ivy", "Juniper"),
@@ -135,8 +135,8 @@ def _draw_head(easel: _Easel, who: _Person, shirt: Colour) -> None:
     hairline = (
         -0.1 - who.fringe * _ARCH**0.4 * (1 - 0.3 * np.abs(_ALONG - who.parting)) - 0.1 * _ARCH
     )
-    reach = who.width + 0.05
-    cap = np.r_[reach * _COS[20:], -reach * _ALONG], np.r_[1.34 * _SIN[20:], hairline]
+    half_width = who.width + 0.05
+    cap = np.r_[half_width * _COS[20:], -half_width * _ALONG], np.r_[1.34 * _SIN[20:], hairline]
     easel.shape(*cap, np.r_[np.zeros(21), 0.45 * _ARCH], who.hair)
 
 

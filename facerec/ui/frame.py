@@ -104,20 +104,20 @@ def _begin(context: Context, title: str, needs_photos: bool, shows_access: bool)
     with st.container():  # one place for all that comes and goes, so that the page stays put
         messages = st.container()
         if shows_access:
-            (show_class_news if context.workspace.shared else notices.show_access)(context)
+            (show_class_news if context.is_class else notices.show_access)(context)
         if notices.show_imports(context, title):
             # Reading the workspace would wait for the saving, and hold up Cancel along with it.
             st.caption("The page comes back when the photos are saved.")
             st.stop()
         notices.show_experiments(context)
     with messages:
-        if not context.session.held.dialog:
+        if not context.session.private.dialog:
             show_messages()
     with st.sidebar:
         sidebar.show(context)
     show_dialog()
     if not context.collection.photos and needs_photos:
-        if context.workspace.shared:
+        if context.is_class:
             st.info("The class has no photos yet.")
             link_to("Class", "Take your photos")
             st.stop()
@@ -127,4 +127,4 @@ def _begin(context: Context, title: str, needs_photos: bool, shows_access: bool)
         st.stop()
     with st.container():
         context.obtain_network()
-        context.find_missing_points()
+        context.wait_until_prepared()

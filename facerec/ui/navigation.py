@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from facerec.cli.launch import app_script
 from facerec.errors import FacerecError
+from facerec.home import app_script
 from facerec.hosting.config import HostConfig
 
 PAGES = {

@@ -7,7 +7,7 @@ import streamlit as st
 
 from facerec._support.wording import count_of
 from facerec.errors import DamagedError
-from facerec.hosting.experiments import Experiment
+from facerec.hosting.background import BackgroundJob
 from facerec.hosting.imports import ImportJob, Stage
 from facerec.ui import sidebar
 from facerec.ui.navigation import link_to
@@ -61,7 +61,7 @@ def is_saving(context: Context) -> bool:
 
 def show_imports(context: Context, page: str) -> bool:
     """Returns whether one of them is saving."""
-    imports, watched = server().imports, context.session.held.imports
+    imports, watched = server().imports, context.session.private.imports
     watched.update(imports.of(context.workspaces), imports.take_finished(context.workspaces))
     stages = {job: job.stage for job in watched}
     for job, stage in stages.items():
@@ -108,7 +108,7 @@ def _show_bar(
 
 def show_experiments(context: Context) -> None:
     """Show the progress of those that are running, and the outcome of those that have ended."""
-    watched = context.session.held.experiments
+    watched = context.session.private.experiments
     watched.update(server().experiments.take_news(context.workspaces))
     for experiment in [each for each in watched if each.over.is_set()]:
         watched.discard(experiment)
@@ -122,7 +122,7 @@ def show_experiments(context: Context) -> None:
 
 
 @st.fragment(run_every=0.5)
-def _show_experiments_progress(context: Context, running: list[Experiment]) -> None:
+def _show_experiments_progress(context: Context, running: list[BackgroundJob]) -> None:
     if any(experiment.over.is_set() for experiment in running):
         st.rerun()
     workspaces_of(context.session)  # waiting is not being idle

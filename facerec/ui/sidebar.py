@@ -9,7 +9,7 @@ from facerec._support.wording import count_of, photos_of_people
 from facerec.errors import FacerecError, OutOfDateError
 from facerec.limits import byte_size
 from facerec.photos.containers.sources import typed_path
-from facerec.photos.file_names import safe_file_name
+from facerec.photos.output_paths import safe_file_name
 from facerec.photos.photo import Photo
 from facerec.ui.state.access import server
 from facerec.ui.state.context import Context
@@ -17,8 +17,9 @@ from facerec.ui.widgets.actions import action_button, confirm_deletion, dialog_b
 from facerec.ui.widgets.basic import plain
 from facerec.ui.widgets.downloads import LARGEST_DOWNLOAD, download, written_by
 from facerec.ui.widgets.samples import sample_button
-from facerec.ui.widgets.tiles import show_glance
+from facerec.ui.widgets.tiles import show_thumbnails
 from facerec.workspace.export import export_faces, export_workspace, save_export
+from facerec.workspace.rights import Right
 from facerec.workspace.store import Workspace
 
 
@@ -34,9 +35,7 @@ def show(context: Context) -> None:
     )
     if photos is not None:
         kept = (
-            ""
-            if context.workspaces.temporary or context.workspace.shared
-            else " · saved on this computer"
+            "" if context.workspaces.temporary or context.is_class else " · saved on this computer"
         )
         st.caption(f"{photos_of_people([photo.person for photo in photos])}{kept}")
     with st.container(horizontal=True):
@@ -70,14 +69,14 @@ def _confirm_erasing(context: Context) -> None:
     def erase() -> None:
         visitor = context.workspaces.folder.name
         for room in server().classes.of(visitor):
-            room.remove_member(visitor, room.roll.member_of(visitor) or visitor)
+            room.remove_member(visitor, room.roster.member_of(visitor) or visitor)
             room.forget_results(visitor)
         server().visitors.erase(visitor, notice="")
         context.session.workspace_id = None
         context.session.say(f"Your data has been deleted.{staying}")
 
     browser = context.session.browser
-    taught = [r.roll.name for r in server().classes.of(browser) if browser in r.roll.lecturers]
+    taught = [r.roster.name for r in server().classes.of(browser) if browser in r.roster.lecturers]
     staying = ""
     if taught:
         staying = (
@@ -107,7 +106,7 @@ def _manage(context: Context) -> None:
     with st.container(horizontal=True):
         sample_button(context, "sample", in_dialog=True)
         sample_button(context, "orl", in_dialog=True)
-    if not context.workspace.shared:
+    if context.workspace.allows(Right.DELETE):
         delete_button(context, key="delete workspace")
 
 
@@ -128,12 +127,12 @@ def _confirm_deleting(context: Context, shown: tuple[Photo, ...] | None) -> None
     contents = "whatever it holds" if shown is None else f"its {count_of(len(shown), 'photo')}"
     st.text(f"Delete “{context.workspace_name}” with {contents}?")
     with suppress(FacerecError):
-        show_glance(context.workspace, shown or (), "deleted workspace")
+        show_thumbnails(context.workspace, shown or (), "deleted workspace")
     confirm_deletion(context, delete)
 
 
 def export(context: Context, faces: bool = True) -> None:
-    if not context.workspace.shared:
+    if context.workspace.allows(Right.WHOLE_PHOTOS):
         st.write(
             "The workspace zip holds a folder for each person, the original files, the points, the "
             "split and the settings. Add it on the Photos page to get this workspace back."
@@ -147,8 +146,8 @@ def export(context: Context, faces: bool = True) -> None:
 
 def offer_workspace(context: Context) -> None:
     workspace, file_name = context.workspace, safe_file_name(context.workspace_name)
-    if workspace.shared:
-        st.caption("Only the lecturer can export a class's photos.")
+    if not workspace.allows(Right.WHOLE_PHOTOS):
+        st.caption(Right.WHOLE_PHOTOS.value)
     elif workspace.file.stat().st_size <= LARGEST_DOWNLOAD or context.workspaces.temporary:
         write = partial(export_workspace, workspace)
         download("Workspace (.zip)", f"{file_name}.zip", partial(written_by, write))

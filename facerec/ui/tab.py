@@ -47,17 +47,17 @@ def wait_for_hello() -> None:
 def keep_tab_informed() -> None:
     """Give the tab its cookies, and what it must tell the next session."""
     current = session()
-    held = current.held
+    private = current.private
     state = {
         "server": server().id,
         "is_owner": bool(current.owner_secret),
         "workspace": current.workspace_id,
         "class": current.class_id,
-        "photo": held.photo_id,
-        "own_photo": held.own_photo_id,
-        "editing": held.editing,
-        "unsaved": held.unsaved(),
-        "running": [each.label for each in held.experiments if not each.over.is_set()],
+        "photo": private.photo_id,
+        "own_photo": private.own_photo_id,
+        "editing": private.editing,
+        "unsaved": private.unsaved(),
+        "running": [each.label for each in private.experiments if not each.over.is_set()],
     }
     _show({"cookies": cookies_to_keep(), "state": state, "heard": dict(current.commands_done)})
 
@@ -88,10 +88,10 @@ def _return_to(current: Session, state: dict[str, Any]) -> None:
         value = state.get(name)
         return value if isinstance(value, kind) and _ID.fullmatch(str(value)) else None
 
-    held = current.held
+    private = current.private
     current.workspace_id, current.class_id = checked("workspace", str), checked("class", str)
-    held.photo_id, held.own_photo_id = checked("photo", int), checked("own_photo", int)
-    held.editing = checked("editing", bool)
+    private.photo_id, private.own_photo_id = checked("photo", int), checked("own_photo", int)
+    private.editing = checked("editing", bool)
 
 
 def _tell_losses(current: Session, state: dict[str, Any], reloaded: bool) -> None:

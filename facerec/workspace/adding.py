@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from facerec._support.threads import Progress, in_parallel, no_progress
 from facerec.errors import FacerecError
 from facerec.limits import MB, OWNER_LIMITS, Limits, byte_size
+from facerec.loading.exports import exported_runs, exported_settings
+from facerec.loading.loading import LoadedPhotos
 from facerec.photos.group_photos import face_key
 from facerec.photos.importer import ImportedPhotos
 from facerec.photos.names.spelling import one_spelling
 from facerec.photos.photo import Photo, Points
-from facerec.pipeline.loading import LoadedPhotos
 from facerec.workspace import rows
 from facerec.workspace.edits import write_face_names
 from facerec.workspace.repeats import stored_already
@@ -112,8 +113,8 @@ def add_import(
         with workspace.annotating() as db:
             rows.insert_people(db, found.manifest.people)
             if not stored:
-                rows.write_settings(db, found.manifest.settings)
-                rows.insert_runs(db, found.manifest.runs)
+                rows.write_settings(db, exported_settings(found.manifest))
+                rows.insert_runs(db, exported_runs(found.manifest))
 
     # Reading and checking the next files goes on while these are written.
     contents = in_parallel(

@@ -1,22 +1,18 @@
 """A member's workspace on a class's gallery: their own settings, split and runs, and no pixels."""
 
-import sqlite3
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
-from typing import NoReturn
 
 from facerec._support.threads import Progress, no_progress
-from facerec.alignment.crops import PORTRAIT, THUMBNAIL, Patch
-from facerec.errors import FacerecError, OutOfDateError
+from facerec.errors import OutOfDateError
+from facerec.faces.crops import PORTRAIT, THUMBNAIL
+from facerec.faces.patches import PatchKey
+from facerec.faces.points import Align
 from facerec.photos.photo import Photo
 from facerec.runs import without_names
-from facerec.settings import Align
 from facerec.workspace import rows
+from facerec.workspace.rights import Right
 from facerec.workspace.store import Details, Workspace
-
-READ_ONLY = "These are your class's photos. You can change your own on the Class page."
-_FACES_ONLY = "A class shares its faces only, so the whole photos cannot be used here."
 
 
 @dataclass(frozen=True)
@@ -24,37 +20,25 @@ class ClassView(Workspace):
     """It lists the gallery's photos as they were when its member last took them in."""
 
     gallery: Workspace = field(kw_only=True)
-    shared = True
-
-    def original(self, digest: str) -> NoReturn:
-        raise FacerecError("Only the lecturer can export a class's photos.")
-
-    def decoded(self, digest: str) -> NoReturn:
-        raise FacerecError(_FACES_ONLY)
+    rights: frozenset[Right] = frozenset()
 
     def details(self) -> Details:
         """Give its details, in which the faces are always aligned by the points that they have."""
         details = super().details()
         return replace(details, settings=details.settings.changed(align=Align.BOTH))
 
-    def patches(self, wanted: Sequence[Patch], progress: Progress = no_progress) -> list[bytes]:
+    def patches(self, wanted: Sequence[PatchKey], progress: Progress = no_progress) -> list[bytes]:
         """Give only crops of the members' own faces. The face stands in for the whole picture."""
         points = {photo.digest: photo.points for photo in self.collection().photos}
         if any(patch.digest not in points for patch in wanted):
             raise OutOfDateError("That photo has been taken out of the class.")
         faces = [
-            Patch(p.digest, PORTRAIT, points[p.digest]) if p.crop == THUMBNAIL else p
+            PatchKey(p.digest, PORTRAIT, points[p.digest]) if p.crop == THUMBNAIL else p
             for p in wanted
         ]
         if not all(p.crop.uses_points and p.points == points[p.digest] for p in faces):
-            raise FacerecError(_FACES_ONLY)
+            self.require(Right.WHOLE_PHOTOS)
         return self.gallery.patches(faces, progress)
-
-    def editing(self) -> AbstractContextManager[sqlite3.Connection]:  # type: ignore[override]
-        raise FacerecError(READ_ONLY)
-
-    def delete(self) -> NoReturn:
-        raise FacerecError("To leave this class, withdraw on the Class page.")
 
     def waiting(self) -> list[Photo]:
         """The gallery's photos that are new, or have new points."""

@@ -174,15 +174,15 @@ def name_faces(
     """
     with workspace.editing() as db:
         _as_shown(db, [photo, *shown.values()], "person", "detected", "face_under_points")
-        held = photos_of_faces(photo, rows.read_photos(db, "digest = ?", photo.digest))
-        if held.keys() != shown.keys():
+        holders = photos_of_faces(photo, rows.read_photos(db, "digest = ?", photo.digest))
+        if holders.keys() != shown.keys():
             raise OutOfDateError(f"These faces were named {_NOT_DONE}")
         spelt = {face: name.strip() and _spelt_as_stored(db, name) for face, name in names.items()}
-        new = {face: name for face, name in spelt.items() if name and face not in held}
-        for face in held.keys() & spelt.keys():
-            rows.update_photos(db, [held[face]], person=spelt[face])
+        new = {face: name for face, name in spelt.items() if name and face not in holders}
+        for face in holders.keys() & spelt.keys():
+            rows.update_photos(db, [holders[face]], person=spelt[face])
         if new and not photo.points:  # still waiting for a face: its own person's, if that is here
-            none_left = len(held) + len(new) == len(photo.detected or ())
+            none_left = len(holders) + len(new) == len(photo.detected or ())
             fitting = [face for face, name in new.items() if name == photo.person]
             if fitting or none_left:
                 face = (fitting or list(new))[0]
@@ -193,7 +193,7 @@ def name_faces(
         rows.insert_photos(
             db, [blank._replace(person=name, face=face) for face, name in new.items()]
         )
-        rows.delete_unused_people(db, {photo.person, *(each.person for each in held.values())})
+        rows.delete_unused_people(db, {photo.person, *(each.person for each in holders.values())})
 
 
 def accept(workspace: Workspace, photos: Sequence[Photo]) -> None:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from facerec.errors import FacerecError
 from facerec.limits import Limits
+from facerec.loading.expected_method import recipes_for_the_app
+from facerec.loading.loading import LoadedPhotos, load_photos
 from facerec.photos.containers.sources import list_uploads
-from facerec.photos.file_names import safe_file_name
 from facerec.photos.names.spelling import clean_name
+from facerec.photos.output_paths import safe_file_name
 from facerec.photos.photo import Photo, Points
-from facerec.pipeline.loading import LoadedPhotos, load_photos
 from facerec.settings import Settings
 
 
@@ -22,7 +23,9 @@ def photos_of_one(
     name = clean_name(name)
     distinct = {content: safe_file_name(file_name) for file_name, content in files}
     paths = [(f"{safe_file_name(name)}/{path}", content) for content, path in distinct.items()]
-    loaded = load_photos(list_uploads(paths, limits), Settings(), download=True)
+    loaded = load_photos(
+        list_uploads(paths, limits), Settings(), download=True, more_recipes=recipes_for_the_app()
+    )
     found = loaded.found
     if not found.photos:
         raise FacerecError("{}: {}.".format(*found.skipped[0]) if paths else "Take a photo first.")

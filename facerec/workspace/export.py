@@ -10,12 +10,13 @@ from typing import IO
 from facerec._support.files import appearing_whole
 from facerec._support.tables import csv_bytes
 from facerec.errors import DamagedError, FacerecError, OutOfDateError
-from facerec.photos.file_names import paths_by_person
+from facerec.lab.lab import Lab
 from facerec.photos.manifest import MANIFEST_NAME, write_manifest
 from facerec.photos.names.words import picture_stem
+from facerec.photos.output_paths import paths_by_person
 from facerec.photos.photo import Photo
-from facerec.photos.region import encode
-from facerec.pipeline.lab import Lab
+from facerec.photos.pictures.region import encode
+from facerec.runs import run_as_json
 from facerec.workspace.salvage import intact_contents
 from facerec.workspace.store import Workspace
 
@@ -36,8 +37,9 @@ def export_workspace(workspace: Workspace, target: IO[bytes]) -> list[str]:
                 files[file] = photo
             else:
                 contents.lost.append(f"the file of {photo.path}")
+        runs = [run_as_json(run) for run in contents.runs]
         manifest = write_manifest(
-            contents.name, contents.settings, contents.people, files, contents.runs
+            contents.name, contents.settings.as_dict(), contents.people, files, runs
         )
         archive.writestr(MANIFEST_NAME, manifest, zipfile.ZIP_DEFLATED)
         archive.writestr("landmarks.csv", _landmarks_csv(files))

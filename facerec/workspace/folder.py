@@ -13,6 +13,7 @@ from facerec.errors import FacerecError
 from facerec.limits import OWNER_LIMITS, Limits
 from facerec.photos.names.spelling import clean_name, unused_name
 from facerec.photos.photo import natural_key
+from facerec.workspace.rights import Right
 from facerec.workspace.store import Workspace
 
 FIRST_NAME = "My photos"
@@ -93,7 +94,9 @@ class WorkspaceFolder:
             free_photos, free_size = Workspace(self.first).usage()
             photos, size = photos + free_photos, size + free_size
         for counted in self if self.temporary else filter(None, [workspace]):
-            used_photos, used_size = (0, 0) if counted.shared else counted.usage()
+            used_photos, used_size = (
+                counted.usage() if counted.allows(Right.WHOLE_PHOTOS) else (0, 0)
+            )
             photos, size = photos - used_photos, size - used_size
         return dataclasses.replace(self.limits, photos=max(0, photos), total_bytes=max(0, size))
 

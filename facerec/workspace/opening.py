@@ -2,7 +2,7 @@
 
 from facerec.errors import FacerecError
 from facerec.home import home
-from facerec.pipeline.lab import Lab
+from facerec.lab.lab import Lab
 from facerec.workspace.folder import WorkspaceFolder
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from facerec.alignment.detector import same_face
+from facerec.faces.detector import same_face
 from facerec.photos.group_photos import faces_in
 from facerec.photos.photo import Photo
 

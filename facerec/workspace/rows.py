@@ -6,8 +6,9 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from facerec.alignment.crops import Patch, points_key
 from facerec.errors import DamagedError
+from facerec.faces.patches import PatchKey, current_key_starts, points_key
+from facerec.methods import METHODS, method_class
 from facerec.photos.photo import Photo, Points
 from facerec.runs import Run, run_as_json, run_from_json
 from facerec.settings import Settings
@@ -101,12 +102,22 @@ def write_points(
     update_photos(db, [photo], given=points, given_by=given_by, reviewed=False)
 
 
-def insert_patches(db: sqlite3.Connection, made: dict[Patch, bytes]) -> None:
+def insert_patches(db: sqlite3.Connection, made: dict[PatchKey, bytes]) -> None:
     db.executemany(
         "INSERT OR IGNORE INTO patches (digest, key, content) "
         "SELECT digest, ?, ? FROM files WHERE digest = ?",
-        [(patch.key, content, patch.digest) for patch, content in made.items()],
+        [(patch.text, content, patch.digest) for patch, content in made.items()],
     )
+
+
+def drop_outdated_patches(db: sqlite3.Connection) -> None:
+    """Delete the patches whose recipes have changed, unless that has been done for today's."""
+    starts = sorted(current_key_starts(method_class(name).recipe() for name in METHODS))
+    noted = db.execute("SELECT value FROM meta WHERE key = 'recipes'").fetchone()
+    if noted != (json.dumps(starts),):
+        is_current = " OR ".join(["instr(key, ?) = 1"] * len(starts))
+        db.execute(f"DELETE FROM patches WHERE NOT ({is_current})", starts)
+        write_meta(db, recipes=json.dumps(starts))
 
 
 def read_people(db: sqlite3.Connection) -> list[str]:

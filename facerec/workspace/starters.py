@@ -5,11 +5,12 @@ import threading
 from collections import defaultdict
 from pathlib import Path
 
-from facerec.assets import ORL
 from facerec.errors import FacerecError
 from facerec.limits import OWNER_LIMITS
+from facerec.loading.expected_method import recipes_for_the_app
+from facerec.loading.loading import load_photos
+from facerec.networks.assets import ORL
 from facerec.photos.containers.sources import list_path, list_uploads
-from facerec.pipeline.loading import load_photos
 from facerec.samples.drawn import sample_files
 from facerec.settings import Settings
 from facerec.workspace import edits, rows
@@ -43,7 +44,11 @@ def _build(path: Path, source: str | None) -> Workspace:
     else:
         listing = list_path(ORL.fetch() if source == "orl" else Path(source), OWNER_LIMITS)
     # The first visitor waits for the sample, so the network's features are left until asked for.
-    loaded = load_photos(listing, _SAMPLE_SETTINGS if source == "sample" else None)
+    loaded = load_photos(
+        listing,
+        _SAMPLE_SETTINGS if source == "sample" else None,
+        more_recipes=recipes_for_the_app(),
+    )
     found = loaded.found
     if not found.photos:
         raise FacerecError("The starting gallery holds no photos.")

@@ -7,20 +7,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from facerec._support.cache import Memo
 from facerec._support.files import appearing_whole
-from facerec.alignment.crops import Patch
 from facerec.errors import FacerecError, OutOfDateError
+from facerec.faces.patches import PatchKey
+from facerec.faces.store import FaceStore
+from facerec.lab.lab import Lab
 from facerec.photos.collection import Collection
 from facerec.photos.names.spelling import clean_name
 from facerec.photos.photo import natural_key
-from facerec.pipeline.lab import Lab
-from facerec.pipeline.photo_store import PhotoStore
 from facerec.runs import MOST_RUNS, Run, RunKind
 from facerec.settings import Settings
 from facerec.workspace import database, rows
+from facerec.workspace.rights import Right
 
 SAMPLE_NAMES = {"sample": "Sample (synthetic)", "orl": "ORL faces"}
 _CHANGED_SAMPLE_NAMES = {"sample": "Sample (changed)", "orl": "ORL faces (changed)"}
@@ -38,13 +39,13 @@ class Details:
 
 
 @dataclass(frozen=True)
-class Workspace(PhotoStore):
+class Workspace(FaceStore):
     """starts_as: another workspace's file, read in place of this one's until the first change."""
 
     path: Path
     starts_as: Path | None = None
     memo: Memo = field(default_factory=Memo, compare=False)
-    shared: ClassVar[bool] = False  # whether its photos are other people's
+    rights: frozenset[Right] = frozenset(Right)
 
     @classmethod
     def create(cls, path: Path, name: str) -> "Workspace":
@@ -75,7 +76,15 @@ class Workspace(PhotoStore):
     def _deleted_mark(self) -> Path:
         return self.path.with_suffix(".deleted")
 
+    def allows(self, right: Right) -> bool:
+        return right in self.rights
+
+    def require(self, right: Right) -> None:
+        if not self.allows(right):
+            raise FacerecError(right.value)
+
     def delete(self) -> None:
+        self.require(Right.DELETE)
         with database.storage_errors():
             if self.starts_as:  # or it would start afresh
                 self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -106,6 +115,7 @@ class Workspace(PhotoStore):
     @contextmanager
     def editing(self) -> Iterator[sqlite3.Connection]:
         """For photos, people and points."""
+        self.require(Right.CHANGE_PHOTOS)
         with self.annotating() as db:
             yield db
             sample = rows.read_meta(db, "sample")
@@ -163,21 +173,23 @@ class Workspace(PhotoStore):
             ).fetchone()
 
     def original(self, digest: str) -> bytes:
+        self.require(Right.WHOLE_PHOTOS)
         with database.connected(self.file) as db:
             row = db.execute("SELECT content FROM files WHERE digest = ?", [digest]).fetchone()
         if row is None:
             raise OutOfDateError("That photo has been deleted.")
         return row[0]
 
-    def saved_patches(self, wanted: Sequence[Patch]) -> dict[Patch, bytes]:
+    def saved_patches(self, wanted: Sequence[PatchKey]) -> dict[PatchKey, bytes]:
         query = "SELECT content FROM patches WHERE digest = ? AND key = ?"
         with self.reading() as db:
-            found = [db.execute(query, (patch.digest, patch.key)).fetchone() for patch in wanted]
+            found = [db.execute(query, (patch.digest, patch.text)).fetchone() for patch in wanted]
         return {patch: row[0] for patch, row in zip(wanted, found, strict=True) if row}
 
-    def save_patches(self, made: dict[Patch, bytes]) -> None:
+    def save_patches(self, made: dict[PatchKey, bytes]) -> None:
         # They can be made again, so a full disk need not stop anyone reading results.
         with suppress(FacerecError), database.transaction(self.file, write=True) as db:
+            rows.drop_outdated_patches(db)
             rows.insert_patches(db, made)
 
     def rename(self, name: str) -> None:

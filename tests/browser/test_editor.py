@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from facerec.photos.point_file import parse_points
+from facerec.photos.annotations.point_file import parse_points
 from facerec.samples.drawn import sample_files
 from tests.browser.driver import PHONE, Tab
 from tests.browser.support import assert_stored_points, stored, uploads

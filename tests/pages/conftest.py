@@ -2,7 +2,7 @@ import pytest
 
 from facerec.ui.state.access import server
 from facerec.workspace.starters import Starters
-from tests.pages.driver import LOCAL, Tab
+from tests.pages.driver import LOCAL, Boxes, Tab
 
 
 @pytest.fixture(scope="session")
@@ -12,6 +12,14 @@ def starters(tmp_path_factory):
         patch.setenv("FACEREC_ASSETS", "")
         built.get("sample")  # now, as tests give and take the models
     return built
+
+
+@pytest.fixture(autouse=True)
+def no_unexpected_boxes(monkeypatch):
+    """A page that shows a warning or an error fails its test, unless the test looks for it."""
+    monkeypatch.setattr(Tab, "boxes", Boxes())
+    yield
+    assert Tab.boxes.unexpected == set()
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import re
 
 from streamlit.testing.v1 import AppTest
 
-from facerec.cli.launch import app_script
+from facerec.home import app_script
 from facerec.hosting.ownership import Connection
 from facerec.ui.state.access import server
 from facerec.ui.state.session import Session
@@ -16,7 +16,24 @@ LOCAL = Connection("127.0.0.1", 8501, None, _ADDRESS, "http://localhost:8501/")
 REMOTE = Connection("0.0.0.0", 8501, "192.0.2.7", {}, "")
 
 
+class Boxes:
+    """The warnings and errors that a test's pages showed, and the words that it looked for."""
+
+    def __init__(self):
+        self.shown, self.expected = set(), set()
+
+    @property
+    def unexpected(self):
+        return {box for box in self.shown if not any(words in box for words in self.expected)}
+
+
+def unescaped(text):
+    return re.sub(r"\\(\W)|data:image[^\"]*", r"\1", text)
+
+
 class Tab:
+    boxes = Boxes()  # each test gets its own
+
     def __init__(self, connection=LOCAL, secret=None, token="t" * 43):
         self.app = AppTest.from_file(str(app_script()), default_timeout=120)
         self.session = self.app.session_state["session"] = Session(
@@ -28,20 +45,21 @@ class Tab:
     def run(self, widget=None):
         """As the page does by itself, it runs again when an import has come to rest."""
         (widget or self.app).run()
-        while running := [job for job in self.session.held.imports if job.running]:
+        while running := [job for job in self.session.private.imports if job.running]:
             assert running[0].resting.wait(120)
             self.app.run()
-        while running := list(self.session.held.experiments):
+        while running := list(self.session.private.experiments):
             assert running[0].over.wait(120)
             self.app.run()
         assert not self.app.exception, "\n".join(self.app.exception[0].stack_trace)
+        self.boxes.shown |= {unescaped(box.value) for box in (*self.app.warning, *self.app.error)}
         return self
 
     @property
     def workspaces(self):
         current = self.session
         return server().workspaces(
-            current.connection, current.owner_secret, current.visitor_token, current.held
+            current.connection, current.owner_secret, current.visitor_token, current.private
         )
 
     @property
@@ -136,9 +154,15 @@ class Tab:
         said += [
             element.proto.json for element in self.app.get("bidi_component") if element.key != "tab"
         ]
-        return re.sub(r"\\(\W)|data:image[^\"]*", r"\1", "\n".join(said))
+        return unescaped("\n".join(said))
+
+    def may_warn(self, *texts):
+        """Let warnings or errors with these words pass, in this test."""
+        self.boxes.expected.update(texts)
+        return self
 
     def sees(self, *texts):
+        self.may_warn(*texts)
         for text in texts:
             assert text in self.text, f"{text!r} is not in:\n{self.text[:2500]}"
         return self

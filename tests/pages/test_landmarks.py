@@ -52,7 +52,7 @@ def test_points_that_were_moved_elsewhere_are_not_accepted_unseen(tab):
 def test_bad_typed_points_are_refused_beside_the_field(tab, first_line, problem):
     tab.add({"a_1.jpg": saved(large_scene()[0], "JPEG")}).go("Landmarks")
     tab.app.text_area[0].set_value(f"{first_line}\n79 57\n61 82\n46 104\n75 103")
-    tab.press("Use these")
+    tab.may_warn(problem).press("Use these")
     assert problem in tab.app.form[-1].error[0].value
     assert tab.workspace.collection().photos[0].points is None
 

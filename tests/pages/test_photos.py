@@ -113,7 +113,7 @@ def test_an_export_becomes_its_own_workspace(small, into_empty):
 def test_a_dialog_closes_with_a_word_when_its_workspace_has_gone(small, dialog):
     small.press(dialog).workspace.delete()
     small.run().sees("has been deleted", "Try the sample")
-    assert small.session.held.dialog is None
+    assert small.session.private.dialog is None
 
 
 def test_a_workspace_that_gained_photos_is_not_deleted(small, new_tab):
@@ -138,7 +138,9 @@ def test_a_visitor_is_not_told_saved_and_hears_of_expiry(new_tab):
     visitor = Tab(REMOTE).add(FILES).sees("Added 6 photos", "temporary").lacks("aved")
     visitor.press("Edit people")
     server().visitors.sweep(time.time() + 61 * 60)
-    visitor.press("Yes, delete").sees("expired after 60 minutes", "Try the sample")
+    visitor.may_warn("nothing was done").press("Yes, delete").sees(
+        "expired after 60 minutes", "Try the sample"
+    )
 
 
 def test_a_refused_add_keeps_its_preview_and_cancel(new_tab, monkeypatch):
@@ -174,6 +176,7 @@ def test_the_preview_marks_the_part_that_names_and_takes_another_in_one_click(ta
 
 
 def test_the_preview_asks_for_a_shape_and_an_encoding(tab):
+    tab.may_warn("There is no photo", "doubtful guess")
     rows = np.random.default_rng(0).integers(0, 256, (4, 600), np.uint8)
     tab.upload({"x.npy": packed(np.save, rows)}).sees("size of the faces")
     tab.widget("number_input", "Width").set_value(20)

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from facerec import assets
 from facerec.methods import METHODS
+from facerec.networks import assets
 from facerec.samples.drawn import drawn_photos, sample_files
 from tests.helpers import noise, saved
 
@@ -32,6 +32,8 @@ def sides(train, test):
 
 
 def test_small_galleries_get_messages_on_every_page(tab):
+    tab.may_warn("under two names")
+
     def visit_all(message):
         for title in ("Train", "Explore", "Evaluate", "Identify"):
             tab.go(title).sees(message)
@@ -92,6 +94,7 @@ def test_the_webcam_does_not_show_the_earlier_uploads_verdict(sample):
 
 
 def test_compares_editor_stays_after_the_fifth_click(sample):
+    sample.may_warn("No face was found")
     _, pixels, points_xy = next(drawn_photos(1, 1))
     placed = {"kind": "points", "subject": 0, "points": points_xy.tolist(), "changed": [0]}
     sample.workspace.change_settings(method="gabor")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from facerec.pipeline.sorting import unnamed_faces
+from facerec.recognition.sorting import unnamed_faces
 from facerec.samples.drawn import sample_files
 from facerec.ui.state.access import server
 from facerec.workspace import edits
@@ -67,6 +67,7 @@ def test_suggestions_follow_the_workspace_that_the_photos_go_to(tab, pile):
 
 
 def test_landmark_files_meet_the_photos_of_the_workspace_that_they_go_to(tab):
+    tab.may_warn("There is no photo")
     files = sample_files(2, 2)
     pictures = {path: content for path, content in files.items() if path.endswith("jpg")}
     first = tab.add(pictures).workspace
@@ -128,6 +129,7 @@ def test_a_deleted_face_stays_deleted_and_leaves_nothing_computed(tab, party, ne
 
 
 def test_naming_some_faces_leaves_no_person_named_after_the_file(tab, party):
+    tab.may_warn("doubtful guess")
     tab.upload({"Oxford/1.jpg": party}).set("radio", "Who is in each photo?", "folder").press(
         "Add 1"
     )

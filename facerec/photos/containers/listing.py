@@ -14,7 +14,6 @@ _CLUTTER = re.compile(
     r"(^|/)(__MACOSX/|\.[^/]|(thumbs\.db|desktop\.ini|icon\r|(readme|licen[cs]e)(\.(txt|md|rst))?)$)",
     re.IGNORECASE,
 )
-_CLEAN = re.compile(r"\w[\w .-]*+(?:/\w[\w .-]*+)*+", re.ASCII)  # most are; telling is quicker
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 MAX_PATH_CHARACTERS, MAX_FOLDER_DEPTH = 1024, 32
 TOO_DEEP = f"it lies more than {MAX_FOLDER_DEPTH} folders deep"
@@ -125,8 +124,6 @@ class Listing:
 
 def clean_path(path: str) -> str:
     """Relative, with forward slashes, in Unicode's composed form. If overlong, its end."""
-    if len(path) <= MAX_PATH_CHARACTERS and _CLEAN.fullmatch(path):
-        return path
     # Bytes that are no UTF-8 are taken as Latin-1, so that Zoë and Zoé stay two people.
     ending = _STRAY_BYTE.sub(lambda byte: chr(ord(byte[0]) - 0xDC00), path[-MAX_PATH_CHARACTERS:])
     text = unicodedata.normalize("NFC", ending.encode(errors="replace").decode())

@@ -4,7 +4,6 @@ import io
 import os
 import stat
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -39,7 +38,7 @@ def list_path(
             elif archive_stem(path):
                 archives.add(path, partial(_opened, file))
             else:
-                listing.add(path, status.st_size, _Reader(file), status.st_mtime)
+                listing.add(path, status.st_size, file.read_bytes, status.st_mtime)
     elif is_array_file(location.name):
         listing.add(location.name, location.stat().st_size, location.read_bytes)
     else:
@@ -64,22 +63,11 @@ def list_uploads(
     return unstack(listing).finished()
 
 
-def _opened(path: str | Path) -> IO[bytes]:
-    return open(path, "rb")
+def _opened(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
-@dataclass(slots=True)
-class _Reader:
-    """Lighter than a partial, which counts with tens of thousands of files."""
-
-    path: str
-
-    def __call__(self) -> bytes:
-        with open(self.path, "rb", buffering=0) as file:
-            return file.read()
-
-
-def _status_of(path: str) -> os.stat_result | None:
+def _status_of(path: Path) -> os.stat_result | None:
     """None unless it is an ordinary file."""
     try:
         status = os.stat(path)
@@ -88,7 +76,7 @@ def _status_of(path: str) -> os.stat_result | None:
     return status if stat.S_ISREG(status.st_mode) else None
 
 
-def _walk(root: Path, listing: Listing) -> Iterator[tuple[str, str]]:
+def _walk(root: Path, listing: Listing) -> Iterator[tuple[str, Path]]:
     """Each file's path within the root, and on disk."""
 
     def report(error: OSError) -> None:
@@ -103,5 +91,5 @@ def _walk(root: Path, listing: Listing) -> Iterator[tuple[str, str]]:
         wanted = real not in seen and not too_deep  # links can form a loop
         seen.add(real)
         subfolders[:] = sorted(name for name in subfolders if wanted and name[0] != ".")
-        above, on_disk = "".join(f"{part}/" for part in inside.parts), os.path.join(folder, "")
-        yield from ((above + name, on_disk + name) for name in names if wanted)
+        if wanted:
+            yield from (((inside / name).as_posix(), Path(folder, name)) for name in names)

@@ -11,7 +11,7 @@ from facerec.photos.containers.array_roles import Stack, find_stacks, versions_a
 from facerec.photos.containers.listing import Listing
 from facerec.photos.containers.stack_faces import ShapeNeededError, faces_of, to_eight_bits
 from facerec.photos.names.spelling import MAX_NAME_LENGTH
-from facerec.photos.region import encode
+from facerec.photos.pictures.region import encode
 
 _MOST_ARRAYS = 2000
 _MOST_LISTED = 8

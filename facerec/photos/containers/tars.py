@@ -135,7 +135,7 @@ class _TarStream:
             pass
 
     def find_next_tar(self) -> bool:
-        """Pass over the padding. Reading to the very end also verifies a compressed checksum."""
+        """Pass over the padding. Naming to the very end also verifies a compressed checksum."""
         self.allow(16 * MB)
         while (block := self.read(tarfile.BLOCKSIZE)) and not any(block):
             pass

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from facerec.photos.names import words
-from facerec.photos.names.reading import Reading, recur_across
+from facerec.photos.names.naming import Naming, recur_across
 from facerec.photos.names.spelling import one_spelling
 
 _SEPARATORS = " _.-()," + words.BLANK
@@ -18,7 +18,7 @@ _MANY_FOR_A_LONE = 20  # photos
 _TOO_MANY_PHOTOS_EACH = 100
 
 
-def file_name_readings(file_names: Sequence[str]) -> list[Reading]:
+def file_name_namings(file_names: Sequence[str]) -> list[Naming]:
     """Give the guess, which may name nobody, and then every other way to read the file names."""
     stems = [_COPY.sub("", words.picture_stem(name)).strip() for name in file_names]
     typed = ["" if words.is_machine_made(stem) else words.without_stamps(stem) for stem in stems]
@@ -35,7 +35,7 @@ def file_name_readings(file_names: Sequence[str]) -> list[Reading]:
     return [replace(guess, is_guess=True), *starts.values(), *fields]
 
 
-def _starts(stems: list[str]) -> dict[str, Reading]:
+def _starts(stems: list[str]) -> dict[str, Naming]:
     """Cut the names short in each way. Where several group alike, the first gives the names."""
     cuts: list[tuple[str, str, Callable[[str], str]]] = [
         ("letters", "before any digit", _before_digits),
@@ -48,14 +48,14 @@ def _starts(stems: list[str]) -> dict[str, Reading]:
     starts = {}
     for key, title, cut in cuts:
         cut_short = _without_variants([cut(stem).strip(_SEPARATORS) or stem for stem in stems])
-        starts[key] = _reading(key, f"File names, {title}", cut_short)
-    return starts | {"whole": _reading("whole", "Whole file names", stems)}
+        starts[key] = _naming(key, f"File names, {title}", cut_short)
+    return starts | {"whole": _naming("whole", "Whole file names", stems)}
 
 
-def _fields(stems: list[str]) -> list[Reading]:
+def _fields(stems: list[str]) -> list[Naming]:
     split = [_FIELD.findall(stem) for stem in stems]
     return [
-        _reading(
+        _naming(
             f"field{at + 1}",
             f"File names, field {at + 1}",
             [own[at] if at < len(own) else "" for own in split],
@@ -64,13 +64,13 @@ def _fields(stems: list[str]) -> list[Reading]:
     ]
 
 
-def _start_that_groups(starts: dict[str, Reading], distinct_stems: int) -> Reading | None:
+def _start_that_groups(starts: dict[str, Naming], distinct_stems: int) -> Naming | None:
     """Give the shortest start that groups the photos, or a longer one if it adds a surname."""
-    distinct: dict[tuple[int, ...], Reading] = {}
-    for reading in sorted(starts.values(), key=_ends_alike):
-        distinct.setdefault(reading.groups, reading)
-    several = [reading for reading in distinct.values() if len(reading.people) > 1]
-    ordered = sorted(several, key=lambda reading: len(reading.people))
+    distinct: dict[tuple[int, ...], Naming] = {}
+    for naming in sorted(starts.values(), key=_ends_alike):
+        distinct.setdefault(naming.groups, naming)
+    several = [naming for naming in distinct.values() if len(naming.people) > 1]
+    ordered = sorted(several, key=lambda naming: len(naming.people))
     if not ordered or not ordered[0].has_groups:
         return None
     best = ordered[0]
@@ -84,7 +84,7 @@ def _start_that_groups(starts: dict[str, Reading], distinct_stems: int) -> Readi
     return best
 
 
-def _adds_surnames(longer: Reading, shorter: Reading) -> bool:
+def _adds_surnames(longer: Naming, shorter: Naming) -> bool:
     added = [long[len(short) :] for long, short in zip(longer.names, shorter.names, strict=True)]
     has_digits = any(character.isdigit() for text in added for character in text)
     with_variant = sum(any(map(words.is_variant, words.words_in(text))) for text in added)
@@ -92,12 +92,12 @@ def _adds_surnames(longer: Reading, shorter: Reading) -> bool:
     return not (has_digits or are_variants or recur_across(added, shorter.names))
 
 
-def _is_too_coarse(reading: Reading) -> bool:
+def _is_too_coarse(naming: Naming) -> bool:
     """Tell whether its few names are kinds of people, as m and w are in m-001-01 and w-001-01."""
-    return len(reading.people) <= 3 and reading.named > _TOO_MANY_PHOTOS_EACH * len(reading.people)
+    return len(naming.people) <= 3 and naming.named > _TOO_MANY_PHOTOS_EACH * len(naming.people)
 
 
-def _later_field(fields: list[Reading], start: Reading | None) -> Reading | None:
+def _later_field(fields: list[Naming], start: Naming | None) -> Naming | None:
     """Give a field of words that follows a counter, a date or a pose, if that is the person."""
     worded = [field for field in fields[1:] if field.has_groups and field.mostly(_is_own_word)]
     if not worded:
@@ -113,25 +113,25 @@ def _is_own_word(name: str) -> bool:
     return len(name) > 1 and name.isalpha() and not words.is_general(name)
 
 
-def _single_names(reading: Reading) -> Reading:
+def _single_names(naming: Naming) -> Naming:
     """Name the photos although no start groups them: they show one person, or one person each."""
-    names = [_LEADING_NUMBER.sub("", name) for name in reading.names]
-    reading = _reading(reading.key, reading.title, names)
-    if len(reading.people) > 1 and not reading.has_groups:
+    names = [_LEADING_NUMBER.sub("", name) for name in naming.names]
+    naming = _naming(naming.key, naming.title, names)
+    if len(naming.people) > 1 and not naming.has_groups:
         # Nothing else tells ada.jpg from a download's random name.
-        alone = {name for name, count in reading.sizes.items() if count == 1}
-        return reading.without({name for name in alone if not words.could_be_a_label(name)})
-    return replace(reading, doubtful=len(reading.people) == 1 and reading.named > _MANY_FOR_A_LONE)
+        alone = {name for name, count in naming.sizes.items() if count == 1}
+        return naming.without({name for name in alone if not words.could_be_a_label(name)})
+    return replace(naming, doubtful=len(naming.people) == 1 and naming.named > _MANY_FOR_A_LONE)
 
 
-def _without_general_names(reading: Reading) -> Reading:
+def _without_general_names(naming: Naming) -> Naming:
     """Drop names such as "group" and "figure". A number makes a name of them, as in class1_2."""
-    general = {name for name in reading.people if words.is_general(name)}
-    if reading.has_groups and reading.mostly(words.is_general):
-        return reading if reading.mostly(lambda n: n[-1].isdigit()) else reading.without(general)
+    general = {name for name in naming.people if words.is_general(name)}
+    if naming.has_groups and naming.mostly(words.is_general):
+        return naming if naming.mostly(lambda n: n[-1].isdigit()) else naming.without(general)
     # Among people with several photos each, someone may be called Happy.
-    return reading.without(
-        {name for name in general if not (reading.has_groups and words.is_variant(name))}
+    return naming.without(
+        {name for name in general if not (naming.has_groups and words.is_variant(name))}
     )
 
 
@@ -161,9 +161,9 @@ def _without_variant(name: str) -> str:
     return name[: fields[-2].end()] if len(fields) > 1 and words.is_variant(fields[-1][0]) else name
 
 
-def _ends_alike(reading: Reading) -> bool:
+def _ends_alike(naming: Naming) -> bool:
     """Tell whether all its names end in one field, as subject1_img and subject2_img do."""
-    endings = {tuple(_FIELD.findall(name)[1:][-1:]) for name in reading.people}
+    endings = {tuple(_FIELD.findall(name)[1:][-1:]) for name in naming.people}
     return len(endings) == 1 and endings != {()}
 
 
@@ -181,5 +181,5 @@ def _first_fields(stem: str, count: int) -> str:
     return stem[: ends[-1]] if ends else ""
 
 
-def _reading(key: str, title: str, parts: Sequence[str]) -> Reading:
-    return Reading(key, title, one_spelling([part.strip(_SEPARATORS) for part in parts]))
+def _naming(key: str, title: str, parts: Sequence[str]) -> Naming:
+    return Naming(key, title, one_spelling([part.strip(_SEPARATORS) for part in parts]))

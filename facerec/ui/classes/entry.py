@@ -50,7 +50,7 @@ def show_class(context: Context) -> None:
     current.class_id = room.id
     if room.name_of(current.browser):
         student.show_student(context, room)
-    if current.browser in room.roll.lecturers:
+    if current.browser in room.roster.lecturers:
         lecturer.show_lecturer(context, room)
         with st.expander("Start another class"):
             lecturer.offer_to_start(context)
@@ -59,7 +59,7 @@ def show_class(context: Context) -> None:
 def _choose_class(context: Context, rooms: dict[str, Classroom], shown: Classroom) -> None:
     labels: dict[str, str] = {}  # a select box tells its options apart by their labels
     for room in rooms.values():
-        labels[room.id] = unused_name(room.roll.name, labels.values())
+        labels[room.id] = unused_name(room.roster.name, labels.values())
     st.session_state["class"] = shown.id
     st.selectbox(
         "Class",

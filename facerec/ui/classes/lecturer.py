@@ -11,7 +11,7 @@ from facerec.hosting.classes import (
     reaches_this_computer_only,
 )
 from facerec.hosting.classroom import Classroom
-from facerec.photos.file_names import safe_file_name
+from facerec.photos.output_paths import safe_file_name
 from facerec.photos.photo import Photo
 from facerec.ui.classes import links
 from facerec.ui.classes.news import gallery_button, rerun_when, time_left
@@ -21,7 +21,7 @@ from facerec.ui.widgets.actions import action_button, confirm_deletion, dialog_b
 from facerec.ui.widgets.basic import headline
 from facerec.ui.widgets.downloads import download, written_by
 from facerec.ui.widgets.pictures import diagram_uri, thumbnail_uris
-from facerec.ui.widgets.tiles import Tile, show_glance, show_tiles
+from facerec.ui.widgets.tiles import Tile, show_thumbnails, show_tiles
 
 _LENGTHS = {2: "2 hours", 24: "A day", LONGEST_HOURS: "A week"}
 
@@ -60,7 +60,7 @@ def _offer_network(context: Context, room: Classroom) -> None:
         )
         return
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        if classes.relay_port and room.roll.relay_port:
+        if classes.relay_port and room.roster.relay_port:
             st.write("Phones on your network can join. If your firewall asks, allow it.")
             action_button(context, "Shut phones out", classes.close_to_network)
         else:
@@ -73,33 +73,33 @@ def _offer_network(context: Context, room: Classroom) -> None:
 
 
 def show_lecturer(context: Context, room: Classroom) -> None:
-    browser, roll, changes = context.session.browser, room.roll, room.changes
+    browser, roster, changes = context.session.browser, room.roster, room.changes
     end = f"The class is deleted in {time_left(room)}"
-    if roll.lapses and roll.lapses < roll.ends:
+    if roster.lapses and roster.lapses < roster.ends:
         end += f", or {UNJOINED_HOURS} hours after its start if nobody has joined by then"
-    headline(roll.name, f"{end}.")
+    headline(roster.name, f"{end}.")
     rerun_when(lambda: room.ended or room.changes != changes)
     with st.container():
         _offer_network(context, room)
     invitation, arrivals = st.columns([2, 3], gap="medium")
     with invitation:
-        link = links.link_with(context, links.JOIN, roll.join_key)
-        caption = f"Scan to join {roll.name}. Joined so far: {len(roll.members)}."
-        links.show_code(link, "QR code to join", caption, faded=not roll.joining)
+        link = links.link_with(context, links.JOIN, roster.join_key)
+        caption = f"Scan to join {roster.name}. Joined so far: {len(roster.members)}."
+        links.show_code(link, "QR code to join", caption, faded=not roster.joining)
         with st.container(horizontal=True):
-            label = "Close joining" if roll.joining else "Open joining"
+            label = "Close joining" if roster.joining else "Open joining"
             allow = room.allow_joining
             action_button(
-                context, label, allow, browser, not roll.joining, key=f"{label} {room.id}"
+                context, label, allow, browser, not roster.joining, key=f"{label} {room.id}"
             )
-            action_button(context, "Replace the link", room.replace_link, browser, roll.join_key)
+            action_button(context, "Replace the link", room.replace_link, browser, roster.join_key)
     with arrivals:
         _show_members(context, room)
     with st.container(horizontal=True):
-        gallery_button(context, room, ready=bool(roll.members), role="lecturer")
+        gallery_button(context, room, ready=bool(roster.members), role="lecturer")
         export = partial(written_by, partial(room.export, browser))
-        download("Export the gallery", f"{safe_file_name(roll.name)}.zip", export)
-        private = links.link_with(context, links.LECTURER, roll.lecturer_key)
+        download("Export the gallery", f"{safe_file_name(roster.name)}.zip", export)
+        private = links.link_with(context, links.LECTURER, roster.lecturer_key)
         dialog_button("Your private link", "Your private link", _show_private_link, private)
         dialog_button("End the class", "End the class", _confirm_ending, room)
 
@@ -109,7 +109,7 @@ def _show_members(context: Context, room: Classroom) -> None:
     pictures = dict(zip(photos, thumbnail_uris(gallery, photos, close=True), strict=True))
     groups: dict[str, list[Tile]] = {}
     targets: dict[int, tuple[str, Photo | None]] = {}
-    for member, name in room.roll.members.items():
+    for member, name in room.roster.members.items():
         own: list[Photo | None] = [photo for photo in photos if photo.person == name]
         for photo in own or [None]:
             number = photo.id if photo else -int(member[:8], 16)
@@ -134,9 +134,9 @@ def _manage(context: Context, room: Classroom, member: str, photo: Photo | None)
 
     gallery, photos = room.photos_for(browser)
     shown = [each for each in photos if photo and each.id == photo.id]
-    show_glance(gallery, shown, "managed photo")
+    show_thumbnails(gallery, shown, "managed photo")
     with st.form("correcting", border=False):
-        st.text_input("Name", room.roll.members.get(member, ""), key=key)
+        st.text_input("Name", room.roster.members.get(member, ""), key=key)
         action_button(context, "Correct the name", rename, member, submits=True)
     with st.container(horizontal=True):
         for each in shown:
@@ -148,14 +148,14 @@ def _manage(context: Context, room: Classroom, member: str, photo: Photo | None)
 
 
 def _show_students_link(context: Context, room: Classroom, member: str) -> None:
-    name = room.roll.members.get(member, "them")
+    name = room.roster.members.get(member, "them")
     st.text(f"Whoever scans this is {name} in the class. Keep it off the projector.")
-    link = links.link_with(context, links.STUDENT, room.roll.member_key(member))
+    link = links.link_with(context, links.STUDENT, room.roster.member_key(member))
     links.show_code(link, "QR code of a private link", f"For {name} alone.")
 
 
 def _confirm_removal(context: Context, room: Classroom, member: str) -> None:
-    st.text(f"Remove {room.roll.members.get(member, 'them')}, with all their photos?")
+    st.text(f"Remove {room.roster.members.get(member, 'them')}, with all their photos?")
     confirm_deletion(context, room.remove_member, context.session.browser, member)
 
 
@@ -165,6 +165,8 @@ def _show_private_link(context: Context, link: str) -> None:
 
 
 def _confirm_ending(context: Context, room: Classroom) -> None:
-    students = count_of(len(room.roll.members), "student")
-    st.text(f"End {room.roll.name}, with its {students}, and delete every photo and result in it?")
+    students = count_of(len(room.roster.members), "student")
+    st.text(
+        f"End {room.roster.name}, with its {students}, and delete every photo and result in it?"
+    )
     confirm_deletion(context, room.end, context.session.browser)

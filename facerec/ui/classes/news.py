@@ -14,7 +14,7 @@ from facerec.ui.state.context import Context
 
 def time_left(room: Classroom) -> str:
     """Not a time of day, as the server's zone need not be the reader's."""
-    minutes = max(1, round((room.roll.ends - time.time()) / 60))
+    minutes = max(1, round((room.roster.ends - time.time()) / 60))
     if minutes < 90:
         return count_of(minutes, "minute")
     hours = round(minutes / 60)
@@ -27,9 +27,9 @@ def show_class_news(context: Context) -> None:
     for room in server().classes.of(current.browser):
         if room.view(current.browser) == context.workspace:
             if room.take_removal_news(current.browser):
-                current.held.dialog = None
-                if current.held.batch:
-                    current.held.batch.forget_answers()
+                current.private.dialog = None
+                if current.private.batch:
+                    current.private.batch.forget_answers()
                 current.say(
                     "Photos have left the class's gallery, or a name was corrected. Your results "
                     "follow the gallery as it is now."
@@ -66,7 +66,7 @@ def _show_arrivals(context: Context, room: Classroom, revision: str) -> None:
 @st.fragment(run_every=3)
 def rerun_when(changed: Callable[[], bool]) -> None:
     """Draw the page again when something has changed, but never under an open dialog."""
-    if not session().held.dialog and changed():
+    if not session().private.dialog and changed():
         st.rerun()
 
 

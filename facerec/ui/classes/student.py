@@ -5,8 +5,8 @@ from functools import partial
 
 import streamlit as st
 
-from facerec.alignment.cropper import Cropper
 from facerec.errors import FacerecError
+from facerec.faces.cropper import Cropper
 from facerec.hosting.classes import is_unencrypted
 from facerec.hosting.classroom import LONG_SIDE, Classroom
 from facerec.photos.names.spelling import clean_name
@@ -38,8 +38,8 @@ def show_invitation(context: Context, room: Classroom, key: str) -> None:
         if name != typed:
             context.session.say(f"Someone has that name already, so you are {name}.")
 
-    headline(f"Join {room.roll.name}")
-    if not room.roll.joining:
+    headline(f"Join {room.roster.name}")
+    if not room.roster.joining:
         st.info("The lecturer has closed joining.")
         return
     st.write(
@@ -73,20 +73,22 @@ def enter(context: Context, room: Classroom) -> None:
 
 
 def show_student(context: Context, room: Classroom) -> None:
-    browser, held = context.session.browser, context.session.held
+    browser, private = context.session.browser, context.session.private
     name, (gallery, _) = room.name_of(browser), room.photos_for(browser)
     photos = _own_photos(room, browser)
-    headline(f"{name} in {room.roll.name}", f"The class is deleted in {time_left(room)}.")
+    headline(f"{name} in {room.roster.name}", f"The class is deleted in {time_left(room)}.")
     rerun_when(lambda: (room.name_of(browser), _own_photos(room, browser)) != (name, photos))
 
     def add(content: bytes) -> None:
         with context.heavy_job():
             photo = room.add_photo(browser, content, server().config.class_bytes)
-        held.own_photo_id = None if photo.points else photo.id
+        private.own_photo_id = None if photo.points else photo.id
 
     lacking = [photo for photo in photos if not photo.points]
-    chosen = next((p for p in photos if p.id == held.own_photo_id), lacking[0] if lacking else None)
-    held.own_photo_id = chosen.id if chosen else None
+    chosen = next(
+        (p for p in photos if p.id == private.own_photo_id), lacking[0] if lacking else None
+    )
+    private.own_photo_id = chosen.id if chosen else None
     usable = len(photos) - len(lacking)
     show_camera("camera", add, taken=usable, long_side=LONG_SIDE)
     tiles = [
@@ -94,9 +96,9 @@ def show_student(context: Context, room: Classroom) -> None:
         for photo, uri in zip(photos, thumbnail_uris(gallery, photos, close=True), strict=True)
     ]
     heading = "Your photos. Tap one to check its five points." if photos else ""
-    choose = partial(setattr, held, "own_photo_id")
+    choose = partial(setattr, private, "own_photo_id")
     show_tiles({heading: tiles}, "own photos", 64, choose, square=True)
-    reveal("own photo", held.own_photo_id)
+    reveal("own photo", private.own_photo_id)
     with st.container():
         if chosen:
             _edit(context, room, chosen)
@@ -107,7 +109,7 @@ def show_student(context: Context, room: Classroom) -> None:
         "This is your private link. Keep it, to come back in another browser or to withdraw from "
         "there. Whoever opens it is you in this class."
     )
-    member_key = room.roll.member_key(room.roll.member_of(browser) or "")
+    member_key = room.roster.member_key(room.roster.member_of(browser) or "")
     st.code(links.link_with(context, links.STUDENT, member_key), None, wrap_lines=True)
 
 
@@ -134,7 +136,7 @@ def _tone(photo: Photo, chosen: Photo | None) -> str:
 
 
 def _edit(context: Context, room: Classroom, photo: Photo) -> None:
-    browser, held = context.session.browser, context.session.held
+    browser, private = context.session.browser, context.session.private
     gallery, _ = room.photos_for(browser)
 
     def save(photo_id: int, points: Points, changed: Collection[int]) -> None:
@@ -146,7 +148,7 @@ def _edit(context: Context, room: Classroom, photo: Photo) -> None:
 
     def pick(face: int) -> None:
         room.use_face(browser, photo.id, face)
-        held.own_photo_id = None
+        private.own_photo_id = None
 
     faces = photo.detected or ()
     with st.container():
@@ -160,7 +162,7 @@ def _edit(context: Context, room: Classroom, photo: Photo) -> None:
         elif photo.detected == () and not photo.points:
             st.write("**No face was found in this photo.** Delete it, or tap its five points.")
     with st.container(horizontal=True):
-        done = held, "own_photo_id", None
+        done = private, "own_photo_id", None
         st.button("Done", on_click=setattr, args=done, disabled=not photo.points)
         action_button(context, "Delete this photo", delete, photo.id)
     if photo.points or len(faces) < 2:
@@ -170,7 +172,7 @@ def _edit(context: Context, room: Classroom, photo: Photo) -> None:
 
 def _confirm_withdrawal(context: Context, room: Classroom) -> None:
     def withdraw(browser: str) -> None:
-        room.remove_member(browser, room.roll.member_of(browser) or browser)
+        room.remove_member(browser, room.roster.member_of(browser) or browser)
         context.session.workspace_id = context.session.class_id = None
         context.session.say("You have withdrawn. Your photos and your name are deleted.")
 

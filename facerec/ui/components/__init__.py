@@ -7,18 +7,12 @@ from typing import Any, TypeAlias
 
 import streamlit as st
 
-from facerec.ui import internals
-
 Command: TypeAlias = dict[str, Any]
 _FOLDER = Path(__file__).parent
 
 
-def component(name: str) -> Callable[..., Any]:
-    return _registered(name, internals.component_registry())
-
-
 @cache
-def _registered(name: str, registry: object) -> Callable[..., Any]:
+def component(name: str) -> Callable[..., Any]:
     style = _FOLDER / f"{name}.css"
     return st.components.v2.component(
         f"facerec_{name}",

@@ -6,10 +6,10 @@ from functools import partial
 import streamlit as st
 
 from facerec._support.wording import count_of, people_count
+from facerec.lab import attributes
+from facerec.lab.comparison import compare_methods, evaluation_run, learning_curves
+from facerec.lab.lab import Lab
 from facerec.photos.names.spelling import clean_name
-from facerec.pipeline import attributes
-from facerec.pipeline.comparison import compare_methods, evaluation_run, learning_curves
-from facerec.pipeline.lab import Lab
 from facerec.runs import Run, RunKind
 from facerec.ui.evaluate import results
 from facerec.ui.navigation import link_to
@@ -20,6 +20,7 @@ from facerec.ui.widgets.actions import action_button
 from facerec.ui.widgets.basic import plain, table
 from facerec.ui.widgets.charts import chart
 from facerec.ui.widgets.downloads import download_csv
+from facerec.workspace.experiments import run_experiment
 
 _HEAD_TURN = "Head turn"
 
@@ -85,11 +86,11 @@ def _start_button(
 
     def start() -> None:
         started = server().experiments.start(
-            label, kind, prepare(), context.workspaces, context.workspace
+            label, kind, partial(run_experiment, prepare()), context.workspaces, context.workspace
         )
-        context.session.held.experiments.add(started)
+        context.session.private.experiments.add(started)
 
-    running = any(each.kind is kind for each in context.session.held.experiments)
+    running = any(each.kind == kind for each in context.session.private.experiments)
     st.button(label, type="primary", on_click=context.action(start), disabled=running)
 
 

@@ -8,8 +8,8 @@ from plotly.io import to_html
 from plotly.offline import get_plotlyjs
 
 from facerec.evaluation.metrics import TOP_RANKS
-from facerec.pipeline.comparison import settings_in_use
-from facerec.pipeline.lab import Lab
+from facerec.lab.comparison import settings_in_use
+from facerec.lab.lab import Lab
 from facerec.runs import Run, RunKind
 from facerec.ui.evaluate import results
 from facerec.ui.explore.basics import eigenface_tiles

@@ -7,8 +7,8 @@ import numpy as np
 
 from facerec._support.wording import count_of
 from facerec.errors import FacerecError
-from facerec.pipeline.comparison import interval
-from facerec.pipeline.lab import Lab
+from facerec.lab.comparison import interval
+from facerec.lab.lab import Lab
 from facerec.runs import Run
 from facerec.settings import Settings
 from facerec.ui.widgets import figures

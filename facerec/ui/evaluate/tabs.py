@@ -8,8 +8,8 @@ import numpy as np
 import streamlit as st
 
 from facerec.evaluation.metrics import TOP_RANKS
-from facerec.photos.file_names import safe_file_name
-from facerec.pipeline.script import python_script
+from facerec.lab.script import python_script
+from facerec.photos.output_paths import safe_file_name
 from facerec.ui.evaluate import results
 from facerec.ui.evaluate.report import html_report
 from facerec.ui.explore.why import explain_test_photo

@@ -2,18 +2,19 @@
 
 import streamlit as st
 
-from facerec.pipeline.detection import awaiting_detection
-from facerec.settings import Align
+from facerec.faces.points import Align
 from facerec.ui.navigation import link_to
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.basic import how_it_works
 from facerec.ui.widgets.pictures import picture_uri
 from facerec.ui.widgets.template import show_template
 from facerec.ui.widgets.tiles import Tile, show_tiles
+from facerec.workspace.preparing import lacking_points
+from facerec.workspace.rights import Right
 
 
 def alignment(context: Context) -> None:
-    if context.workspace.shared:
+    if not context.workspace.allows(Right.WHOLE_PHOTOS):
         st.info("A class shares its faces only, so there are no unaligned photos to compare with.")
         show_template(context.lab, context.lab.crops.template)
         return
@@ -25,9 +26,7 @@ def alignment(context: Context) -> None:
         if not context.detector:
             link_to("Landmarks", "Place points")
         elif st.button("Find the points, for this comparison only"):
-            context.detect(
-                awaiting_detection(context.collection, context.settings.changed(align=Align.BOTH))
-            )
+            context.find_faces(lacking_points(context.workspace, Align.BOTH))
         return
     unaligned, aligned = context.lab.without_and_with_alignment()
     tiles = []

@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from facerec.pipeline import insights
-from facerec.pipeline.lab import Lab
+from facerec.lab import insights
+from facerec.lab.lab import Lab
 from facerec.ui.explore.figures import between_and_within
 from facerec.ui.state.context import Context
 from facerec.ui.widgets import figures

@@ -7,7 +7,7 @@ from facerec._support.arrays import Array
 from facerec._support.wording import count_of
 from facerec.alignment.landmarks import POINT_NAMES
 from facerec.alignment.template import MAX_ROUNDS, TOLERANCE_PX, fit_template
-from facerec.pipeline import insights
+from facerec.lab import insights
 from facerec.ui.state.context import Context
 from facerec.ui.widgets import figures
 from facerec.ui.widgets.actions import fragment

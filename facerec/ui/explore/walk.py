@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from facerec._support.arrays import Array
-from facerec.pipeline import insights
+from facerec.lab import insights
 from facerec.ui.explore import figures
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import fragment

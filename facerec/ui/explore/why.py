@@ -4,10 +4,10 @@ import numpy as np
 import streamlit as st
 
 from facerec.errors import OutOfDateError
+from facerec.lab import insights
+from facerec.lab.lab import Lab
 from facerec.photos.photo import Photo
-from facerec.pipeline import insights
-from facerec.pipeline.lab import Lab
-from facerec.pipeline.queries import Query
+from facerec.recognition.queries import Query
 from facerec.ui.explore import figures
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import fragment

@@ -9,11 +9,12 @@ import streamlit as st
 from facerec._support.wording import count_of
 from facerec.photos.containers.listing import Hints, Listing
 from facerec.photos.photo import natural_key
-from facerec.pipeline.batch import Batch, table_row
+from facerec.recognition.batch import Batch, table_row
 from facerec.ui.photos.preview import show_skipped
 from facerec.ui.photos.uploading import Lister, ask_for_files
+from facerec.ui.progress import progress_bar
 from facerec.ui.state.context import Context
-from facerec.ui.widgets.basic import Picture, paged, progress_bar, table
+from facerec.ui.widgets.basic import Picture, paged, table
 from facerec.ui.widgets.downloads import download, download_csv, written_by
 from facerec.ui.widgets.pictures import data_uri
 
@@ -36,13 +37,13 @@ class _Asked:
 
 
 def many_photos(context: Context) -> None:
-    held, lab = context.session.held, context.enrolled
+    private, lab = context.session.private, context.enrolled
 
     def take(label: str, list_files: Lister) -> None:
-        held.batch = _Asked(list_files)
+        private.batch = _Asked(list_files)
 
     ask_for_files(context, "Photos or archives. They are not stored.", take, "queries")
-    asked: _Asked | None = held.batch
+    asked: _Asked | None = private.batch
     if asked is None:
         return
     with st.container():

@@ -8,10 +8,11 @@ import numpy as np
 import streamlit as st
 
 from facerec._support.wording import count_of
-from facerec.alignment.crops import THUMBNAIL, Patch
 from facerec.evaluation.threshold import Threshold
+from facerec.faces.crops import THUMBNAIL
+from facerec.faces.patches import PatchKey
 from facerec.photos.photo import Points
-from facerec.pipeline.verdicts import Match, Verdict
+from facerec.recognition.verdicts import Match, Verdict
 from facerec.ui.explore.why import explain
 from facerec.ui.photos.enrol import offer_to_add
 from facerec.ui.state.context import Context
@@ -20,11 +21,12 @@ from facerec.ui.widgets.basic import headline, plain
 from facerec.ui.widgets.charts import chart
 from facerec.ui.widgets.editor import Subject, show_editor
 from facerec.ui.widgets.pictures import data_uri, picture_uri, thumbnail_uris
-from facerec.ui.widgets.query import Chosen, NewPhoto, choose_query, search_for_small_faces
+from facerec.ui.widgets.query import Chosen, NewPhoto, choose_query
 from facerec.ui.widgets.reveal import reveal
 from facerec.ui.widgets.scene import show_scene
 from facerec.ui.widgets.tiles import Tile, show_tiles
 from facerec.workspace import edits
+from facerec.workspace.rights import Right
 
 _STRIP = 8  # matches in view at once
 _UNCLEAR = "This face is too small or blurred, or is no human face. Try a clearer photo. "
@@ -76,7 +78,7 @@ def who_is_this(context: Context) -> None:
         for at, (m, uri) in enumerate(zip(shown, pictures, strict=True), start)
     ]
     show_tiles({"Ranked matches": strip}, "matches", size=104, on_click=go, square=True)
-    if chosen.new and not context.workspace.shared:
+    if chosen.new and context.workspace.allows(Right.CHANGE_PHOTOS):
         known = answer.person if answer.verdict is Verdict.KNOWN else None
         file = chosen.new.name, chosen.new.content
         offer_to_add(context, file, chosen.new.face, query.points, known)
@@ -88,13 +90,12 @@ def who_is_this(context: Context) -> None:
     if why.open:
         with why:
             explain(lab, query, chosen.photo.person if chosen.photo else None, place)
-    search_for_small_faces(chosen)
 
 
 def _whole_photo(context: Context, chosen: Chosen) -> str:
     if chosen.photo:
         return data_uri(
-            context.workspace.patches([Patch(chosen.photo.digest, THUMBNAIL)])[0], "JPEG"
+            context.workspace.patches([PatchKey(chosen.photo.digest, THUMBNAIL)])[0], "JPEG"
         )
     assert chosen.new
     return picture_uri(chosen.new.image.overview(380).pixels, "JPEG")
@@ -204,5 +205,3 @@ def compare_two(context: Context) -> None:
     headline(answer.headline, f"By {identifier.recogniser.title}. {answer.reason or ''}")
     if answer.distance is not None and answer.threshold:
         _show_trials(answer.threshold, answer.distance, "Different people")
-    for chosen, slot in zip(both, ("query", "other"), strict=True):
-        search_for_small_faces(chosen, slot)

@@ -7,14 +7,13 @@ import numpy as np
 import streamlit as st
 
 from facerec._support.wording import count_of, sentence
-from facerec.alignment.cropper import Cropper
-from facerec.alignment.review import review_doubts
 from facerec.errors import FacerecError, OutOfDateError
+from facerec.faces.cropper import Cropper
+from facerec.faces.points import Align, alignment_in_use
+from facerec.faces.review import review_doubts
 from facerec.photos.collection import Collection
-from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import Photo, Points
-from facerec.pipeline.detection import alignment_in_use
-from facerec.settings import Align
+from facerec.photos.pictures.decoding import DecodedPhoto
 from facerec.ui.components import Command
 from facerec.ui.photos.grid import NO_NAME
 from facerec.ui.state.context import Context
@@ -54,18 +53,18 @@ def status_of(photo: Photo) -> str:
 
 
 def edit(context: Context) -> None:
-    collection, workspace, held = context.collection, context.workspace, context.session.held
+    collection, workspace, private = context.collection, context.workspace, context.session.private
     photos, doubts = collection.photos, doubts_in(context, collection)
-    if held.photo_id not in collection.by_id:
-        held.photo_id = next(iter(doubts), photos[0].id)
-    photo = collection.by_id[held.photo_id or 0]
+    if private.photo_id not in collection.by_id:
+        private.photo_id = next(iter(doubts), photos[0].id)
+    photo = collection.by_id[private.photo_id or 0]
     image = workspace.memo.get("open photo", photo.digest, lambda: workspace.decoded(photo.digest))
 
     def save(photo_id: int, points: Points, changed: abc.Collection[int]) -> None:
         edits.set_points(workspace, _shown(collection, photo_id), points, changed)
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        closing = held, "editing", False
+        closing = private, "editing", False
         st.button("Review all", icon=":material/grid_view:", on_click=setattr, args=closing)
         st.text(
             f"{photos.index(photo) + 1} of {len(photos)} · {photo.person or NO_NAME} · "
@@ -94,12 +93,12 @@ def _shown(collection: Collection, photo_id: int) -> Photo:
 
 
 def _navigate(context: Context, command: Command) -> None:
-    held = context.session.held
+    private = context.session.private
     collection = context.workspace.collection()  # with what the commands before this one did
     photos = collection.photos
-    at = photos.index(_shown(collection, held.photo_id or 0))
+    at = photos.index(_shown(collection, private.photo_id or 0))
     if command["kind"] == "go":
-        held.photo_id = photos[(at + command["step"]) % len(photos)].id
+        private.photo_id = photos[(at + command["step"]) % len(photos)].id
         return
     photo = _shown(collection, command["subject"])
     if photo.points != (sent_points(command) if command["points"] else None):
@@ -111,10 +110,10 @@ def _navigate(context: Context, command: Command) -> None:
     # Onwards first, so that a photo which was passed over does not keep coming back.
     for stretch in (photos[at + 1 :], photos[:at]):
         if waiting := [other.id for other in stretch if not other.reviewed]:
-            held.photo_id = next((i for i in waiting if i in doubts), waiting[0])
+            private.photo_id = next((i for i in waiting if i in doubts), waiting[0])
             return
     context.session.say("Every photo has been checked.")
-    held.editing = False
+    private.editing = False
 
 
 def _several_faces(context: Context, photo: Photo, image: DecodedPhoto) -> None:

@@ -6,11 +6,11 @@ import streamlit as st
 
 from facerec._support.wording import sentence
 from facerec.alignment.affine import on_one_line
-from facerec.assets import YUNET, find_detector
 from facerec.errors import FacerecError
-from facerec.pipeline.detection import alignment_in_use
-from facerec.pipeline.doubts import awaiting_second_opinion
-from facerec.settings import Align
+from facerec.faces.detector import find_detector
+from facerec.faces.points import Align, alignment_in_use
+from facerec.loading.doubts import awaiting_second_opinion
+from facerec.networks.assets import YUNET
 from facerec.ui.landmarks.editing import doubts_in, edit, status_of, textbook_cropper
 from facerec.ui.photos.grid import NO_NAME
 from facerec.ui.state.context import Context
@@ -25,17 +25,17 @@ _FACES_PER_PAGE = 48
 
 
 def show_landmarks(context: Context) -> None:
-    collection, held, align = context.collection, context.session.held, context.settings.align
+    collection, private, align = context.collection, context.session.private, context.settings.align
     with st.container():
         if alignment_in_use(collection, align) is Align.NONE:
             _offer_alignment(context)
         if not context.detector and (YUNET.download_problem or context.lab.lacks_detector):
             lost = "Automatic points are off, as the detector is missing. Clicking works as usual."
             offer_asset(context, YUNET, lost)
-    if held.editing is None:
-        held.editing = not any(photo.points for photo in collection.photos)
-    with st.container(key=f"editing {held.editing}"):
-        (edit if held.editing else _review)(context)
+    if private.editing is None:
+        private.editing = not any(photo.points for photo in collection.photos)
+    with st.container(key=f"editing {private.editing}"):
+        (edit if private.editing else _review)(context)
 
 
 def _offer_alignment(context: Context) -> None:
@@ -51,13 +51,13 @@ def _offer_alignment(context: Context) -> None:
 
 
 def _review(context: Context) -> None:
-    photos, held = context.collection.photos, context.session.held
+    photos, private = context.collection.photos, context.session.private
 
     def open_photo(photo_id: int | None) -> None:
-        held.photo_id, held.editing = photo_id, True
+        private.photo_id, private.editing = photo_id, True
 
     with st.container():  # the detector's second opinion on given points
-        context.detect(awaiting_second_opinion(context.collection))
+        context.find_faces(awaiting_second_opinion(context.collection))
     doubts = doubts_in(context, context.collection)
     sound = tuple(p for p in photos if p.points and not p.reviewed and p.id not in doubts)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -76,7 +76,7 @@ def _review(context: Context) -> None:
     if aligned:
         cropper = textbook_cropper(context)
         patches = [cropper.patch(photo.digest, photo.points) for photo in aligned]
-        faces = context.workspace.faces(cropper, patches)
+        faces = context.workspace.crops(cropper, patches)
         pictures |= zip(aligned, map(picture_uri, faces), strict=True)
     tiles = [
         Tile(

@@ -17,7 +17,7 @@ from facerec.workspace.enrolling import photos_of_one
 
 def add_person_button() -> None:
     def begin() -> None:
-        session().held.shots = {}
+        session().private.shots = {}
         # A stray tap beside the dialog would otherwise lose the photos.
         open_dialog("Add a person", _from_camera, dismissible=False)
 
@@ -51,21 +51,21 @@ def offer_to_add(
 
 
 def _from_camera(context: Context) -> None:
-    held = context.session.held
+    private = context.session.private
 
     def add() -> None:
-        _store(context, st.session_state["new person"], shots_as_files(held))
-        held.shots = {}
+        _store(context, st.session_state["new person"], shots_as_files(private))
+        private.shots = {}
 
     def cancel() -> None:
-        held.shots = {}
+        private.shots = {}
         close_dialog()
 
     st.text_input("Name", key="new person", placeholder="Who is this?")
-    take_shots(held)
+    take_shots(private)
     with st.container(horizontal=True):
-        label = f"Add {count_of(len(held.shots), 'photo')}"
-        action_button(context, label, add, key="enrol", type="primary", disabled=not held.shots)
+        label = f"Add {count_of(len(private.shots), 'photo')}"
+        action_button(context, label, add, key="enrol", type="primary", disabled=not private.shots)
         st.button("Cancel", "cancel enrolling", on_click=cancel)
 
 

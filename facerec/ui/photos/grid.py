@@ -7,7 +7,7 @@ import streamlit as st
 
 from facerec._support.wording import count_of, photos_of_people
 from facerec.photos.photo import Photo
-from facerec.pipeline.dataset import two_name_notes
+from facerec.training.dataset import two_name_notes
 from facerec.ui.navigation import page_file
 from facerec.ui.photos.enrol import add_person_button
 from facerec.ui.photos.people import edit_people
@@ -16,7 +16,7 @@ from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import action_button, confirm_deletion, dialog_button, open_dialog
 from facerec.ui.widgets.basic import paged, plain
 from facerec.ui.widgets.pictures import thumbnail_uris
-from facerec.ui.widgets.tiles import Tile, show_glance, show_tiles
+from facerec.ui.widgets.tiles import Tile, show_thumbnails, show_tiles
 from facerec.workspace import edits
 
 PHOTOS_PER_PAGE = 50
@@ -24,7 +24,7 @@ NO_NAME = "No name yet"
 
 
 def show_grid(context: Context) -> None:
-    collection, selected = context.collection, context.session.held.selected
+    collection, selected = context.collection, context.session.private.selected
     notes = context.workspace.memo.get(
         "two names", collection.key, lambda: two_name_notes(collection.photos)
     )
@@ -84,10 +84,10 @@ def show_class_faces(context: Context) -> None:
 
 def _selection_buttons(context: Context, chosen: tuple[Photo, ...]) -> None:
     # The dialogs take the selection when they open: a click on a photo may come with the button's.
-    held, by_id = context.session.held, context.collection.by_id
+    private, by_id = context.session.private, context.collection.by_id
 
     def selection() -> tuple[Photo, ...]:
-        return tuple(by_id[i] for i in held.selected if i in by_id)
+        return tuple(by_id[i] for i in private.selected if i in by_id)
 
     def ask(title: str, show: Callable[..., None]) -> None:
         if photos := selection():
@@ -117,7 +117,7 @@ def _selection_buttons(context: Context, chosen: tuple[Photo, ...]) -> None:
     )
     st.button("Tag", icon=":material/label:", on_click=lambda: open_dialog("Tag", tag, selection()))
     if st.button("Points", icon=":material/ads_click:", disabled=len(chosen) != 1) and chosen:
-        held.photo_id, held.editing = chosen[0].id, True
+        private.photo_id, private.editing = chosen[0].id, True
         st.switch_page(page_file("Landmarks"))
 
 
@@ -126,12 +126,12 @@ def _name(context: Context, photos: tuple[Photo, ...], people: list[str]) -> Non
 
     def name(photos: tuple[Photo, ...]) -> None:
         edits.name_photos(context.workspace, photos, st.session_state["typed name"], people)
-        context.session.held.selected.clear()
+        context.session.private.selected.clear()
 
     def fill_in() -> None:
         st.session_state["typed name"] = st.session_state["picked name"] or ""
 
-    show_glance(context.workspace, photos, "photos to name")
+    show_thumbnails(context.workspace, photos, "photos to name")
     if people:
         label = "Someone who is here already"
         st.selectbox(label, people, index=None, key="picked name", on_change=fill_in)
@@ -143,21 +143,21 @@ def _name(context: Context, photos: tuple[Photo, ...], people: list[str]) -> Non
 def _remove_names(context: Context, photos: tuple[Photo, ...]) -> None:
     def remove(photos: tuple[Photo, ...]) -> None:
         edits.clear_names(context.workspace, photos)
-        context.session.held.selected.clear()
+        context.session.private.selected.clear()
 
     st.text(
         f"Take the names off {photos_of_people([photo.person for photo in photos])}? "
         "The photos stay, and are sorted by face for you to name."
     )
-    show_glance(context.workspace, photos, "photos to leave unnamed")
+    show_thumbnails(context.workspace, photos, "photos to leave unnamed")
     action_button(context, "Remove the names", remove, photos, type="primary")
 
 
 def _delete(context: Context, photos: tuple[Photo, ...]) -> None:
     def delete(photos: tuple[Photo, ...]) -> None:
         edits.delete_photos(context.workspace, photos)
-        context.session.held.selected.clear()
+        context.session.private.selected.clear()
 
     st.text(f"Delete {count_of(len(photos), 'photo')}?")
-    show_glance(context.workspace, photos, "photos to delete")
+    show_thumbnails(context.workspace, photos, "photos to delete")
     confirm_deletion(context, delete, photos)

@@ -7,9 +7,9 @@ import streamlit as st
 
 from facerec._support.wording import count_of
 from facerec.errors import FacerecError
+from facerec.faces.embeddings import network_is_here
 from facerec.photos.photo import Photo
-from facerec.pipeline.embeddings import network_is_here
-from facerec.pipeline.sorting import Misfiled, likely_mistakes
+from facerec.recognition.sorting import Misfiled, likely_mistakes
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import action_button
 from facerec.ui.widgets.basic import paged, plain, problems_shown
@@ -33,8 +33,8 @@ def show_mistakes(context: Context) -> None:
     real = not context.details.sample and "" not in collection.by_person
     if real and len(collection.photos) <= _CHECKED_UNASKED and network_is_here():
         with busy, suppress(FacerecError):  # said below, if the user asks
-            misfiled, twins = find()
-            count = len(misfiled) + len(twins)
+            misfiled, duplicates = find()
+            count = len(misfiled) + len(duplicates)
     label = f"{count_of(count, 'name')} may be wrong" if count else "Look for wrong names"
     box = st.expander(label, key="wrong names", on_change="rerun", icon=":material/person_search:")
     if box.open:
@@ -42,10 +42,10 @@ def show_mistakes(context: Context) -> None:
             _show(context, *find())
 
 
-def _show(context: Context, misfiled: list[Misfiled], twins: list[tuple[str, str]]) -> None:
+def _show(context: Context, misfiled: list[Misfiled], duplicates: list[tuple[str, str]]) -> None:
     if not network_is_here():
         st.caption("The network is missing, so these are rough guesses.")
-    cards = [partial(_show_twins, context, *names) for names in twins]
+    cards = [partial(_show_duplicates, context, *names) for names in duplicates]
     cards += [partial(_show_misfiled, context, *mistake) for mistake in misfiled]
     if not cards:
         st.write("Every photo looks like the others of its person.")
@@ -57,7 +57,7 @@ def _show(context: Context, misfiled: list[Misfiled], twins: list[tuple[str, str
             card()
 
 
-def _show_twins(context: Context, *names: str) -> None:
+def _show_duplicates(context: Context, *names: str) -> None:
     into, other = (edits.Person(name, tuple(context.collection.by_person[name])) for name in names)
     st.text(f"{into.name} and {other.name} look like one person.")
     _show_pair(context, into.photos[0], other.photos[0])

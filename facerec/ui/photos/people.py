@@ -7,7 +7,7 @@ import streamlit as st
 from facerec._support.wording import count_of
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import action_button, confirm_deletion
-from facerec.ui.widgets.tiles import show_glance
+from facerec.ui.widgets.tiles import show_thumbnails
 from facerec.workspace import edits
 from facerec.workspace.edits import Person
 
@@ -19,7 +19,7 @@ def edit_people(context: Context, people: dict[str, Person]) -> None:
     person = people.get(name or "")
     with st.container():
         if person:
-            show_glance(workspace, person.photos, "edited person's photos")
+            show_thumbnails(workspace, person.photos, "edited person's photos")
     rename, merge, delete, add = st.tabs(["Rename", "Merge", "Delete", "Add"])
 
     def add_person() -> None:

@@ -9,16 +9,16 @@ import streamlit as st
 
 from facerec._support.wording import count_of, photos_of_people
 from facerec.errors import FacerecError, OutOfDateError
+from facerec.faces.store import JoinedStores
 from facerec.hosting.imports import NEW_WORKSPACE, ImportJob, Stage
 from facerec.photos.collection import Collection
 from facerec.photos.group_photos import FaceKey, face_key
 from facerec.photos.importer import ImportedPhotos
 from facerec.photos.names.spelling import clean_name
 from facerec.photos.photo import Photo, Skipped, identical_groups
-from facerec.pipeline.dataset import two_name_notes
-from facerec.pipeline.face_groups import FaceGroups
-from facerec.pipeline.photo_store import JoinedStores
-from facerec.pipeline.sorting import MOST_FACES, sort_faces, unnamed_faces
+from facerec.recognition.face_groups import FaceGroups
+from facerec.recognition.sorting import MOST_FACES, sort_faces, unnamed_faces
+from facerec.training.dataset import two_name_notes
 from facerec.ui.photos.questions import ask_questions
 from facerec.ui.photos.sorter import Sorter, still_sorts
 from facerec.ui.photos.uploading import QUICK_SECONDS
@@ -30,6 +30,7 @@ from facerec.ui.widgets.pictures import thumbnail_uris
 from facerec.ui.widgets.tiles import Tile, show_tiles
 from facerec.workspace.adding import Changes, changes_from
 from facerec.workspace.folder import FIRST_NAME
+from facerec.workspace.rights import Right
 from facerec.workspace.store import Workspace
 
 
@@ -129,7 +130,8 @@ def _usual_destination(context: Context, job: ImportJob) -> str:
     if job.found.manifest:
         return NEW_WORKSPACE
     with suppress(FacerecError):
-        if job.opened.shared or (job.found.photos and job.opened.details().sample):
+        is_closed = not job.opened.allows(Right.CHANGE_PHOTOS)
+        if is_closed or (job.found.photos and job.opened.details().sample):
             names = context.workspace_names.items()
             return next((key for key, name in names if name == FIRST_NAME), NEW_WORKSPACE)
     return job.opened.id

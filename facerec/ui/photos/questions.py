@@ -10,13 +10,13 @@ import streamlit as st
 from facerec._support.wording import people_count
 from facerec.hosting.imports import ImportJob
 from facerec.photos.containers.archive_names import ENCODINGS
-from facerec.photos.names.reading import NOBODY
+from facerec.photos.names.naming import NOBODY
 from facerec.ui.photos.uploading import QUICK_SECONDS
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import action_button
 from facerec.ui.widgets.basic import plain
 
-_READINGS_SHOWN = 7
+_NAMINGS_SHOWN = 7
 _ARRAY_QUESTIONS = {
     "face_arrays": "Arrays that hold the faces",
     "label_arrays": "Arrays that say who is in them",
@@ -56,8 +56,8 @@ def ask_questions(context: Context, job: ImportJob) -> None:
     if job.found.notes:
         st.text("\n".join(job.found.notes))
     _suggest_merges(context, job)
-    if len(job.found.readings) > 1 and not job.found.manifest:
-        _choose_reading(context, job)
+    if len(job.found.namings) > 1 and not job.found.manifest:
+        _choose_naming(context, job)
 
 
 def _choose_arrays(job: ImportJob, hint: str, label: str, read_again: Callable[..., None]) -> None:
@@ -74,7 +74,7 @@ def _choose_arrays(job: ImportJob, hint: str, label: str, read_again: Callable[.
 
 
 def _suggest_merges(context: Context, job: ImportJob) -> None:
-    sizes = job.found.readings[0].sizes if job.found.readings else Counter()
+    sizes = job.found.namings[0].sizes if job.found.namings else Counter()
 
     def merge(guesses: tuple[str, str], name: str) -> None:
         job.renamed |= dict.fromkeys(guesses, name)
@@ -89,36 +89,36 @@ def _suggest_merges(context: Context, job: ImportJob) -> None:
                     action_button(context, f"Merge as {plain(name)}", merge, pair, name)
 
 
-def _choose_reading(context: Context, job: ImportJob) -> None:
-    found, key = job.found, f"reading {job.id}"
+def _choose_naming(context: Context, job: ImportJob) -> None:
+    found, key = job.found, f"naming {job.id}"
     if found.doubt:
         st.warning("Who is in each photo is a doubtful guess. Check it.", icon=":material/help:")
     # In an order of their own, so that the choices stay put when one is clicked.
-    shown = [r for at, r in enumerate(found.readings) if at < _READINGS_SHOWN or not r.people]
-    readings = {r.key: r for r in sorted(shown, key=lambda r: (not r.people, len(r.people), r.key))}
+    shown = [r for at, r in enumerate(found.namings) if at < _NAMINGS_SHOWN or not r.people]
+    namings = {r.key: r for r in sorted(shown, key=lambda r: (not r.people, len(r.people), r.key))}
 
-    def described(reading_key: str) -> str:
-        if reading_key == NOBODY:
+    def described(naming_key: str) -> str:
+        if naming_key == NOBODY:
             return "Nobody yet: **sort by face**"
-        before, _, rest = found.example(readings[reading_key]).rpartition("[")
+        before, _, rest = found.example(namings[naming_key]).rpartition("[")
         part, _, after = rest.partition("]")
-        count = people_count(len(readings[reading_key].people))
+        count = people_count(len(namings[naming_key].people))
         return f"{plain(before)}:blue-background[**{plain(part)}**]{plain(after)} · {count}"
 
-    def use_reading() -> None:
+    def use_naming() -> None:
         job.changed_by.append(context.session.id)
         if st.session_state[key] == NOBODY:  # then even the small faces are looked for
             job.read(dataclasses.replace(job.hints, people=NOBODY))
             job.resting.wait(QUICK_SECONDS)
         else:
             job.hints = dataclasses.replace(job.hints, people=None)
-            found.use_reading(st.session_state[key])
+            found.use_naming(st.session_state[key])
 
-    st.session_state[key] = found.readings[0].key
+    st.session_state[key] = found.namings[0].key
     st.radio(
         "Who is in each photo? The marked part names them.",
-        list(readings),
+        list(namings),
         format_func=described,
         key=key,
-        on_change=context.action(use_reading),
+        on_change=context.action(use_naming),
     )

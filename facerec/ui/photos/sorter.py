@@ -8,12 +8,12 @@ import streamlit as st
 
 from facerec._support.wording import count_of
 from facerec.errors import OutOfDateError
+from facerec.faces.store import FaceStore
 from facerec.photos.group_photos import FaceKey, face_key, faces_in
 from facerec.photos.names.spelling import MAX_NAME_LENGTH, spelling_key
 from facerec.photos.photo import Photo, natural_key
-from facerec.pipeline.face_groups import UNCLEAR, FaceGroups
-from facerec.pipeline.photo_store import PhotoStore
-from facerec.pipeline.sorting import MOST_FACES, sort_faces, unnamed_faces
+from facerec.recognition.face_groups import UNCLEAR, FaceGroups
+from facerec.recognition.sorting import MOST_FACES, sort_faces, unnamed_faces
 from facerec.ui.components import Command
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.basic import paged, plain, problems_shown
@@ -36,7 +36,7 @@ class Sorter:
 
     key: str
     groups: FaceGroups
-    store: PhotoStore
+    store: FaceStore
     names: Callable[[], Mapping[FaceKey, str]]
     rename: Callable[[Mapping[FaceKey, str], str], None]
     people: Collection[str]
@@ -130,7 +130,11 @@ def still_sorts(groups: FaceGroups, unnamed: Sequence[Photo], faces: Collection[
 
 def sort_stored(context: Context) -> None:
     """Sort the workspace's unnamed faces. The groups stay as they are while they are named."""
-    workspace, key, kept = context.workspace, context.key("sorter"), context.session.held.sortings
+    workspace, key, kept = (
+        context.workspace,
+        context.key("sorter"),
+        context.session.private.sortings,
+    )
     unnamed, people = unnamed_faces(context.collection)[:MOST_FACES], workspace.people()
     if not unnamed and key not in kept:
         return

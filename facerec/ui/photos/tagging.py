@@ -4,12 +4,12 @@ import streamlit as st
 
 from facerec._support.wording import count_of
 from facerec.errors import FacerecError
+from facerec.photos.annotations.tag_table import read_tags
 from facerec.photos.names.spelling import clean_name
 from facerec.photos.photo import Photo
-from facerec.photos.tag_table import read_tags
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import action_button, close_dialog
-from facerec.ui.widgets.tiles import show_glance
+from facerec.ui.widgets.tiles import show_thumbnails
 from facerec.ui.widgets.uploads import taking_uploads
 from facerec.workspace import edits
 
@@ -28,7 +28,7 @@ def tag(context: Context, selected: tuple[Photo, ...]) -> None:
         tags = ((clean_name(st.session_state["tag name"]), value and clean_name(value)),)
         edits.tag_photos(context.workspace, dict.fromkeys(photos, tags))
         context.session.say(f"Tagged {count_of(len(photos), 'photo')}.")
-        context.session.held.selected.clear()
+        context.session.private.selected.clear()
 
     def take_table(files: list[tuple[str, bytes]]) -> None:
         edits.tag_photos(context.workspace, tags := read_tags(files[0][1], collection))
@@ -37,7 +37,7 @@ def tag(context: Context, selected: tuple[Photo, ...]) -> None:
 
     with st.form("tagging", border=False):
         if selected:
-            show_glance(context.workspace, selected, "photos to tag")
+            show_thumbnails(context.workspace, selected, "photos to tag")
         else:
             people = [name for name in collection.by_person if name]
             st.multiselect("All photos of", people, key="tagged people")

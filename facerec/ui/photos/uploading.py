@@ -8,11 +8,12 @@ import streamlit as st
 
 from facerec._support.threads import Progress
 from facerec._support.wording import count_of
+from facerec.faces.points import Align
 from facerec.limits import MB
+from facerec.loading.expected_method import recipes_for_the_app
+from facerec.loading.loading import LoadedPhotos, load_photos
 from facerec.photos.containers.listing import Hints, Listing
 from facerec.photos.containers.sources import list_path, list_uploads, typed_path
-from facerec.pipeline.loading import LoadedPhotos, load_photos
-from facerec.settings import Align
 from facerec.ui.state.access import server
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import action_button
@@ -69,8 +70,14 @@ def _read(context: Context, label: str, listing: Lister) -> None:
     settings = context.settings.changed(align=align)
 
     def read(hints: Hints, progress: Progress) -> LoadedPhotos:
-        return load_photos(listing(hints, progress), settings, progress, download=True)
+        return load_photos(
+            listing(hints, progress),
+            settings,
+            progress,
+            download=True,
+            more_recipes=recipes_for_the_app(),
+        )
 
     job = server().imports.start(label, context.workspaces, context.workspace, read)
-    context.session.held.imports.add(job)
+    context.session.private.imports.add(job)
     job.resting.wait(QUICK_SECONDS)

@@ -17,7 +17,7 @@ from facerec.hosting.ownership import Connection
 from facerec.hosting.server import Server
 from facerec.hosting.visitors import REMEMBERED_SECONDS
 from facerec.limits import MB
-from facerec.photos.decoding import trust_own_pixel_limit
+from facerec.photos.pictures.decoding import trust_own_pixel_limit
 from facerec.ui import internals
 from facerec.ui.state.session import Session
 from facerec.workspace.folder import WorkspaceFolder
@@ -48,7 +48,7 @@ def session() -> Session:
 def workspaces_of(current: Session) -> WorkspaceFolder:
     """Asking counts as activity."""
     return server().workspaces(
-        current.connection, current.owner_secret, current.visitor_token, current.held
+        current.connection, current.owner_secret, current.visitor_token, current.private
     )
 
 

@@ -10,19 +10,16 @@ import streamlit as st
 
 from facerec._support.cache import lazy_property
 from facerec._support.threads import Progress
-from facerec.alignment.detector import Detector
-from facerec.assets import find_detector
+from facerec.faces.detector import Detector, find_detector
+from facerec.hosting.background import Work
+from facerec.lab.lab import Lab
+from facerec.loading.expected_method import obtain_assets
 from facerec.photos.collection import Collection
 from facerec.photos.photo import Photo
-from facerec.pipeline.bystanders import picked_faces
-from facerec.pipeline.choice import obtain_assets
-from facerec.pipeline.detection import awaiting_detection, detect_faces
-from facerec.pipeline.lab import Lab
-from facerec.pipeline.patch_plan import PatchPlan
 from facerec.settings import Settings
+from facerec.ui.progress import progress_bar
 from facerec.ui.state.access import server, session, workspaces_of
-from facerec.ui.widgets.basic import progress_bar
-from facerec.workspace import edits
+from facerec.workspace import preparing
 from facerec.workspace.store import Details, Workspace
 
 _HEAVY_COLLECTION = 500  # photos
@@ -55,6 +52,11 @@ class Context:
     @property
     def workspace_name(self) -> str:
         return self.workspace_names.get(self.workspace.id, "")
+
+    @property
+    def is_class(self) -> bool:
+        """Tell whether the open workspace is a member's view of a class."""
+        return self.workspace.id in self.workspaces.classes
 
     @lazy_property
     def details(self) -> Details:
@@ -107,20 +109,15 @@ class Context:
         self.workspaces.remember_opened(workspace)
 
     def _switch_to(self, workspace: Workspace) -> None:
-        held = self.session.held
+        private = self.session.private
         self.session.workspace_id = workspace.id
-        held.photo_id = held.editing = held.dialog = None
-        held.selected.clear()
+        private.photo_id = private.editing = private.dialog = None
+        private.selected.clear()
 
-    def detect(self, photos: list[Photo]) -> None:
-        """Look for faces in these photos, save what is found, and start the page again."""
-        if not photos or self.detector is None:
-            return
-        with progress_bar() as progress, self.heavy_job():
-            plan = PatchPlan(self.settings)
-            for batch in detect_faces(self.workspace, photos, self.detector, plan, progress):
-                edits.save_detections(self.workspace, batch)
-        st.rerun()
+    def find_faces(self, photos: list[Photo]) -> None:
+        """Have the detector look at these photos, and start the page again with what it found."""
+        if photos and self.detector:
+            self._wait_for(partial(preparing.find_faces, photos))
 
     def obtain_network(self) -> None:
         """Download the network that the user's own photos need. The samples work offline."""
@@ -128,12 +125,21 @@ class Context:
             with progress_bar() as progress:
                 obtain_assets(self.settings, progress)
 
-    def find_missing_points(self) -> None:
-        self.detect(awaiting_detection(self.collection, self.settings))
-        pick = partial(picked_faces, self.workspace, self.collection)
-        if picked := self.workspace.memo.get("picked faces", self.collection.key, pick):
-            edits.save_picked_faces(self.workspace, picked)
-            st.rerun()
+    def wait_until_prepared(self) -> None:
+        if not preparing.is_prepared(self.workspace):
+            self._wait_for(preparing.prepare)
+
+    def _wait_for(self, work: Work) -> None:
+        """Watch a job that changes the workspace. It goes on by itself if the page is left."""
+        jobs = server().preparations
+        job = jobs.start("Finding faces", "faces", work, self.workspaces, self.workspace)
+        with progress_bar() as progress:
+            while not job.over.wait(0.1):
+                progress(*job.progress)
+        jobs.take_news(self.workspaces)
+        if job.problem:
+            raise job.problem
+        st.rerun()
 
     def key(self, name: str) -> str:
         """A widget key whose value does not carry over to another workspace."""

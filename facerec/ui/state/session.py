@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from facerec.errors import FacerecError, OutOfDateError
-from facerec.hosting.experiments import Experiment
+from facerec.hosting.background import BackgroundJob
 from facerec.hosting.imports import ImportJob
 from facerec.hosting.ownership import Connection
 from facerec.hosting.visitors import visitor_id
-from facerec.pipeline.face_groups import FaceGroups
+from facerec.recognition.face_groups import FaceGroups
 
 _READING_SECONDS, _PROBLEM_READING_SECONDS = 3, 15
 _SENDERS_KEPT = 50
@@ -37,7 +37,7 @@ class Message:
         return self.first_shown is not None and now - self.first_shown > seconds
 
 
-class Held:
+class PrivateWork:
     """All that is about the user's photos. It is cleared when a visitor's data is deleted."""
 
     def __init__(self) -> None:
@@ -50,7 +50,7 @@ class Held:
         self.shots: dict[bytes, Shot] = {}  # by their content; not stored yet
         self.batch: Any = None
         self.imports: set[ImportJob] = set()  # whose end this tab is to be told of
-        self.experiments: set[Experiment] = set()  # likewise
+        self.experiments: set[BackgroundJob] = set()  # likewise
         self.selected: dict[int, None] = {}  # photos' ids, in the order of selection
         self.photo_id: int | None = None  # the one in the landmark editor
         self.own_photo_id: int | None = None  # likewise, on the Class page
@@ -64,7 +64,7 @@ class Held:
             "the photos that you had taken but not added": self.shots,
             "the photos that you gave to be identified": self.new_photos or self.batch,
         }
-        return [kind for kind, held in kinds.items() if held]
+        return [kind for kind, private in kinds.items() if private]
 
 
 @dataclass
@@ -88,7 +88,7 @@ class Session:
     uploads_taken: int = 0
     next_page: str | None = None  # where an action leads
     commands_done: dict[str, int] = field(default_factory=dict)
-    held: Held = field(default_factory=Held)
+    private: PrivateWork = field(default_factory=PrivateWork)
     lock: threading.RLock = field(default_factory=threading.RLock)  # quick clicks overlap runs
     _messages: list[Message] = field(default_factory=list)
 
@@ -126,6 +126,6 @@ class Session:
             except FacerecError as problem:
                 self.say(str(problem), is_problem=True)
                 if isinstance(problem, OutOfDateError):
-                    self.held.dialog = None
+                    self.private.dialog = None
                 return False
             return True

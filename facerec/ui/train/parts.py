@@ -6,11 +6,12 @@ import streamlit as st
 
 from facerec._support.wording import count_of, people_count
 from facerec.errors import FacerecError
+from facerec.faces.points import Align
 from facerec.methods.eigenfaces import Eigenfaces
-from facerec.photos.file_names import safe_file_name
-from facerec.pipeline.dataset import split_in_use
-from facerec.pipeline.model_file import ENDING, write_model
-from facerec.settings import Align, Split, general_options
+from facerec.photos.output_paths import safe_file_name
+from facerec.recognition.model_file import ENDING, write_model
+from facerec.settings import Split, general_options
+from facerec.training.dataset import split_in_use
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.basic import paged, plain
 from facerec.ui.widgets.downloads import download, written_by
@@ -19,6 +20,7 @@ from facerec.ui.widgets.settings import bound, choose_option
 from facerec.ui.widgets.template import show_template
 from facerec.ui.widgets.tiles import Tile, show_tiles
 from facerec.workspace import edits
+from facerec.workspace.rights import Right
 
 _SPLITS = {
     Split.FIRST: "First N",
@@ -68,7 +70,9 @@ def choose_split(context: Context) -> None:
 
 
 def choose_alignment(context: Context) -> None:
-    if context.workspace.shared:  # its faces are always aligned by the points that they have
+    if not context.workspace.allows(
+        Right.WHOLE_PHOTOS
+    ):  # its faces are always aligned by the points that they have
         return
     option = general_options()["align"]
     st.selectbox(

@@ -38,7 +38,7 @@ def action_button(
         nonlocal done
         with current.lock:
             if not done and (done := current.attempt(change, *shown)):
-                current.held.dialog = None
+                current.private.dialog = None
 
     key = context.key(f"{key or label} {hash(shown)}")
     (st.form_submit_button if submits else st.button)(label, key=key, on_click=act, **style)
@@ -52,7 +52,9 @@ def open_dialog(
     dismissible: bool = True,
 ) -> None:
     """It stays open, whatever reruns the page, and calls `show(context, *shown)`."""
-    session().held.dialog = Dialog(title, lambda context: show(context, *shown), width, dismissible)
+    session().private.dialog = Dialog(
+        title, lambda context: show(context, *shown), width, dismissible
+    )
 
 
 def dialog_button(
@@ -62,11 +64,11 @@ def dialog_button(
 
 
 def close_dialog() -> None:
-    session().held.dialog = None
+    session().private.dialog = None
 
 
 def show_dialog() -> None:
-    dialog: Dialog | None = session().held.dialog
+    dialog: Dialog | None = session().private.dialog
     if dialog is None:
         return
 
@@ -76,7 +78,7 @@ def show_dialog() -> None:
     def body() -> None:
         with problems_shown():
             context = Context()  # afresh: the workspace may have gone or expired meanwhile
-            if context.session.held.dialog is not dialog:
+            if context.session.private.dialog is not dialog:
                 st.rerun()
             show_messages(floating=False)
             dialog.show(context)
@@ -114,7 +116,7 @@ def fragment(show: Callable[[Context], None]) -> Callable[[Context], None]:
             unchanged = context.workspace.details() == context.details
         except FacerecError:  # the whole page will say what happened
             unchanged = False
-        news = context.session.has_news or context.session.held.dialog not in (None, dialog)
+        news = context.session.has_news or context.session.private.dialog not in (None, dialog)
         if news or not unchanged:
             st.rerun()
         with problems_shown():
@@ -122,6 +124,6 @@ def fragment(show: Callable[[Context], None]) -> Callable[[Context], None]:
 
     @functools.wraps(show)
     def run(context: Context) -> None:
-        part(context, context.session.held.dialog)
+        part(context, context.session.private.dialog)
 
     return run

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from facerec.assets import Asset
+from facerec.networks.assets import Asset
+from facerec.ui.progress import progress_bar
 from facerec.ui.state.context import Context
-from facerec.ui.widgets.basic import problems_shown, progress_bar
+from facerec.ui.widgets.basic import problems_shown
 from facerec.ui.widgets.uploads import taking_uploads
 
 

@@ -3,14 +3,12 @@
 import html
 import math
 import re
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from facerec._support.threads import Progress
 from facerec.errors import FacerecError
 
 Item = TypeVar("Item")
@@ -62,24 +60,6 @@ def problems_shown() -> Iterator[None]:
         yield
     except FacerecError as problem:
         st.warning(plain(str(problem)), icon=":material/info:")
-
-
-@contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """It appears once the work has taken a moment."""
-    place, drawn = st.empty(), time.monotonic()
-
-    def report(task: str, done: int, total: int) -> None:
-        nonlocal drawn
-        if time.monotonic() - drawn > 0.2:
-            drawn = time.monotonic()
-            counted = f": {done:,} of {total:,}" if total else "…"
-            place.progress(done / max(total, 1), task + counted)
-
-    try:
-        yield report
-    finally:
-        place.empty()
 
 
 def paged(items: Sequence[Item], per_page: int, key: str) -> Sequence[Item]:

@@ -7,13 +7,12 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from facerec.alignment.detector import main_face
-from facerec.assets import find_detector
 from facerec.errors import FacerecError
+from facerec.faces.detector import find_detector, main_face
 from facerec.limits import MB
-from facerec.photos.decoding import DecodedPhoto
+from facerec.photos.pictures.decoding import DecodedPhoto
 from facerec.ui.components import Command
-from facerec.ui.state.session import Held, Shot
+from facerec.ui.state.session import PrivateWork, Shot
 from facerec.ui.widgets.commands import commanding
 from facerec.ui.widgets.pictures import picture_uri
 from facerec.ui.widgets.tiles import Tile, show_tiles
@@ -41,33 +40,33 @@ def show_camera(
     commanding("camera", key, data, receive)
 
 
-def take_shots(held: Held) -> None:
-    """They gather in `held.shots`."""
+def take_shots(private: PrivateWork) -> None:
+    """They gather in `private.shots`."""
 
     def keep(content: bytes) -> None:
-        if len(held.shots) >= _MOST_SHOTS:
+        if len(private.shots) >= _MOST_SHOTS:
             raise FacerecError(f"{_MOST_SHOTS} photos at a time is the limit.")
         image, detector = DecodedPhoto(content, _LONG_SIDE**2), find_detector()
         faces = detector.detect(image) if detector else None
         fault = ""
         if faces is not None and main_face(faces) is None:
             fault = f"{len(faces)} faces" if faces else "No face"
-        held.shots[content] = Shot(picture_uri(image.overview(160).pixels, "JPEG"), fault)
+        private.shots[content] = Shot(picture_uri(image.overview(160).pixels, "JPEG"), fault)
 
     def drop(number: int) -> None:
-        held.shots = {c: shot for c, shot in held.shots.items() if _number(c) != number}
+        private.shots = {c: shot for c, shot in private.shots.items() if _number(c) != number}
 
-    show_camera("camera", keep, taken=sum(not shot.fault for shot in held.shots.values()))
+    show_camera("camera", keep, taken=sum(not shot.fault for shot in private.shots.values()))
     tiles = [
         Tile([shot.picture], shot.fault, tone="doubtful" if shot.fault else "", id=_number(content))
-        for content, shot in held.shots.items()
+        for content, shot in private.shots.items()
     ]
     show_tiles(tiles, "shots", 72, on_click=drop, square=True)
     st.caption("Click a photo to drop it." * bool(tiles))
 
 
-def shots_as_files(held: Held) -> list[tuple[str, bytes]]:
-    return [(f"camera {_number(content):08x}.jpg", content) for content in held.shots]
+def shots_as_files(private: PrivateWork) -> list[tuple[str, bytes]]:
+    return [(f"camera {_number(content):08x}.jpg", content) for content in private.shots]
 
 
 def _number(content: bytes) -> int:

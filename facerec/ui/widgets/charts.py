@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from facerec.ui.internals import UncheckedFigure
 from facerec.ui.widgets.downloads import download_csv
 from facerec.ui.widgets.figures import Figure, data_rows
 
@@ -23,13 +22,13 @@ def chart(figure: Figure, name: str, selectable: bool = False) -> list[Any]:
         "displayModeBar": True,
         "toImageButtonOptions": {"filename": file_name, "scale": 2},
     }
-    drawn, selected = UncheckedFigure(figure), []
+    selected = []
     with st.container(gap=None):
         if selectable:
-            event = st.plotly_chart(drawn, key=name, config=config, on_select="rerun")
+            event = st.plotly_chart(figure, key=name, config=config, on_select="rerun")
             selected = [p["customdata"] for p in event["selection"]["points"] if "customdata" in p]
         else:
-            st.plotly_chart(drawn, key=name, config=config)
+            st.plotly_chart(figure, key=name, config=config)
         if any("x" in trace for trace in figure["data"]):
             rows, key = partial(data_rows, figure), f"data of {name}"
             download_csv("Data (CSV)", f"{file_name}.csv", rows, key=key, type="tertiary")

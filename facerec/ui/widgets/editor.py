@@ -9,14 +9,14 @@ import streamlit as st
 
 from facerec._support.wording import sentence
 from facerec.alignment.affine import on_one_line
-from facerec.alignment.cropper import Cropper
 from facerec.alignment.landmarks import POINT_NAMES
 from facerec.alignment.plausibility import why_no_face
 from facerec.errors import FacerecError, OutOfDateError
-from facerec.photos.decoding import DecodedPhoto
+from facerec.faces.cropper import Cropper
+from facerec.photos.annotations.point_file import check_inside, parse_points
 from facerec.photos.photo import Points, as_points
-from facerec.photos.point_file import check_inside, parse_points
-from facerec.photos.region import Region
+from facerec.photos.pictures.decoding import DecodedPhoto
+from facerec.photos.pictures.region import Region
 from facerec.ui.components import Command
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.basic import plain
@@ -50,29 +50,29 @@ def show_editor(
     navigate: Callable[[Command], None] | None = None,
 ) -> None:
     """save: gets a subject's id, its five points, and which of them have changed."""
-    held, name, points = (
-        context.session.held,
+    private, name, points = (
+        context.session.private,
         f"{key} {subject.id} {subject.digest}",
         subject.points,
     )
 
     def handle(command: Command) -> None:
         if command["kind"] == "zoom":
-            held.zoom = f"{key} {command['subject']}", command["box"]
+            private.zoom = f"{key} {command['subject']}", command["box"]
         elif command["kind"] == "points":
-            held.refusal = ""
+            private.refusal = ""
             try:
                 save(command["subject"], sent_points(command), command["changed"])
             except OutOfDateError:
                 raise
             except FacerecError as problem:
-                held.refusal = f"Not saved. {problem}"
+                private.refusal = f"Not saved. {problem}"
         elif navigate:
             navigate(command)
 
     views = [subject.image.overview(_VIEW_SIDE)]
-    if held.zoom and held.zoom[0] == f"{key} {subject.id}" and views[0].scale_xy[0] < 1:
-        views.append(_close_view(subject.image, np.array(held.zoom[1])))
+    if private.zoom and private.zoom[0] == f"{key} {subject.id}" and views[0].scale_xy[0] < 1:
+        views.append(_close_view(subject.image, np.array(private.zoom[1])))
     usable = points and not on_one_line(points)
     doubt = why_no_face(points) if points else None
     data = {
@@ -84,7 +84,7 @@ def show_editor(
         "face": subject.face,
         "aligned": picture_uri(cropper.face(subject.image, points)) if usable else None,
         "doubt": doubt and f"Check the points. {sentence(doubt)}",
-        "refusal": held.refusal,
+        "refusal": private.refusal,
         "navigation": bool(navigate),
         "names": POINT_NAMES,
         "colours": POINT_COLOURS,

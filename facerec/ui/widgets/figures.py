@@ -12,7 +12,7 @@ from facerec.alignment.landmarks import FACE_SIDE, POINT_NAMES
 from facerec.alignment.template import Template
 from facerec.evaluation.metrics import Evaluation, Roc, confusions
 from facerec.evaluation.threshold import Threshold
-from facerec.pipeline.comparison import interval
+from facerec.lab.comparison import interval
 from facerec.runs import Run
 from facerec.ui.widgets.pictures import (
     BLUE,

@@ -8,11 +8,12 @@ from PIL import Image, ImageDraw, ImageFont
 
 from facerec._support.arrays import Array
 from facerec.alignment.affine import on_one_line
-from facerec.alignment.crops import PORTRAIT, THUMBNAIL, Patch
-from facerec.alignment.detector import face_size
+from facerec.faces.crops import PORTRAIT, THUMBNAIL
+from facerec.faces.detector import face_size
+from facerec.faces.patches import PatchKey
+from facerec.faces.store import FaceStore
 from facerec.photos.photo import Photo
-from facerec.photos.region import Region, encode
-from facerec.pipeline.photo_store import PhotoStore
+from facerec.photos.pictures.region import Region, encode
 
 # Okabe and Ito's colours, which colour-blind people can tell apart.
 BLUE, ORANGE, GREEN, RED, PINK, SKY = (
@@ -44,19 +45,19 @@ def signed_uri(values: Array) -> str:
     return picture_uri(127.5 + values * (127.5 / max(float(abs(values).max()), 1e-12)))
 
 
-def thumbnail_uris(store: PhotoStore, photos: Sequence[Photo], close: bool = False) -> list[str]:
+def thumbnail_uris(store: FaceStore, photos: Sequence[Photo], close: bool = False) -> list[str]:
     """One of several faces is shown as that face; if `close`, so is every face."""
 
-    def patch(photo: Photo) -> Patch:
+    def patch(photo: Photo) -> PatchKey:
         several = len(photo.detected or ()) > 1
         if (close or several) and photo.points and not on_one_line(photo.points):
-            return Patch(photo.digest, PORTRAIT, photo.points)
-        return Patch(photo.digest, THUMBNAIL)
+            return PatchKey(photo.digest, PORTRAIT, photo.points)
+        return PatchKey(photo.digest, THUMBNAIL)
 
     return [data_uri(content, "JPEG") for content in store.patches(list(map(patch, photos)))]
 
 
-def face_uris(store: PhotoStore, photo: Photo) -> list[str]:
+def face_uris(store: FaceStore, photo: Photo) -> list[str]:
     """Give a portrait of each face that was found in a photo."""
     faces = [photo._replace(given=None, face=face) for face in range(len(photo.detected or ()))]
     return thumbnail_uris(store, faces, close=True)
@@ -77,8 +78,8 @@ def with_boxes(view: Region, faces: Sequence[Array]) -> Array:
 
 def face_box(view: Region, points_xy: Array) -> list[list[float]]:
     """Its two corners, in the view's pixels."""
-    reach = face_size(points_xy) * np.array([[-0.6, -0.8], [0.6, 0.65]])
-    return view.from_photo(points_xy.mean(axis=0) + reach).tolist()
+    corners = face_size(points_xy) * np.array([[-0.6, -0.8], [0.6, 0.65]])
+    return view.from_photo(points_xy.mean(axis=0) + corners).tolist()
 
 
 def diagram_uri(point: int | None) -> str:

@@ -7,14 +7,14 @@ from functools import partial
 import streamlit as st
 
 from facerec._support.arrays import Array
-from facerec.alignment.cropper import Cropper
-from facerec.assets import find_detector
 from facerec.errors import FacerecError
+from facerec.faces.cropper import Cropper
+from facerec.faces.detector import find_detector
+from facerec.lab.lab import Lab
 from facerec.limits import MB
-from facerec.photos.decoding import DecodedPhoto
 from facerec.photos.photo import Photo, Points
-from facerec.pipeline.lab import Lab
-from facerec.pipeline.queries import Query, main_query, query_at
+from facerec.photos.pictures.decoding import DecodedPhoto
+from facerec.recognition.queries import Query, main_query, query_at
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import close_dialog, open_dialog
 from facerec.ui.widgets.basic import paged
@@ -35,7 +35,6 @@ class NewPhoto:
     digest: str
     image: DecodedPhoto
     clicked: dict[int, Points] = field(default_factory=dict)
-    searched: bool = False  # for small faces too
     face: int = 0  # the one that the user is looking at
     opened: bool = False  # whether `face` has been set to the main one
     editing: bool | None = None  # None until the user or a missing face has decided
@@ -95,7 +94,7 @@ def choose_query(
     lab = context.enrolled if enrolled else context.lab
     if new is None:
         return Chosen(lab)
-    found = dict(enumerate(_faces_in(lab, new, slot, new.searched)))
+    found = dict(enumerate(_faces_in(lab, new, slot)))
     if dataset.aligned:
         found |= {at: query_at(new.image, xy) for at, xy in new.clicked.items()}
     if not new.opened and found:
@@ -104,19 +103,9 @@ def choose_query(
     return Chosen(lab, list(found.values()), new=new)
 
 
-def search_for_small_faces(chosen: Chosen, slot: str = "query") -> None:
-    """At the end of a page, so that the main face's answer does not wait for it."""
-    if (new := chosen.new) and not new.searched:
-        before, after = (_faces_in(chosen.lab, new, slot, small) for small in (False, True))
-        new.searched = True
-        if len(after) != len(before):
-            st.rerun()
-
-
-def _faces_in(lab: Lab, new: NewPhoto, slot: str, small: bool) -> list[Query]:
+def _faces_in(lab: Lab, new: NewPhoto, slot: str) -> list[Query]:
     key = new.digest, not find_detector(download=lab.dataset.aligned)
-    search = partial(lab.identifier.find_faces, new.image, small)
-    return lab.keep(f"{'all' if small else 'main'} faces in {slot}", search, key)
+    return lab.keep(f"faces in {slot}", partial(lab.identifier.find_faces, new.image), key)
 
 
 def _from_gallery(context: Context, slot: str, source: str) -> Chosen:
@@ -165,20 +154,20 @@ def _pick(context: Context, photos: dict[str, Photo], key: str) -> None:
 
 
 def _new_photo(context: Context, slot: str, source: str) -> NewPhoto | None:
-    held, limits = context.session.held.new_photos, context.workspaces.limits
+    private, limits = context.session.private.new_photos, context.workspaces.limits
 
     def take(files: list[tuple[str, bytes]]) -> None:
         ((name, content),) = files
-        held.pop((slot, source), None)
+        private.pop((slot, source), None)
         try:
             image = DecodedPhoto(content, limits.pixels)
         except FacerecError as problem:
             raise FacerecError(f"{name} cannot be used: {problem}.") from problem
-        held[slot, source] = NewPhoto(name, content, hashlib.sha256(content).hexdigest(), image)
+        private[slot, source] = NewPhoto(name, content, hashlib.sha256(content).hexdigest(), image)
 
     if source == UPLOAD:
         most, taking = max(1, min(limits.file_bytes // MB, 200)), taking_uploads(slot, take)
         st.file_uploader("A photo. It is not stored.", max_upload_size=most, **taking)
     else:
         show_camera(f"camera for {slot}", lambda content: take([("camera.jpg", content)]))
-    return held.get((slot, source))
+    return private.get((slot, source))

@@ -6,8 +6,8 @@ from functools import cache
 
 import streamlit as st
 
-from facerec.assets import ORL
 from facerec.errors import FacerecError
+from facerec.networks.assets import ORL
 from facerec.ui.state.access import server
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import action_button

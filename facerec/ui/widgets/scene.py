@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from facerec._support.arrays import Array
-from facerec.photos.decoding import DecodedPhoto
+from facerec.photos.pictures.decoding import DecodedPhoto
 from facerec.ui.widgets.pictures import picture_uri, with_boxes
 from facerec.ui.widgets.tiles import Tile, show_tiles
 

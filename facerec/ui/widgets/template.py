@@ -4,8 +4,8 @@ import streamlit as st
 
 from facerec._support.wording import count_of
 from facerec.alignment.template import Template
-from facerec.pipeline.insights import points_on_template
-from facerec.pipeline.lab import Lab
+from facerec.lab.insights import points_on_template
+from facerec.lab.lab import Lab
 from facerec.ui.widgets import figures
 from facerec.ui.widgets.charts import chart
 

@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 
 import streamlit as st
 
+from facerec.faces.store import FaceStore
 from facerec.photos.photo import Photo
-from facerec.pipeline.photo_store import PhotoStore
 from facerec.ui.components import Command
 from facerec.ui.widgets.commands import commanding
 from facerec.ui.widgets.pictures import thumbnail_uris
@@ -75,7 +75,7 @@ def _groups(tiles: Sheet) -> tuple[dict[str, Any], ...]:
     return tuple({"heading": name, "tiles": list(map(vars, own))} for name, own in groups.items())
 
 
-def show_glance(store: PhotoStore, photos: Sequence[Photo], key: str) -> None:
+def show_thumbnails(store: FaceStore, photos: Sequence[Photo], key: str) -> None:
     """The photos that an action is about, or the first of many."""
     shown = photos[:_AT_A_GLANCE]
     pictures = zip(shown, thumbnail_uris(store, shown), strict=True)

@@ -1,0 +1,15 @@
+from .alignment.affine import fit_affine as fit_affine
+from .alignment.template import fit_template as fit_template
+from .errors import FacerecError as FacerecError
+from .lab.lab import Lab as Lab
+from .loading.loading import read_photos as read_photos
+from .methods.dlib_network import DlibNetwork as DlibNetwork
+from .methods.eigenfaces import Eigenfaces as Eigenfaces
+from .methods.fisherfaces import Fisherfaces as Fisherfaces
+from .methods.gabor import GaborFaces as GaborFaces
+from .methods.lbph import LBPH as LBPH
+from .methods.network import Network as Network
+from .photos.containers.listing import Hints as Hints
+from .recognition.identifier import Identifier as Identifier
+from .settings import Settings as Settings
+from .workspace.opening import open_workspace as open_workspace

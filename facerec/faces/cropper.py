@@ -1,0 +1,49 @@
+"""How a photo becomes the face that a method sees. Gallery and queries go through the same one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from facerec._support.arrays import Array
+from facerec.alignment.affine import apply_affine, fit_similarity, invert_affine
+from facerec.alignment.landmarks import ANCHORS_XY, left_to_right
+from facerec.faces.crops import TEXTBOOK_FACE, Crop, CropKind, corners_xy, cut_patch, unpack
+from facerec.faces.patches import PatchKey
+from facerec.faces.warp import warp
+from facerec.photos.photo import Points, as_points
+from facerec.photos.pictures.decoding import DecodedPhoto
+
+
+@dataclass(frozen=True)
+class Cropper:
+    """template: where the points should lie. For a template crop, in a 64×64 window.
+
+    For a plain crop, where they lie in a gallery of ready-made crops: a photo that comes with
+    points is then framed to match.
+    """
+
+    crop: Crop = TEXTBOOK_FACE
+    template: Points | None = as_points(ANCHORS_XY)
+
+    def patch(self, digest: str, points: Points | None) -> PatchKey:
+        if self.crop.uses_points:
+            return PatchKey(digest, self.crop, points)
+        if not (points and self.template):
+            return PatchKey(digest, self.crop)
+        to_crop = fit_similarity(left_to_right(points), np.array(self.template), np.ones(5))
+        frame_xy = apply_affine(invert_affine(to_crop), corners_xy(self.crop))
+        return PatchKey(digest, self.crop, as_points(frame_xy))
+
+    def faces(self, patches: Sequence[PatchKey], contents: Sequence[bytes]) -> Array:
+        """uint8 (n, height, width), with a last axis of 3 for colour."""
+        regions = [unpack(content, self.crop.colour) for content in contents]
+        if self.crop.kind is not CropKind.TEMPLATE:
+            return np.array([region.pixels for region in regions])
+        matrices = self.crop.matrix(np.array([p.points for p in patches]), np.array(self.template))
+        side = self.crop.shape[0]
+        return np.array([warp(*pair, side) for pair in zip(regions, matrices, strict=True)])
+
+    def face(self, image: DecodedPhoto, points: Points | None) -> Array:
+        patch = self.patch("", points)
+        return self.faces([patch], [cut_patch(image, patch.crop, patch.points)])[0]

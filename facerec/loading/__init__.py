@@ -1,0 +1,1 @@
+"""Read files into photos that are ready to train on."""

@@ -1,0 +1,38 @@
+"""Pick the named person's face in a photo that shows several."""
+
+import numpy as np
+
+from facerec._support.arrays import unit_rows
+from facerec.evaluation.impostors import DIFFERENT_PHOTOS
+from facerec.faces.detector import central_face
+from facerec.faces.embeddings import SAME_PERSON, embeddings_of, network_is_here
+from facerec.faces.store import FaceStore
+from facerec.photos.collection import Collection
+from facerec.photos.photo import Photo
+
+_OTHERS_ASKED = 10
+
+
+def picked_faces(store: FaceStore, collection: Collection) -> list[Photo]:
+    """Those waiting photos for which there is an answer, with `face` set. They stay unreviewed."""
+    picked = []
+    for photo in collection.photos:
+        if photo.person and not (photo.points or photo.reviewed) and photo.detected:
+            others = [other for other in collection.by_person[photo.person] if other.points]
+            if (face := _own_face(store, photo, others[:_OTHERS_ASKED])) is not None:
+                picked.append(photo._replace(face=face))
+    return picked
+
+
+def _own_face(store: FaceStore, photo: Photo, others: list[Photo]) -> int | None:
+    """Give the face that is like the person's others, or else a central one that could be."""
+    detected = photo.detected or ()
+    central = central_face(list(np.array(detected)), photo.width, photo.height)
+    if not (others and network_is_here()):
+        return central
+    own = unit_rows(embeddings_of(store, [(other.digest, other.points) for other in others]))
+    faces = unit_rows(embeddings_of(store, [(photo.digest, points) for points in detected]))
+    cosines = faces @ unit_rows(own.mean(axis=0, keepdims=True))[0]
+    if cosines.max() > SAME_PERSON:
+        return int(cosines.argmax())
+    return central if central is not None and cosines[central] > DIFFERENT_PHOTOS else None

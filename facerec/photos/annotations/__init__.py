@@ -1,0 +1,1 @@
+"""Read the text files that come with photos: points, names and tags."""

@@ -1,0 +1,1 @@
+"""Decode picture files into pixels."""

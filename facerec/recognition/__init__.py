@@ -1,0 +1,1 @@
+"""Say who is in new photos, compare two faces, and sort faces by person."""

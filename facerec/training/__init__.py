@@ -1,0 +1,1 @@
+"""Train a recogniser on a collection of photos, under some settings."""

@@ -1,0 +1,47 @@
+"""Which method runs: the chosen one, or for "auto" the best that can."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from facerec.errors import FacerecError
+from facerec.faces.detector import face_size
+from facerec.loading.expected_method import known_obstacle, methods_asked_for
+from facerec.methods import AUTO, method_class
+from facerec.methods.recogniser import Recogniser
+from facerec.settings import Settings
+from facerec.training.dataset_crops import DatasetCrops
+
+_SMALLEST_FACE_PX = 36  # in a smaller ready-made crop, points cannot be placed well enough
+
+
+class MethodChoice(NamedTuple):
+    """reason: one line, where the choice was not the user's."""
+
+    name: str
+    reason: str = ""
+
+
+def choose_method(settings: Settings, faces: DatasetCrops) -> MethodChoice:
+    passed_over: list[str] = []
+    for name in methods_asked_for(settings):
+        method = method_class(name)
+        obstacle = known_obstacle(method, settings) or _obstacle_in_photos(method, faces)
+        if not obstacle:
+            reason = passed_over[0] if passed_over else "it is the most accurate that there is"
+            chosen = f"{method.title} is used, as {reason}."
+            return MethodChoice(name, chosen if settings.method == AUTO else "")
+        passed_over.append(obstacle)
+    advice = f" {method.asset.advice}." if method.asset and not method.asset.find() else ""
+    raise FacerecError(
+        f"{method.title} cannot run, as {passed_over[-1].partition(':')[0]}.{advice}"
+    )
+
+
+def _obstacle_in_photos(method: type[Recogniser], faces: DatasetCrops) -> str | None:
+    if not (method.crop.needs_points and faces.typical):
+        return None
+    points = faces.typical.points
+    if points is None or face_size(np.array(points)) < _SMALLEST_FACE_PX:
+        return f"the {method.title} needs points, which cannot be found in these crops"
+    return None

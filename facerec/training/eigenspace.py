@@ -1,0 +1,87 @@
+"""The eigenfaces of a dataset, whichever method is chosen: the spectrum, and accuracy by k."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from facerec._support.arrays import Array
+from facerec._support.cache import lazy_property
+from facerec.evaluation.accuracy_by_k import accuracy_by_k
+from facerec.methods.eigenfaces import Eigenfaces
+from facerec.methods.pca import PCA
+from facerec.training.dataset_crops import DatasetCrops
+
+Value = TypeVar("Value")
+CURVE_COMPONENTS = 500
+
+
+@dataclass(frozen=True)
+class Eigenspace:
+    """asked: the options as they are set, which may be more than the photos allow."""
+
+    faces: DatasetCrops
+    asked: Eigenfaces
+
+    def keep(self, slot: str, compute: Callable[[], Value], *more_key: Hashable) -> Value:
+        key = self.faces.dataset.key, repr(self.asked), more_key
+        return self.faces.memo.get(f"{slot} in face space", key, compute)
+
+    @property
+    def features(self) -> Array:
+        return self.faces.features(self.asked)
+
+    @lazy_property
+    def spectrum(self) -> PCA:
+        """All eigenfaces up to the rank: 500 at most, unless the options ask for more."""
+        memo, dataset, asked = self.faces.memo, self.faces.dataset, self.asked
+
+        def decompose(options: Eigenfaces) -> PCA:
+            return options.decompose(self.features[dataset.train], CURVE_COMPONENTS)
+
+        key = dataset.key, asked.features_key
+        pca = memo.get("spectrum", key, lambda: decompose(Eigenfaces(1)))
+        k = asked.n_components
+        short = k > len(pca) if k else pca.explained[-1] < asked.variance
+        if len(pca) < CURVE_COMPONENTS or not short:
+            return pca
+        return memo.get("long spectrum", (key, k, asked.variance), lambda: decompose(asked))
+
+    def fit(self, options: Eigenfaces) -> Eigenfaces:
+        dataset = self.faces.dataset
+        features, people = self.features[dataset.train], dataset.people[dataset.train]
+        return replace(options).fit_decomposed(self.spectrum, features, people)
+
+    @lazy_property
+    def model(self) -> Eigenfaces:
+        """With the options as far as the photos allow them, so that there is always one to show."""
+        return self.keep("model", lambda: self.fit(self.asked.within(self.spectrum)))
+
+    @property
+    def k(self) -> int:
+        return self.model.n_components_
+
+    @lazy_property
+    def accuracy_by_k(self) -> dict[int, float]:
+        """Top-1 accuracy for every k."""
+        dataset, model = self.faces.dataset, self.model
+        test, people = dataset.require_test(), dataset.people
+        pca = self.spectrum.first(max(CURVE_COMPONENTS, self.asked.n_components or 0))
+
+        def curve() -> dict[int, float]:
+            accuracy = accuracy_by_k(
+                model.compared(pca.weights, pca.eigenvalues),
+                people[dataset.train],
+                model.compared(pca.project(self.features[test]), pca.eigenvalues),
+                people[test],
+                model.cosine,
+            )
+            return dict(enumerate(accuracy.tolist(), start=model.drop_first + 1))
+
+        key = dataset.key, model.features_key, model.drop_first, model.distance, len(pca)
+        return self.faces.memo.get("curve", key, curve)
+
+    @property
+    def round_ks(self) -> list[int]:
+        """A few values of k that sum up `accuracy_by_k`."""
+        ks = list(self.accuracy_by_k)
+        return [k for k in ks if k in (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, ks[-1])]
