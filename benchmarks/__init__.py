@@ -1,1 +1,1 @@
-"""Measurements behind docs/benchmarks.md. Run `make bench`."""
+"""Take the measurements behind docs/benchmarks.md. Run `make bench`."""

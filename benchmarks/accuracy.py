@@ -1,4 +1,4 @@
-"""Top-1 accuracy beside OpenCV's recognisers and dlib."""
+"""Measure top-1 accuracy beside OpenCV's recognisers and dlib."""
 
 from contextlib import suppress
 
@@ -20,7 +20,7 @@ TIGHT_XY = np.array([(39, 49), (129, 49), (84, 100), (50, 150), (118, 150)], flo
 
 
 def score(label, lab, splits, with_dlib=False):
-    """splits: each as the masks (trains, tests). A photo with no face found counts as wrong."""
+    """Score splits, each given as masks (trains, tests). A photo with no face counts as wrong."""
     scores = {name: [] for name in ("auto", *list(METHODS)[1:], *OPENCV, *DLIB)}
     codes = data.codes_of(lab)
     dlib = {
@@ -56,7 +56,7 @@ def random_splits(lab, train_count, seeds=FRESH_SEEDS):
 
 
 def simulated_lab(photos, with_points, **settings):
-    """From (pixels, points) in ORL's order; more than 400 start over with the first person."""
+    """Give a lab of (pixels, points) in ORL's order. After 400, the people start over."""
     files = {}
     for at, (pixels, points_xy) in enumerate(photos):
         stem = f"s{at % 400 // 10}/{at // 400}_{at % 10}"

@@ -1,4 +1,4 @@
-"""From the click to the painted result, in headless Chromium on the same machine as the server."""
+"""Time each click to its painted result, in headless Chromium on the server's machine."""
 
 import sys
 import tempfile
@@ -48,7 +48,7 @@ PAGES = ("Landmarks", "Train", "Explore", "Evaluate", "Identify", "Photos")
 
 
 def interactions(app):
-    """step -> median seconds, over four rounds after two to warm up."""
+    """Give each step's median seconds, over four rounds after two to warm up."""
     page, seconds = app.page, {}
 
     def measure(step, act, picture=None):
@@ -94,7 +94,7 @@ def interactions(app):
 
 
 def first_paint(browser, home, text, **options):
-    """From opening the URL on a cold server."""
+    """Time the first paint, from opening the URL on a cold server."""
     server = Server(home, **options)
     context = browser.new_context(viewport=LAPTOP)
     page, started = context.new_page(), time.perf_counter()

@@ -1,4 +1,4 @@
-"""Thirty students each give five photos within a minute, then evaluate and identify."""
+"""Have thirty students each give five photos within a minute, then evaluate and identify."""
 
 import base64
 import json
@@ -21,7 +21,7 @@ STUDENTS, PHOTOS = 30, 5
 
 
 def as_a_phone_sends(path, random):
-    """The page scales a 3000×4000 photo down before it leaves the phone."""
+    """Scale a 3000×4000 photo down, as the page does before it leaves the phone."""
     pixels = np.asarray(Image.open(path).resize((1280, 1280)))[:, 160:1120]
     grainy = (pixels + random.normal(0, 3, (1280, 960, 1))).clip(0, 255).astype(np.uint8)
     return base64.b64encode(saved(grainy, "JPEG", quality=90)).decode()

@@ -1,4 +1,4 @@
-"""Timing and printing."""
+"""Time work, and print tables."""
 
 import time
 
@@ -9,7 +9,7 @@ FRESH_SEEDS = range(9000, 9100)
 
 
 def side_by_side(contenders, rounds=7):
-    """name -> (median seconds, last result). Turns alternate, after one round to warm up."""
+    """Give each rival's median seconds and last result. They take turns, after a warm-up."""
     seconds, results = {name: [] for name in contenders}, {}
     for _ in range(rounds + 1):
         for name, run in contenders.items():

@@ -1,4 +1,4 @@
-"""The photo sets, and larger ones made from them. Nothing made here is kept."""
+"""Give the photo sets, and larger ones made from them. Nothing made here is kept."""
 
 import csv
 import dataclasses
@@ -37,7 +37,7 @@ def orl_faces():
 
 
 def split_of(codes, train_count, seed=None):
-    """True for training."""
+    """Give a mask that is true for the training photos."""
     order = None if seed is None else np.random.default_rng(seed).random(len(codes))
     return place_within_person(codes, order) < train_count
 
@@ -97,7 +97,7 @@ def detected_lab(name):
 
 
 def marked(lab, is_test, kept=None):
-    """The lab with a split given photo by photo, and perhaps fewer photos."""
+    """Give the lab with a split given photo by photo, and perhaps fewer photos."""
     photos = [
         photo._replace(split="test" if is_test[at] else "train")
         for at, photo in enumerate(lab.collection.photos)
@@ -111,7 +111,7 @@ def codes_of(lab):
 
 
 def _varied(count, side):
-    """ORL photos, each turned, scaled, shifted, lit and grained anew; and the matrix of each."""
+    """Give ORL photos, each turned, scaled, shifted, lit and grained anew, and their matrices."""
     random = np.random.default_rng(1)
     for at in range(count):
         scale = random.uniform(0.62, 0.75) * side / 64
@@ -129,7 +129,10 @@ def many_faces(count):
 
 
 def write_thumbnails(folder, count):
-    """128×128 JPEGs with landmark files. Ten to a name, so large sets hold look-alike people."""
+    """Write 128×128 JPEGs with landmark files.
+
+    Ten to a name, so large sets hold look-alike people.
+    """
     sources = detected_lab("orl").collection.photos
     for at, (face, matrix) in enumerate(_varied(count, 128)):
         path = folder / f"p{at // 10}" / f"{at % 10}.jpg"
@@ -144,7 +147,7 @@ def write_thumbnails(folder, count):
 
 
 def write_portraits(folder, count):
-    """London photos enlarged to 3000×4000 with sensor grain: about 3 MB each, as from a phone."""
+    """Write London photos enlarged to 3000×4000 with sensor grain, about 3 MB each."""
     lab, points = detected_lab("london"), {}
     grain = np.random.default_rng(2).normal(0, 4, (4000, 3000, 1)).astype(np.int16)
     for at, photo in enumerate(lab.collection.photos[:count]):

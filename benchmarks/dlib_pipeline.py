@@ -1,4 +1,4 @@
-"""dlib's usual pipeline, as face_recognition runs it. It runs under dlib's own Python.
+"""Run dlib's usual pipeline, as face_recognition runs it. It runs under dlib's own Python.
 
 python dlib_pipeline.py embed_as_usual|embed|points|times|whispers WORKERS < in.json > out.json
 """
@@ -30,7 +30,7 @@ def network():
 
 
 def largest_face(path, quick=True):
-    """Its usual call enlarges every photo first. The quick way does so only if it finds nothing."""
+    """Find the largest face. The usual way enlarges every photo; the quick way only if need be."""
     pixels = np.array(Image.open(path).convert("RGB"))
     boxes = (quick and detector()(pixels, 0)) or detector()(pixels, 1)
     return pixels, max(boxes, key=lambda box: box.area(), default=None)
@@ -54,7 +54,7 @@ def points(path):
 
 
 def times(path):
-    """Processor seconds to detect, and to embed one face."""
+    """Give the processor seconds to detect, and to embed one face."""
     pixels, chip, _ = (
         np.array(Image.open(path).convert("RGB")),
         np.zeros((150, 150, 3), "u1"),

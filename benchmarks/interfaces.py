@@ -1,4 +1,4 @@
-"""Each step through Python and the command line, on small and large galleries."""
+"""Time each step through Python and the command line, on small and large galleries."""
 
 import subprocess
 import sys
@@ -25,7 +25,7 @@ from tests.helpers import saved
 
 
 def run_python(*arguments):
-    """Seconds and peak memory of a fresh process."""
+    """Give the seconds and peak memory of a fresh process."""
     started, peak = time.perf_counter(), 0
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     process = psutil.Popen([sys.executable, *map(str, arguments)], **quiet)
@@ -37,7 +37,7 @@ def run_python(*arguments):
 
 
 def python_steps(folder, scratch):
-    """step -> seconds, in the order that a user takes them."""
+    """Give each step's seconds, in the order that a user takes them."""
     started = time.perf_counter()
     loaded = load_photos(list_path(folder, OWNER_LIMITS))
     steps = {"Read and embed": time.perf_counter() - started}

@@ -1,4 +1,4 @@
-"""The detector, the review queue, and mixing detected with given points."""
+"""Measure the detector, the review queue, and mixing detected with given points."""
 
 import dataclasses
 from functools import partial
@@ -67,7 +67,7 @@ def review(given):
     random = np.random.default_rng(FRESH_SEEDS[0])
 
     def slipped(points_xy, size):
-        """One point, in any direction, by `size` eye distances."""
+        """Move one point, in any direction, by `size` eye distances."""
         step = (
             size
             * np.linalg.norm(points_xy[0] - points_xy[1])

@@ -1,4 +1,4 @@
-"""Thirty visitors at once on one hosted server.
+"""Put thirty visitors at once on one hosted server.
 
 They speak Streamlit's WebSocket protocol directly: thirty browsers would take the server's cores.
 """
@@ -49,7 +49,7 @@ class Visitor:
         return received
 
     def rest(self, seconds):
-        """Meanwhile a browser reruns the parts of the page that watch for news."""
+        """Wait, while the browser reruns the parts of the page that watch for news."""
         until = time.monotonic() + seconds
         while (now := time.monotonic()) < until:
             for fragment, (interval, due) in list(self.polls.items()):
@@ -103,7 +103,7 @@ def connected(server):
 
 @contextmanager
 def memory_of(server):
-    """Megabytes, sampled all along."""
+    """Sample a process's megabytes all along."""
     process, memory, finished = psutil.Process(server.process.pid), [], threading.Event()
 
     def watch():

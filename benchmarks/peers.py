@@ -1,4 +1,4 @@
-"""The tools that facerec is measured against."""
+"""Run the tools that facerec is measured against."""
 
 import json
 import os
@@ -15,7 +15,7 @@ from threadpoolctl import ThreadpoolController
 
 
 def with_pools_tamed(rivals):
-    """Each rival twice more: with only NumPy's BLAS on every core, and with only SciPy's.
+    """Add each rival twice more: with only NumPy's BLAS on every core, and with only SciPy's.
 
     scikit-learn uses both, and OpenMP too, and left alone their threads fight for the cores.
     """
@@ -43,7 +43,7 @@ def scikit_learn(solver, k, train_rows, people, test_rows):
 
 
 def kernel_pca(solver, k, train_rows, people, test_rows):
-    """With a linear kernel it takes the same short cut as facerec, but makes no eigenfaces."""
+    """Run KernelPCA, which takes the same short cut as facerec but makes no eigenfaces."""
     pca = KernelPCA(k, eigen_solver=solver, random_state=0)
     return nearest_neighbour(pca.fit_transform(train_rows), people, pca.transform(test_rows))
 
@@ -66,7 +66,7 @@ def dlib_python():
 
 
 def dlib(work, paths, workers=2):
-    """One process for each core, with one BLAS thread each: its fastest way through many photos."""
+    """Run dlib its fastest way: a process for each core, with one BLAS thread each."""
     script = Path(__file__).with_name("dlib_pipeline.py")
     done = subprocess.run(
         [dlib_python(), script, work, str(workers)],
@@ -89,13 +89,16 @@ def _dlib_on(work, photos):
 
 
 def dlib_on(work, lab):
-    """Its result for each of a lab's photos, by digest; None where it finds no face."""
+    """Give dlib's result for each of a lab's photos by digest, or None where it finds no face."""
     return _dlib_on(
         work, tuple((p.digest, lab.store.original(p.digest)) for p in lab.collection.photos)
     )
 
 
 def dlib_vectors(lab, work="embed_as_usual"):
-    """A row for each of the collection's photos. One without a face is far from every other."""
+    """Give a row for each of the collection's photos.
+
+    One without a face is far from every other.
+    """
     found, random = dlib_on(work, lab), np.random.default_rng(0)
     return np.array([found[p.digest] or random.normal(0, 9, 128) for p in lab.collection.photos])

@@ -1,4 +1,4 @@
-"""From files to names: beside dlib, beside Pillow, and in a large gallery."""
+"""Time the way from files to names: beside dlib, and in a large gallery."""
 
 import shutil
 import subprocess
@@ -31,12 +31,12 @@ assert Workspace(pathlib.Path(sys.argv[1])).lab().enrolled().identifier.identify
 
 
 def ratio_row(work, ours, theirs, target):
-    verdict = f"{target:g}×" + ", missed" * bool(theirs / ours < target)
+    verdict = f"{target:g}×" + (", missed" if theirs / ours < target else "")
     row(work, ms(ours), ms(theirs), f"**{theirs / ours:.2f}×**", verdict)
 
 
 def time_row(work, seconds, target):
-    row(work, ms(seconds), "", "", ms(target) + ", missed" * bool(seconds > target))
+    row(work, ms(seconds), "", "", ms(target) + (", missed" if seconds > target else ""))
 
 
 def processor_seconds(run, items):

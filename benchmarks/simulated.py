@@ -1,4 +1,4 @@
-"""Head turns, side light and misclicks, simulated on frontal photos with a rough head model.
+"""Simulate head turns, side light and misclicks on frontal photos, with a rough head model.
 
 They stand in for real photos of either kind, and are no proof of results on those.
 """
@@ -8,7 +8,7 @@ import numpy as np
 
 
 def _depth(x, y, points_xy):
-    """An ellipsoid with a nose and eye sockets; also the x of its axis."""
+    """Give the depth of an ellipsoid with a nose and eye sockets, and the x of its axis."""
     unit = np.linalg.norm(points_xy[:2].mean(axis=0) - points_xy[3:].mean(axis=0))
     axis_x = 1.5 * points_xy[[0, 1, 3, 4], 0].mean() - 0.5 * points_xy[2, 0]
     across, down = (x - axis_x) / unit, (y - points_xy[:2, 1].mean()) / unit
@@ -25,7 +25,7 @@ def _depth(x, y, points_xy):
 
 
 def turned(grey, points_xy, degrees):
-    """The photo and its points after a turn about the neck."""
+    """Give the photo and its points after a turn about the neck."""
     grey, points_xy = (
         cv2.copyMakeBorder(grey, 0, 0, 30, 30, cv2.BORDER_REPLICATE),
         np.add(points_xy, (30, 0)),
@@ -48,7 +48,7 @@ def turned(grey, points_xy, degrees):
 
 
 def side_lit(grey, points_xy, random):
-    """Lit by one lamp 45° to 75° to a side, with cast shadows and sensor noise."""
+    """Light a face by one lamp 45° to 75° to a side, with cast shadows and sensor noise."""
     y, x = np.indices(grey.shape, dtype=float)
     depth, _ = _depth(x, y, points_xy)
     angle = np.radians(random.choice([-1, 1]) * random.uniform(45, 75))
@@ -64,7 +64,7 @@ def side_lit(grey, points_xy, random):
 
 
 def misclicked(points_xy, random):
-    """One real kind of clicking mistake."""
+    """Make one real kind of clicking mistake."""
     points, kind = points_xy.copy(), random.integers(4)
     up = points[:2].mean(axis=0) - points[3:].mean(axis=0)
     if kind == 0:  # a mouth corner above an eye

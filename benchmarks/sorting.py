@@ -1,4 +1,4 @@
-"""Grouping unnamed faces, and finding swapped names."""
+"""Measure how well unnamed faces are grouped, and swapped names found."""
 
 import resource
 import tempfile

@@ -1,4 +1,4 @@
-"""facerec against scikit-learn, OpenCV and Pillow, side by side."""
+"""Time facerec against scikit-learn, OpenCV and Pillow, side by side."""
 
 import tempfile
 from functools import partial
@@ -25,7 +25,7 @@ from facerec.workspace.store import Workspace
 
 
 def report(work, ours, rivals, target, describe, rounds=7):
-    """One row, against the fastest of `rivals`."""
+    """Print one row, against the fastest of `rivals`."""
     timings = side_by_side({"facerec": ours, **rivals}, rounds)
     seconds, result = timings.pop("facerec")
     name, (peer_seconds, peer_result) = min(timings.items(), key=lambda item: item[1][0])

@@ -1,4 +1,4 @@
-"""Identify's and Compare's verdicts, for each group of people, with SFace and dlib's network."""
+"""Measure Identify's and Compare's verdicts for each group of people, with both networks."""
 
 import tempfile
 from functools import cache

@@ -1,12 +1,12 @@
-"""The exceptions that are meant for users' eyes."""
+"""Define the exceptions that are meant for users' eyes."""
 
 
 class FacerecError(ValueError):
-    """Something the user can put right. The message is one line that says what and how."""
+    """This is something that the user can put right. Its message says what and how, in one line."""
 
 
 class OutOfDateError(FacerecError):
-    """What an action was meant for has changed or gone since it was shown."""
+    """This says that what an action was meant for has changed or gone since it was shown."""
 
 
 class DamagedError(FacerecError):
@@ -14,4 +14,4 @@ class DamagedError(FacerecError):
 
 
 class CancelledError(FacerecError):
-    """Raised from a progress report, to stop the work that makes it."""
+    """This is raised from a progress report, to stop the work that makes it."""

@@ -1,4 +1,4 @@
-"""Where workspaces and downloads are kept."""
+"""Say where the app, its workspaces and its downloads are kept."""
 
 import os
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""How much input is accepted."""
+"""Say how much input is accepted."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ class Limits:
 
     @property
     def files(self) -> int:
-        """Each photo may bring a landmark file and a companion or two."""
+        """Give the most files, as each photo may bring a landmark file and a companion or two."""
         return 4 * self.photos
 
 

@@ -40,7 +40,7 @@ class Number:
 
 @dataclass(frozen=True)
 class Share:
-    """A fraction above 0, which the app shows in percent."""
+    """This is a fraction above 0, which the app shows in percent."""
 
     may_be_all: bool = True
 
@@ -79,7 +79,9 @@ Allowed: TypeAlias = Whole | Number | Share | Switch | Choice
 
 @dataclass(frozen=True)
 class Option:
-    """name: in `Settings` and, with dashes, on the command line.  field: in its own class.
+    """This declares one option.
+
+    name: in `Settings` and, with dashes, on the command line.  field: in its own class.
 
     replaces: the name of an option that is ignored while this one is set.
     changes_features: False promises that features kept under another value still hold.
@@ -95,7 +97,10 @@ class Option:
     field: str = ""
 
     def checked(self, value: Any) -> Any:
-        """As a plain Python value. An option whose default is None may be None."""
+        """Give the value as a plain Python one, if it is allowed.
+
+        None is, where it is the default.
+        """
         taken = self.allowed.take(value)
         if taken is None and not (value is None and self.default is None):
             title = self.name.replace("_", " ").capitalize()
@@ -104,13 +109,13 @@ class Option:
 
 
 def option(default: Any, allowed: Allowed, label: str, help: str, **more: Any) -> Any:
-    """A dataclass field that users may set."""
+    """Declare a dataclass field that users may set."""
     declared = Option(default, allowed, label, help, **more)
     return dataclasses.field(default=default, metadata={Option: declared})
 
 
 def options_of(owner: type) -> list[Option]:
-    """Those that a dataclass declares."""
+    """Give the options that a dataclass declares."""
     fields = [field for field in dataclasses.fields(owner) if Option in field.metadata]
     declared = [(field.name, field.metadata[Option]) for field in fields]
     return [dataclasses.replace(own, name=own.name or name, field=name) for name, own in declared]

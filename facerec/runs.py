@@ -1,4 +1,4 @@
-"""A result that is kept with its workspace."""
+"""Describe a result that is kept with its workspace."""
 
 import re
 from collections.abc import Collection
@@ -20,7 +20,7 @@ class RunKind(StrEnum):
 
 
 class Run(NamedTuple):
-    """photos: the collection's `content_key` at the time."""
+    """This is a kept experiment. `photos` is the content key that the collection had then."""
 
     kind: RunKind
     name: str
@@ -31,7 +31,7 @@ class Run(NamedTuple):
 
 
 class Score(NamedTuple):
-    """Top-1 accuracy of one method: on each split, and for eigenfaces at k = `first_k` onwards."""
+    """This is one method's accuracy on each split and, for eigenfaces, from k = `first_k` on."""
 
     method: str
     train_per_person: int
@@ -49,7 +49,7 @@ def run_as_json(run: Run) -> dict[str, Any]:
 
 
 def run_from_json(entry: dict[str, Any]) -> Run:
-    """Raises KeyError, TypeError or ValueError unless it is whole."""
+    """Read a run. It raises KeyError, TypeError or ValueError unless the run is whole."""
     scores = [
         Score(
             str(score["method"]),

@@ -1,4 +1,4 @@
-"""Everything the user chooses about a model."""
+"""Hold everything the user chooses about a model."""
 
 import dataclasses
 from collections.abc import Iterable, Mapping
@@ -13,7 +13,7 @@ from facerec.options import Choice, Option, Share, Whole, option, options_of
 
 
 class Split(StrEnum):
-    """Which photos train. AUTO is MARKED if some are marked as tests, and FIRST otherwise."""
+    """This says which photos train. AUTO is MARKED if some are marked as tests, and else FIRST."""
 
     AUTO = "auto"
     FIRST = "first"
@@ -24,7 +24,7 @@ class Split(StrEnum):
 
 @dataclass(frozen=True, init=False)
 class Settings:
-    """Besides these fields, it takes and gives every method's options by name, such as `radius`."""
+    """These are a model's settings. They also take each method's options, such as `radius`."""
 
     method: str = AUTO
     align: Align = option(
@@ -73,14 +73,16 @@ class Settings:
         return dataclasses.replace(self, **changes)
 
     def filled_from(self, other: "Settings") -> "Settings":
-        """With the alignment and the split of `other`, where these leave them open."""
-        names = ["align"] * (self.align is Align.AUTO)
+        """Give these settings with the alignment and the split of `other`, where they are open."""
+        names = ["align"] if self.align is Align.AUTO else []
         if self.split is Split.AUTO and self.train_per_person is None:
-            names += ["split", "train_per_person"] + ["seed"] * (other.split is Split.RANDOM)
+            names += ["split", "train_per_person"]
+            if other.split is Split.RANDOM:
+                names.append("seed")
         return self.changed(**{name: getattr(other, name) for name in names})
 
     def as_dict(self) -> Mapping[str, Any]:
-        """What `Settings(**…)` makes the same settings from."""
+        """Give what `Settings(**…)` makes the same settings from."""
         return {name: getattr(self, name) for name in general_options()} | dict(self.options)
 
 

@@ -3,7 +3,7 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from facerec import Lab
+from facerec import FacerecError, Lab
 from facerec.methods import METHODS, method_options
 from facerec.options import Choice, Number, Share, Whole
 from facerec.photos.photo import as_points
@@ -146,6 +146,7 @@ def limits_of(option, lab):
     allowed, people = option.allowed, len(lab.collection.by_person)
     rank = len(lab.dataset.train) - 1
     on_these_photos = {"components": rank, "directions": people - 1, "drop_first": 5}
+    on_these_photos |= {"radius": 29, "grid": 60}
     if isinstance(allowed, Whole | Number):
         return allowed.least, on_these_photos.get(option.name, allowed.most)
     if isinstance(allowed, Share):
@@ -162,6 +163,11 @@ def test_every_option_gives_verdicts_at_its_limits(name, request):
     for value in limits_of(option, lab):
         changed = lab.using(**{name: value})
         assert sum(changed.verdicts) == len(lab.dataset.test), value
+
+
+def test_a_grid_finer_than_the_face_is_refused():
+    with pytest.raises(FacerecError, match="needs faces of at least"):
+        lab_of(sample_files(2, 2), method="lbph", grid=2**32 - 1).model  # noqa: B018
 
 
 def test_as_many_fisherfaces_as_orl_allows_give_verdicts(orl):

@@ -1,1 +1,1 @@
-"""Plumbing that knows nothing of faces."""
+"""Provide the plumbing that knows nothing of faces."""

@@ -24,7 +24,7 @@ _SAMPLED = 16
 
 
 class lazy_property(Generic[Value]):
-    """`functools.cached_property` without Python 3.11's lock, which all instances share.
+    """This is `functools.cached_property` without Python 3.11's lock, which all instances share.
 
     With that lock, one visitor's training would hold up every other visitor's.
     """
@@ -65,7 +65,10 @@ class Cache:
         compute: Callable[[Any], Value],
         around: Callable[[], AbstractContextManager[Any]],
     ) -> Value:
-        """`compute` gets the slot's last result, or None. One thread computes; the rest wait."""
+        """Give the slot's result for this key, computing it if need be.
+
+        `compute` gets the slot's last result, or None. One thread computes; the rest wait.
+        """
         with self._lock:
             earlier = self._entries.get(self._slots.get(slot), _Entry()).value
             if self._slots.get(slot) != key:
@@ -107,7 +110,10 @@ class Cache:
 
 @dataclass(frozen=True)
 class Memo:
-    """One owner's view of a cache. `around` wraps each computation, say to show a spinner."""
+    """This is one owner's view of a cache.
+
+    `around` wraps each computation, say to show a spinner.
+    """
 
     cache: Cache = field(default_factory=Cache)
     owner: str = ""
@@ -117,14 +123,14 @@ class Memo:
         return self.update(slot, key, lambda _: compute())
 
     def within(self, name: str) -> "Memo":
-        """Slots of its own, forgotten along with this one's."""
+        """Give a memo with slots of its own, which are forgotten along with this one's."""
         return Memo(self.cache, f"{self.owner} {name}", self.around)
 
     def forget(self) -> None:
         self.cache.forget(self.owner)
 
     def update(self, slot: str, key: Hashable, compute: Callable[[Any], Value]) -> Value:
-        """As `get`, but `compute` may build on the slot's last result."""
+        """Give a result as `get` does, but let `compute` build on the slot's last one."""
         return self.cache.get((self.owner, slot), (slot, key), compute, self.around)
 
 

@@ -17,7 +17,7 @@ DISK_FULL = "The disk is full, so this was not saved. Free some space and try ag
 
 @contextmanager
 def appearing_whole(path: Path) -> Iterator[Path]:
-    """Yields another name to write under, which then takes the place of `path`."""
+    """Yield another name to write under, which then takes the place of `path`."""
     partial = path.with_name(f"{path.name[:50]}.{secrets.token_hex(4)}.partial")
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

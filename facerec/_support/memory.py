@@ -6,7 +6,7 @@ from contextlib import suppress
 
 
 def return_free_memory() -> None:
-    """glibc keeps what each thread has freed until it is asked for it."""
+    """Ask glibc for the memory that threads have freed, which it would otherwise keep."""
     if sys.platform == "linux":
         with suppress(AttributeError):
             ctypes.CDLL(None).malloc_trim(0)

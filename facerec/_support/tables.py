@@ -1,4 +1,4 @@
-"""CSV files that a spreadsheet opens correctly and never runs."""
+"""Write CSV files that a spreadsheet opens correctly and never runs."""
 
 import csv
 import io
@@ -9,7 +9,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 def csv_bytes(rows: Iterable[Mapping[str, Any]], columns: Iterable[str] | None = None) -> bytes:
-    """Text that would start a formula gets a leading apostrophe."""
+    """Give the rows as CSV. Text that would start a formula gets a leading apostrophe."""
     listed = list(rows)
     names = list(columns or (listed[0] if listed else ()))
     text = io.StringIO()

@@ -32,8 +32,9 @@ def in_parallel(
     total_bytes: float = math.inf,
     ahead: int = 16,
 ) -> Iterator[Result]:
-    """Results in order. total_bytes: of the items' files, where the work grows with them.
+    """Give the results of the work, in the items' order.
 
+    total_bytes: the size of the items' files, where the work grows with them.
     ahead: how many results a worker may pile up while another is busy with an earlier item.
     """
     threaded = len(items) > 1 and total_bytes > len(items) * _BYTES_WORTH_A_THREAD
@@ -45,7 +46,7 @@ def in_parallel(
 
 @contextmanager
 def _no_helper_threads() -> Iterator[None]:
-    """BLAS's and OpenCV's would spin after every small job, on cores that the workers need."""
+    """Hold BLAS and OpenCV to one thread, or theirs would spin on cores that the workers need."""
     import cv2
 
     global _pools

@@ -1,4 +1,4 @@
-"""Small pieces of English shared by the app and the command line."""
+"""Word the small phrases that the app and the command line share."""
 
 from collections.abc import Sequence
 
@@ -16,10 +16,8 @@ def sentence(clause: str) -> str:
 
 
 def photos_of_people(names: Sequence[str]) -> str:
-    """names: each photo's person, empty if it has none."""
+    """Say how many photos of how many people there are, given each photo's name or ""."""
     photos, people = count_of(len(names), "photo"), len(set(names) - {""})
-    return (
-        f"{photos} of {people_count(people)}"
-        if people
-        else photos + ", not named yet" * bool(names)
-    )
+    if people:
+        return f"{photos} of {people_count(people)}"
+    return f"{photos}, not named yet" if names else photos

@@ -1,4 +1,4 @@
-"""Least-squares transforms between point sets. Every function also takes stacks of sets."""
+"""Fit least-squares transforms between point sets. Every function also takes stacks of sets."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +11,7 @@ MIN_THICKNESS = 0.02
 
 
 def on_one_line(points_xy: ArrayLike) -> Array:
-    """Whether points (..., m, 2) are too near one line, or one spot, to fix a transform."""
+    """Tell whether points (..., m, 2) are too near one line, or one spot, to fix a transform."""
     return thickness(points_xy) <= MIN_THICKNESS
 
 
@@ -23,7 +23,7 @@ def thickness(points_xy: ArrayLike) -> Array:
 
 
 def fit_affine(source_xy: ArrayLike, target_xy: ArrayLike) -> Array:
-    """The (2, 3) matrix [A | b] that minimises  Σᵢ ‖A sᵢ + b - tᵢ‖².
+    """Give the (2, 3) matrix [A | b] that minimises  Σᵢ ‖A sᵢ + b - tᵢ‖².
 
     Five points give ten equations in six unknowns. About their centroids they read S Aᵀ = T, and
     with the SVD  S = U Σ Vᵀ  the solution is  Aᵀ = V Σ⁻¹ Uᵀ T,  b = t̄ - A s̄.
@@ -41,7 +41,7 @@ def fit_affine(source_xy: ArrayLike, target_xy: ArrayLike) -> Array:
 
 
 def fit_similarity(source_xy: Array, target_xy: Array, weights: Array) -> Array:
-    """As `fit_affine`, but only turning, scaling and shifting, with a weight for each point.
+    """Fit as `fit_affine` does, but only turn, scale and shift, and weigh each point.
 
     With points as complex numbers about their centroids, t ≈ z s, so  z = Σ w s̄ t / Σ w |s|².
     """
@@ -54,13 +54,13 @@ def fit_similarity(source_xy: Array, target_xy: Array, weights: Array) -> Array:
 
 
 def similarity(z: complex | Array, shift: complex | Array) -> Array:
-    """The (2, 3) matrix of  s ↦ z s + shift,  with points as complex numbers."""
+    """Give the (2, 3) matrix of  s ↦ z s + shift,  with points as complex numbers."""
     columns = np.array([z, 1j * z, shift]).T
     return np.array([columns.real, columns.imag]).swapaxes(0, -2)
 
 
 def apply_affine(matrix: Array, points_xy: Array) -> Array:
-    """(..., 2, 3) applied to (..., m, 2)."""
+    """Apply matrices (..., 2, 3) to points (..., m, 2)."""
     return points_xy @ matrix[..., :2].mT + matrix[..., None, :, 2]
 
 

@@ -1,4 +1,4 @@
-"""The five points: their order, their anchors and their left-right convention."""
+"""Define the five points: their order, their anchors and which is left."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,12 +23,12 @@ def cross(a_xy: Array, b_xy: Array) -> Array:
 
 
 def down_axis(points_xy: Array) -> Array:
-    """From between the eyes to the middle of the mouth: (..., 5, 2) -> (..., 2)."""
+    """Give the vector (..., 2) from between the eyes to the middle of the mouth."""
     return _MOUTH_LESS_EYES @ points_xy
 
 
 def left_to_right(points_xy: ArrayLike) -> Array:
-    """Points (..., 5, 2) with the eyes and the mouth corners each in picture order.
+    """Give points (..., 5, 2) with the eyes and the mouth corners each in picture order.
 
     Many tools name them from the person's own left, which would mirror or collapse the face.
     """

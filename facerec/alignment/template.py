@@ -1,4 +1,4 @@
-"""The mean shape that every photo's points are mapped onto."""
+"""Find the mean shape that every photo's points are mapped onto."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,10 @@ TOLERANCE_PX = 1.0
 
 @dataclass(frozen=True)
 class Template:
-    """history_xy: (iterations + 1, 5, 2), the anchors and then the template after each round."""
+    """This is a fitted template, with the rounds that led to it.
+
+    history_xy: (iterations + 1, 5, 2), the anchors and then the template after each round.
+    """
 
     history_xy: Array
 
@@ -30,12 +33,12 @@ class Template:
 
     @property
     def moves_px(self) -> Array:
-        """(iterations,): the farthest that any point moved in each round."""
+        """Give the farthest that any point moved in each round."""
         return np.linalg.norm(np.diff(self.history_xy, axis=0), axis=-1).max(axis=-1)
 
 
 def fit_template(landmarks_xy: ArrayLike, tolerance_px: float = TOLERANCE_PX) -> Template:
-    """Iterate the template of training photos' points (n, 5, 2) until it moves by less."""
+    """Fit the template to training photos' points (n, 5, 2), in rounds until it is steady."""
     landmarks = np.asarray(landmarks_xy, dtype=float)
     if landmarks.ndim != 3 or landmarks.shape[1:] != (5, 2) or not len(landmarks):
         raise FacerecError(f"Landmarks must have shape (n, 5, 2), n ≥ 1, got {landmarks.shape}.")

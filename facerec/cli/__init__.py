@@ -1,4 +1,4 @@
-"""The command line. Each command loads on demand, so that help is instant."""
+"""Run the command line. Each command loads on demand, so that help is instant."""
 
 import sys
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The command line's arguments, and the settings that they make."""
+"""Parse the command line's arguments, and turn them into settings."""
 
 import argparse
 import re
@@ -58,7 +58,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 
 
 def chosen_settings(options: argparse.Namespace) -> dict[str, Any]:
-    """Those that the command line sets, checked."""
+    """Give the settings that the command line sets, once they are checked."""
     names = [*general_options(), *method_options()]
     chosen = {name: value for name in names if (value := getattr(options, name, None)) is not None}
     Settings(**chosen)
@@ -66,7 +66,7 @@ def chosen_settings(options: argparse.Namespace) -> dict[str, Any]:
 
 
 def settings_over(own: Settings, chosen: dict[str, Any], notes: list[str]) -> Settings:
-    """The chosen settings on top of an export's own, or of the defaults."""
+    """Give the chosen settings on top of an export's own, or of the defaults."""
     changes = dict(chosen)
     for name, (method, option) in method_options().items():
         if name in chosen and changes.setdefault("method", method) != method:
@@ -122,7 +122,7 @@ def _add_method_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_option(parser: Any, option: Option) -> None:
-    allowed, default = option.allowed, f" Default: {option.default}." * bool(option.default)
+    allowed, default = option.allowed, (f" Default: {option.default}." if option.default else "")
     details: dict[str, Any] = {"type": float, "metavar": "NUMBER"}
     if isinstance(allowed, Switch):
         details = {"action": argparse.BooleanOptionalAction}

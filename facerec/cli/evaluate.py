@@ -43,7 +43,8 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
         f"({dataset.describe_split()})",
         ", ".join(f"top-{rank} {result.top(rank):.1%}" for rank in TOP_RANKS),
     ]
-    lines += [f"verdicts: {lab.verdicts}"] * bool(lab.verdicts)
+    if lab.verdicts:
+        lines.append(f"verdicts: {lab.verdicts}")
     if lab.method == "eigenfaces":
         curve, eigenvalues = lab.accuracy_by_k, lab.eigenspace.model.eigenvalues_.tolist()
         document |= {"accuracy_by_k": curve, "eigenvalues": eigenvalues}

@@ -1,1 +1,1 @@
-"""Splits, metrics, accuracy against k, calibration."""
+"""Split the photos, score a model, and find what its distances mean."""

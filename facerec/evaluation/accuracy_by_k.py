@@ -1,4 +1,4 @@
-"""Top-1 accuracy of eigenfaces for every k, from one decomposition."""
+"""Measure the top-1 accuracy of eigenfaces for every k, from one decomposition."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ _CELLS_AT_ONCE = 60_000  # keeps the running sums in the processor's cache
 def accuracy_by_k(
     train: Array, train_people: Array, test: Array, test_people: Array, cosine: bool = False
 ) -> Array:
-    """From weights (n, K) and (m, K), the accuracy (K,) with the first 1, 2, … K of them.
+    """Give from weights (n, K) and (m, K), the accuracy (K,) with the first 1, 2, … K of them.
 
     Each further component adds one term to every distance, so the sums are carried along.
     """

@@ -34,7 +34,7 @@ _STORED_NAMES = {
 
 @dataclass(frozen=True)
 class Trials:
-    """Sorted distances seen for the same person and for different people.
+    """These are the sorted distances seen for the same person and for different people.
 
     people: how many took part.  coverage: the share of the gallery that `different` was measured
     against. The whole gallery offers a stranger proportionally more chances of a false match.
@@ -48,8 +48,9 @@ class Trials:
 
 @dataclass(frozen=True)
 class Calibration:
-    """matches: for a query's nearest training photo.  pairs: for two photos compared directly.
+    """This holds the trials on which a method's thresholds rest.
 
+    matches: for a query's nearest training photo.  pairs: for two photos compared directly.
     familiarity: the kind of photo that the pairs were.  duplicates: (n, 2), the numbers of people
     who seem to be one person. Each was kept out of the other's trials.
     """
@@ -83,7 +84,10 @@ class Calibration:
 
 
 class _Fold(NamedTuple):
-    """left_out: the photos left out.  to_people: (left_out, people), their distance to everyone else."""
+    """This is what a model gives for the people that it was refitted without.
+
+    left_out: the photos left out.  to_people: (left_out, people), their distance to everyone else.
+    """
 
     left_out: Array
     to_people: Array

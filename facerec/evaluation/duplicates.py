@@ -8,7 +8,9 @@ _OUTLYING = 2.5  # robust standard deviations below the usual distance to the ne
 
 
 def duplicates_among(to_people: Array, codes: Array, own_distances: Array) -> Array:
-    """(n, 2) person numbers, from photos' distances (photos, people) to people other than theirs.
+    """Give the pairs (n, 2) of person numbers that seem to be one person.
+
+    to_people: (photos, people), each photo's distance to the people other than its own.
 
     Two are one if they are far nearer than people usually are to anyone, and about as near as a
     person is to themselves.

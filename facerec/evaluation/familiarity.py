@@ -13,7 +13,7 @@ from facerec.methods import gabor_features
 
 @dataclass(frozen=True)
 class Familiarity:
-    """In pixels and in texture, the gallery's faces lie about a mean, and seldom beyond a reach."""
+    """This tells how far the gallery's faces lie from their mean, in pixels and in texture."""
 
     mean_pixels: Array
     mean_texture: Array

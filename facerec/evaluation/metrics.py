@@ -16,7 +16,7 @@ _MAX_IMPOSTOR_PAIRS = 500_000
 
 @dataclass(frozen=True)
 class Evaluation:
-    """One entry per test photo, except `impostor`.
+    """This holds the results, with one entry for each test photo in all but `impostor`.
 
     nearest, distance: the closest training photo.  own_nearest, own_distance: the closest of the
     right person (-1 and infinity if there is none).  rank: that photo's place, counted from 1.
@@ -46,7 +46,7 @@ class Evaluation:
 
     @lazy_property
     def per_person(self) -> dict[str, tuple[int, int]]:
-        """name -> (right, tested), in the order of the photos."""
+        """Give each person's numbers of right and of tested photos."""
         scores: dict[str, tuple[int, int]] = {}
         for person, right in zip(self.people.tolist(), self.right.tolist(), strict=True):
             hits, tested = scores.get(person, (0, 0))
@@ -115,7 +115,7 @@ def roc_curve(genuine: Array, impostor: Array) -> Roc:
 
 
 def confusions(evaluation: Evaluation) -> tuple[list[str], Array]:
-    """Names, and a row (true, predicted, count) for each pair that occurs, as places in them."""
+    """Give the names, and a row (true, predicted, count) for each pair of them that occurs."""
     names = list(dict.fromkeys([*evaluation.people.tolist(), *evaluation.predicted.tolist()]))
     place = {name: at for at, name in enumerate(names)}
     outcomes = zip(evaluation.people.tolist(), evaluation.predicted.tolist(), strict=True)

@@ -14,7 +14,9 @@ _SCORED_RATES = np.r_[np.geomspace(1e-4, 0.01, 20, endpoint=False), np.arange(1,
 
 @dataclass(frozen=True)
 class Threshold:
-    """accept: the distance below which faces are one person's.  refuse: from which they are not.
+    """This holds the two distances that verdicts hang on.
+
+    accept: below it, two faces are one person's.  refuse: from it on, they are not.
 
     Between the two it is unsure. problem: why there is no threshold, or why it says little.
     rates, distances: shares of strangers, and the distance that each share comes within.
@@ -28,7 +30,7 @@ class Threshold:
     distances: Array = field(default_factory=lambda: np.empty(0))
 
     def score(self, distance: float) -> float | None:
-        """The share of strangers who would not come this close."""
+        """Give the share of strangers who would not come this close."""
         rates = self.rates[self.distances > distance]
         return None if self.accept is None else round(1 - float(rates.min(initial=1)), 6)
 
@@ -82,7 +84,9 @@ def find_threshold(trials: Trials | None, rate: float, people: int) -> Threshold
 
 
 def _from_trials(trials: Trials, rates: Array) -> Array:
-    """A new stranger is under the j-th of m trials with probability j / (m + 1).
+    """Give the distance that each of these shares of strangers comes within.
+
+    A new stranger is under the j-th of m trials with probability j / (m + 1).
 
     One person's photos tend to fall together, so with few people the lowest trials understate the
     risk. Student's prediction for one more person then counts too, where it is more cautious.
@@ -97,7 +101,7 @@ def _from_trials(trials: Trials, rates: Array) -> Array:
 
 
 def _seldom_beyond(own: Array) -> float:
-    """Infinite where too few of a person's own photos were seen to say."""
+    """Give the distance that a person's own photos seldom pass, or infinity if few were seen."""
     if len(own) < 5:
         return math.inf
     predicted = own.mean() + t_quantile(len(own) - 1, 1 - SELDOM) * own.std(ddof=1)

@@ -1,4 +1,4 @@
-"""How a photo becomes the face that a method sees. Gallery and queries go through the same one."""
+"""Turn a photo into the crop that a method sees, alike for the gallery and for queries."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +17,9 @@ from facerec.photos.pictures.decoding import DecodedPhoto
 
 @dataclass(frozen=True)
 class Cropper:
-    """template: where the points should lie. For a template crop, in a 64×64 window.
+    """This cuts one kind of crop.
+
+    template: where the points should lie. For a template crop, in a 64×64 window.
 
     For a plain crop, where they lie in a gallery of ready-made crops: a photo that comes with
     points is then framed to match.
@@ -36,7 +38,7 @@ class Cropper:
         return PatchKey(digest, self.crop, as_points(frame_xy))
 
     def faces(self, patches: Sequence[PatchKey], contents: Sequence[bytes]) -> Array:
-        """uint8 (n, height, width), with a last axis of 3 for colour."""
+        """Give uint8 crops (n, height, width), with a last axis of 3 for colour."""
         regions = [unpack(content, self.crop.colour) for content in contents]
         if self.crop.kind is not CropKind.TEMPLATE:
             return np.array([region.pixels for region in regions])

@@ -53,7 +53,7 @@ _VERSIONS = dict.fromkeys(CropKind, 1) | {CropKind.FACE: 2}
 
 @dataclass(frozen=True)
 class Crop:
-    """What a method wants to see of a photo. shape: (height, width); square where it is aligned."""
+    """This says what a method sees of a photo. Its shape is (height, width), square if aligned."""
 
     kind: CropKind = CropKind.TEMPLATE
     shape: tuple[int, int] = (FACE_SIDE, FACE_SIDE)
@@ -77,11 +77,14 @@ class Crop:
 
     @property
     def needs_points(self) -> bool:
-        """Whether even a ready-made crop will not do as it is."""
+        """Tell whether even a ready-made crop will not do as it is."""
         return self.kind in (CropKind.FACE, CropKind.ARCFACE)
 
     def matrix(self, points_xy: Array, template_xy: Array = ANCHORS_XY) -> Array:
-        """From the photo to the crop, for points (5, 2); for a template, also (n, 5, 2)."""
+        """Give the matrix from the photo to the crop.
+
+        A template crop also takes points (n, 5, 2).
+        """
         ordered_xy = left_to_right(points_xy)
         if self.kind is CropKind.TEMPLATE:
             return _resized(fit_affine(ordered_xy, template_xy), self.shape[0] / FACE_SIDE)
@@ -131,7 +134,8 @@ def unpack(content: bytes, colour: bool) -> Region:
     try:
         height, width, left, top, scale_x, scale_y = _HEADER.unpack_from(content)
         pixels = np.frombuffer(content, np.uint8, offset=_HEADER.size)
-        return Region(pixels.reshape(height, width, *[3] * colour), (left, top), (scale_x, scale_y))
+        shape = (height, width, 3) if colour else (height, width)
+        return Region(pixels.reshape(shape), (left, top), (scale_x, scale_y))
     except (struct.error, ValueError, TypeError) as error:
         raise DamagedError("a face that it keeps cannot be read") from error
 
@@ -142,7 +146,7 @@ def _pack(region: Region) -> bytes:
 
 
 def _resized(matrix: Array, factor: float) -> Array:
-    """For a window with `factor` times as many pixels a side."""
+    """Give the matrix for a window with `factor` times as many pixels a side."""
     return matrix * factor + np.array([0, 0, (factor - 1) / 2])
 
 
@@ -166,7 +170,7 @@ def _face_matrix(points_xy: Array, target_xy: Array, weights: Array) -> Array:
 
 
 def _head_matrix(points_xy: Array) -> Array:
-    """Sized by the eye-to-mouth distance: unlike the eye distance, a head turn leaves it alone."""
+    """Give the head's matrix, sized by the eye-to-mouth distance, which a turn leaves alone."""
     matrix = fit_similarity(points_xy, _HEAD_XY, _WITHOUT_NOSE)
     height = np.linalg.norm(down_axis(apply_affine(matrix, points_xy)))
     linear = matrix[:, :2] * np.clip(down_axis(_HEAD_XY)[1] / max(height, 1e-9), 0.5, 2)

@@ -41,7 +41,7 @@ SHIFTS_DOWN = np.array([0, 0, -0.1, 0.09, 0.09])
 
 
 def main_face(faces: list[Array]) -> int | None:
-    """0 if the largest face is alone or dwarfs the rest. Otherwise someone has to choose."""
+    """Give 0 if the largest face is alone or dwarfs the rest, or None if someone must choose."""
     clear = len(faces) == 1 or (faces and face_size(faces[0]) > DOMINANCE * face_size(faces[1]))
     return 0 if clear else None
 
@@ -56,7 +56,7 @@ def central_face(faces: list[Array], width: int, height: int) -> int | None:
 
 
 def face_size(points_xy: Array) -> float:
-    """Roughly the face's width, from a distance that a head turn does not shorten."""
+    """Estimate the face's width, from a distance that a head turn does not shorten."""
     return 2 * math.hypot(*down_axis(points_xy))
 
 
@@ -65,7 +65,7 @@ class Detector:
     model: Path
 
     def detect(self, image: DecodedPhoto, bystanders: bool = False) -> list[Array]:
-        """Each face's points (5, 2), largest face first, whichever way up the photo is.
+        """Give each face's points (5, 2), largest face first, whichever way up the photo is.
 
         Unless `bystanders` is set, faces under a quarter of the largest's width may be missed.
         """
@@ -80,7 +80,7 @@ class Detector:
         return faces or self._scan(image, [TIGHT_SIDE], quarter_turns)
 
     def _better_way_up(self, image: DecodedPhoto, upright: list[Face]) -> int:
-        """The quarter turns after which a face looks clearly more like one; else 0."""
+        """Give the quarter turns after which a face looks clearly more like one; else 0."""
         sides = [side for side in SEARCH_SIDES if side <= FIRST_LOOK_SIDE]
         if upright:  # what passed for a face is most often the real one, so it gives the size
             widest = max(face_size(face.points_xy) for face in upright)
@@ -128,7 +128,10 @@ class Detector:
     def _search(
         self, image: DecodedPhoto, scale: float, quarter_turns: int, least_score: float
     ) -> Iterator[Face]:
-        """In tiles, which bound the network's memory. Coarser searches see what spans a seam."""
+        """Search in tiles, which bound the network's memory.
+
+        Coarser searches see across the seams.
+        """
         turn = scale * (-1j) ** quarter_turns
         extent = turn * complex(image.width, image.height)
         size = [round(abs(side)) + 2 * SEARCH_PADDING for side in (extent.real, extent.imag)]
@@ -161,7 +164,7 @@ class Detector:
         return Face(points_xy, _best_score(seen))
 
     def _look(self, image: DecodedPhoto, matrix: Array, mirrored: bool) -> Face | None:
-        """The face in the middle of a close-up, in the photo's pixels."""
+        """Give the face in the middle of a close-up, in the photo's pixels."""
         if not 0 < window_scale(matrix) < np.inf:
             return None
         if mirrored:
@@ -175,7 +178,7 @@ class Detector:
 
 
 def _tile_spans(side: int) -> Iterator[tuple[int, int]]:
-    """Each tile's start and length along one side."""
+    """Give each tile's start and length along one side."""
     for start in range(0, max(1, side - TILE_OVERLAP), TILE_SIDE - TILE_OVERLAP):
         yield start, min(TILE_SIDE, side - start + (start - side) % STRIDES[-1])
 

@@ -1,4 +1,4 @@
-"""Which points align each photo, and finding those that are missing."""
+"""Choose the points that align each photo, and find those that are missing."""
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
@@ -28,7 +28,7 @@ class Align(StrEnum):
 
 
 def alignment_in_use(collection: Collection, align: Align) -> Align:
-    """What AUTO comes to: NONE for ready-made crops, unless most have given points."""
+    """Resolve AUTO: to NONE for ready-made crops, unless most have given points, or to BOTH."""
     if align is not Align.AUTO:
         return align
     return (
@@ -42,7 +42,10 @@ def _may_be_crops(collection: Collection) -> bool:
 
 
 def _faces_fill_frames(collection: Collection) -> bool:
-    """Most of a sample's do, or are cut too tightly to be found, or nobody has looked."""
+    """Tell whether the faces fill their frames, judged on a sample of the photos.
+
+    A face that is cut too tightly to be found, or has not been looked for, counts as filling it.
+    """
     roomy = [
         photo.detected and face_size(np.array(photo.detected[0])) < _FILLS_FRAME * min(photo.shape)
         for photo in collection.usual_sample
@@ -82,7 +85,7 @@ def awaiting_detection(collection: Collection, align: Align, needs_points: bool)
 
 
 def _needs_full_search(photo: Photo) -> bool:
-    """Every face of an unnamed photo is sorted, so even the small ones must be found."""
+    """Tell whether an unnamed photo has yet to be searched for its small faces."""
     return not photo.person and photo.detected is not None and not photo.searched
 
 
@@ -107,7 +110,7 @@ def detect_faces(
     recipes: Sequence[Recipe],
     progress: Progress = no_progress,
 ) -> Iterator[list[Photo]]:
-    """The photos with their detections, in batches that can be stored as they come."""
+    """Give the photos with their detections, in batches that can be stored as they come."""
 
     def look(photo: Photo) -> tuple[Photo, dict[PatchKey, bytes]]:
         image = store.decoded(photo.digest)

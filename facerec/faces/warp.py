@@ -17,19 +17,19 @@ _TOO_LONG_TO_WARP = 2**15 - 1  # for OpenCV 4
 
 
 def window_scale(matrix: Array) -> float:
-    """Window pixels per photo pixel, for a (2, 3) photo-to-window matrix."""
+    """Give window pixels per photo pixel, for a (2, 3) photo-to-window matrix."""
     return float(np.sqrt(abs(matrix[0, 0] * matrix[1, 1] - matrix[0, 1] * matrix[1, 0])))
 
 
 def window(image: DecodedPhoto, matrix: Array, side: int, colour: bool = False) -> Array:
-    """The (side, side) window that a photo-to-window matrix gives."""
+    """Give the (side, side) window that a photo-to-window matrix gives."""
     return warp(shrink(image.at(window_scale(matrix)), matrix, side, colour=colour), matrix, side)
 
 
 def quick_window(
     image: DecodedPhoto, matrix: Array, size_xy: Sequence[int], black: bool = False
 ) -> Array:
-    """An RGB window for a network, halved and then interpolated linearly. It is far quicker.
+    """Give an RGB window for a network, by halving and linear interpolation, which is quick.
 
     black: whether that is what lies beyond the photo's edge.
     """
@@ -47,13 +47,13 @@ def quick_window(
 def shrink(
     region: Region, matrix: Array, side: int, margin: int = 2, colour: bool = False
 ) -> Region:
-    """The patch that covers the window and `margin` window pixels around it."""
+    """Give the patch that covers the window and `margin` window pixels around it."""
     part = _covering(region, matrix, (side, side), margin)
     return part.in_colour(colour).reduced(window_scale(matrix))
 
 
 def warp(patch: Region, matrix: Array, side: int) -> Array:
-    """The (side, side) window. Beyond the photo's edge, the edge pixels repeat."""
+    """Give the (side, side) window. Beyond the photo's edge, the edge pixels repeat."""
     import cv2
 
     return cv2.warpAffine(
@@ -73,6 +73,6 @@ def _covering(region: Region, matrix: Array, size_xy: Sequence[int], margin: int
 
 
 def _from_patch(patch: Region, matrix: Array) -> Array:
-    """The same transform, for the patch's pixels in place of the photo's."""
+    """Give the same transform, for the patch's pixels in place of the photo's."""
     (first_x, first_y), (scale_x, scale_y) = patch.to_photo(np.zeros(2)), patch.scale_xy
     return matrix @ np.array([[1 / scale_x, 0, first_x], [0, 1 / scale_y, first_y], [0, 0, 1]])

@@ -1,1 +1,1 @@
-"""Who may open what, visitors' temporary data, and long jobs."""
+"""Decide who may open what, and look after visitors' data and long jobs."""

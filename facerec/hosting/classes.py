@@ -1,4 +1,4 @@
-"""A server's classes: starting them, finding them, and deleting them at their end."""
+"""Start and find a server's classes, and delete them at their end."""
 
 import secrets
 import socket
@@ -27,7 +27,10 @@ _RELAY_GRACE_SECONDS = 60  # in which phones can still hear that their class has
 
 
 class Classes:
-    """Where classes are switched off, those that exist are out of reach, and still expire."""
+    """This keeps a server's classes.
+
+    Where classes are switched off, those that exist are out of reach, and still expire.
+    """
 
     def __init__(self, folder: Path, cache: Cache, config: HostConfig, mailbox: Mailbox) -> None:
         self._folder, self._cache, self._mailbox = folder, cache, mailbox
@@ -81,7 +84,7 @@ class Classes:
             self._stop_relay()
 
     def reopen_to_network(self, connection: Connection) -> None:
-        """After a restart, let phones in again where they were let in before."""
+        """Let phones in again after a restart, where they were let in before."""
         with self._lock, suppress(FacerecError):  # the lecturer's page then offers it again
             ports = [port for room in self._running() if (port := room.roster.relay_port)]
             is_closed = is_loopback(connection.server_address) and not (self._relay or self._hosted)

@@ -1,4 +1,4 @@
-"""One class: its gallery, its members, and what each of them may do."""
+"""Keep one class: its gallery, its members, and what each of them may do."""
 
 import dataclasses
 import sqlite3
@@ -44,7 +44,7 @@ def finish_erasing(folder: Path) -> None:
 
 
 class Classroom:
-    """Every change takes the asking browser's id, and checks its rights here."""
+    """This is one class. Every change takes the asking browser's id, and checks its rights."""
 
     def __init__(self, folder: Path, cache: Cache, mailbox: Mailbox) -> None:
         self.folder, self.id, self._cache, self._mailbox = folder, folder.name, cache, mailbox
@@ -79,7 +79,7 @@ class Classroom:
         return ClassView(path, memo=Memo(self._cache, str(path)), gallery=self._gallery)
 
     def take_in(self, browser: str) -> ClassView:
-        """The browser's view, with every photo that is ready by now."""
+        """Give the browser's view, with every photo that is ready by now."""
         with self._lock:
             self._require(self.has(browser))
             if not (view := self.view(browser)).exists:
@@ -97,14 +97,14 @@ class Classroom:
         return self.ended or not self.has(browser) or self._viewer(browser) in self._untold
 
     def photos_for(self, browser: str) -> tuple[Workspace, tuple[Photo, ...]]:
-        """All of them for a lecturer; a student's own."""
+        """Give all the photos to a lecturer, and their own to a student."""
         self._require(self.has(browser))
         photos, name = self._gallery.collection().photos, self.name_of(browser)
         everything = browser in self.roster.lecturers
         return self._gallery, tuple(p for p in photos if everything or p.person == name)
 
     def join(self, browser: str, key: str, name: str, most_members: int) -> str:
-        """Returns the name, with a number if someone has it already."""
+        """Join the class, and give the name, with a number if someone has it already."""
         with self._changing() as (_, roster):
             if not (member := roster.member_of(browser)):
                 if not (roster.joining and same_key(key, roster.join_key)):
@@ -126,8 +126,8 @@ class Classroom:
             self._require(member is not None)
             if browser in roster.members and browser != member:
                 raise FacerecError(
-                    f"This browser is in the class as {roster.members[browser]}. Withdraw that name "
-                    "first, and then open your link again."
+                    f"This browser is in the class as {roster.members[browser]}. Withdraw that "
+                    "name first, and then open your link again."
                 )
             if member and browser != member:
                 roster.other_browsers[browser] = member
@@ -180,7 +180,7 @@ class Classroom:
             rows.delete_photos(db, [self._own(browser, photo_id)])
 
     def remove_member(self, browser: str, member: str) -> None:
-        """A student can withdraw, and a lecturer can remove anyone."""
+        """Remove a member. A student can withdraw, and a lecturer can remove anyone."""
         with self._changing(removes=True) as (db, roster):
             self._require(
                 member in (browser, roster.member_of(browser)) or browser in roster.lecturers
@@ -282,7 +282,7 @@ class Classroom:
 
     @contextmanager
     def _changing(self, removes: bool = False) -> Iterator[tuple[sqlite3.Connection, Roster]]:
-        """The roster and the photos change in one transaction."""
+        """Change the roster and the photos in one transaction."""
         with self._lock:
             self._require(True)
             roster = Roster(**dataclasses.asdict(self.roster))

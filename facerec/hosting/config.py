@@ -1,4 +1,4 @@
-"""The host's settings, from the environment."""
+"""Read the host's settings, from the environment."""
 
 import os
 from dataclasses import dataclass
@@ -9,7 +9,10 @@ from facerec.limits import MB, Limits
 
 @dataclass(frozen=True)
 class HostConfig:
-    """hosted: stored workspaces are switched off.  gallery: what visitors start with."""
+    """These are the host's settings.
+
+    hosted: stored workspaces are switched off.  gallery: what visitors start with.
+    """
 
     hosted: bool
     gallery: str | None

@@ -1,4 +1,4 @@
-"""Imports that run on by themselves, whatever the page that started them does."""
+"""Run imports that run on by themselves, whatever the page that started them does."""
 
 import dataclasses
 import logging
@@ -39,7 +39,7 @@ class Stage(Enum):
 
 
 class ImportJob:
-    """Reads files, waits for the user's word, then stores them.
+    """This reads files, waits for the user's word, and then stores them.
 
     opened: the workspace that was open when the files came.  destination: the one chosen for
     them.  renamed: guessed name -> the user's.  problem: why the last step did not finish.
@@ -101,11 +101,11 @@ class ImportJob:
         return named
 
     def is_sorted(self, photo: Photo) -> bool:
-        """Whether its faces are named group by group, not along with all that have no name."""
+        """Tell whether its faces are named group by group, not along with all that have no name."""
         return not photo.person and photo.digest in self.sorted_files
 
     def read(self, hints: Hints) -> None:
-        """At first, and again whenever the user answers one of its questions."""
+        """Read the files: at first, and again whenever the user answers a question about them."""
 
         def work() -> None:
             self.loaded, self.hints = self._reader(hints, self._report), hints
@@ -116,7 +116,7 @@ class ImportJob:
             self._start(work, Stage.PREVIEW, on_failure)
 
     def save(self, destination: str) -> Workspace:
-        """Returns the workspace at once. Asking again while it saves changes nothing."""
+        """Start saving, and give the workspace at once. Asking again meanwhile changes nothing."""
         with self._lock:
             if self.stage is not Stage.PREVIEW:
                 if self.destination is None or not (self.running or self.changes):
@@ -147,7 +147,7 @@ class ImportJob:
             return workspace
 
     def cancel(self, shown: Stage) -> None:
-        """shown: the stage that the user saw. Saving stops between batches and can be resumed."""
+        """Stop the import, given the stage that the user saw. Saving stops between two batches."""
         with self._lock:
             if shown is Stage.SAVING and self.stage is not Stage.SAVING:
                 return
@@ -199,7 +199,7 @@ class ImportJob:
 
 
 class Imports:
-    """Everyone's imports, by their folder of workspaces, so that any of their tabs finds them."""
+    """This keeps everyone's imports by their folder of workspaces, for any tab to find."""
 
     def __init__(self, queue: JobQueue) -> None:
         self.queue = queue
@@ -223,13 +223,13 @@ class Imports:
         return job
 
     def of(self, workspaces: WorkspaceFolder) -> list[ImportJob]:
-        """Those that are not over, oldest first."""
+        """Give the imports that are not over, oldest first."""
         with self._lock:
             jobs = list(self._jobs.get(workspaces.folder, ()))
         return [job for job in jobs if job.stage is not Stage.OVER]
 
     def take_finished(self, workspaces: WorkspaceFolder) -> list[ImportJob]:
-        """Each is handed out once, so its outcome is told even if its tab has closed."""
+        """Give each finished import once, so its outcome is told even if its tab has closed."""
         with self._lock:
             jobs = self._jobs.get(workspaces.folder, [])
             finished = [job for job in jobs if job.stage is Stage.OVER]
@@ -261,6 +261,6 @@ class Imports:
 
     @contextmanager
     def pausing(self, folder: Path) -> Iterator[None]:
-        """No other import saves into this folder meanwhile."""
+        """Keep any other import from saving into this folder meanwhile."""
         with self._saving[folder]:
             yield

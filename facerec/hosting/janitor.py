@@ -1,4 +1,4 @@
-"""A process that deletes a server's temporary folder when the server ends, however it ends."""
+"""Delete a server's temporary folder when the server ends, however it ends."""
 
 import shutil
 import sys

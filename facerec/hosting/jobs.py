@@ -11,7 +11,7 @@ _PATIENCE_SECONDS = 120
 
 
 class JobQueue:
-    """Light work never queues, so a long job holds up only other long jobs."""
+    """This is the queue of long jobs. Light work never waits in it."""
 
     def __init__(self, at_once: int) -> None:
         self._at_once = at_once
@@ -20,7 +20,7 @@ class JobQueue:
 
     @contextmanager
     def turn(self, while_waiting: Callable[[], None] | None = None) -> Iterator[None]:
-        """Waits two minutes at most; or, given `while_waiting`, until that raises."""
+        """Wait for a turn: two minutes at most or, given `while_waiting`, until that raises."""
         if getattr(self._this_thread, "has_turn", False):
             yield
             return

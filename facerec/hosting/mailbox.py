@@ -8,7 +8,7 @@ _KEPT_SECONDS = 30 * 24 * 3600
 
 
 class Mailbox:
-    """Each browser's messages are the lines of one file, which is named by the browser's id."""
+    """This keeps each browser's messages as the lines of a file that is named by its id."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

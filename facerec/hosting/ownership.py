@@ -21,7 +21,10 @@ _PROXY_HEADERS = ("forwarded", "via", "x-forwarded-", "x-real-ip", "cf-", "true-
 
 @dataclass(frozen=True)
 class Connection:
-    """peer_address: None for loopback.  headers: with lower-case names."""
+    """This is what the server can see of a browser's connection.
+
+    peer_address: None for loopback.  headers: with lower-case names.
+    """
 
     server_address: str | None
     server_port: int
@@ -57,7 +60,7 @@ def is_loopback(host: str | None) -> bool:
 
 
 class OwnerSecret:
-    """The first local browser ever gets it. Later ones need this run's link."""
+    """This is the owner's secret. The first local browser gets it; later ones need the link."""
 
     def __init__(self, home: Path) -> None:
         self._file = home / "owner-secret"
@@ -67,7 +70,7 @@ class OwnerSecret:
         self._claiming = threading.Lock()
 
     def grant(self, cookie: str | None, link_key: str | None) -> str | None:
-        """The secret, if this browser has it, has the link, or is the first."""
+        """Give the secret, if this browser has it, has the link, or is the first."""
         with self._claiming, storage_errors():
             secret = self._file.read_text().strip() if self._file.exists() else ""
             if not secret:

@@ -28,7 +28,10 @@ class Receipt(NamedTuple):
 
 
 class Receipts:
-    """A full or damaged disk must not stop commands, so the latest receipts are in memory too."""
+    """This remembers which commands have taken effect.
+
+    A full or damaged disk must not stop commands, so the latest receipts are in memory too.
+    """
 
     def __init__(self, file: Path) -> None:
         self._file = file

@@ -18,7 +18,10 @@ _END_OF_HEAD = b"\r\n\r\n"
 
 
 class Relay:
-    """port: the first free one from `first_port` on, at which the app can now be reached."""
+    """This forwards connections from the network to the app.
+
+    port: the first free one from `first_port` on, at which the app can now be reached.
+    """
 
     def __init__(self, app_host: str, app_port: int, first_port: int) -> None:
         self._app = app_host, app_port

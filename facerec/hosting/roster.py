@@ -1,4 +1,4 @@
-"""What is stored about a class besides its photos: its name, its end and who is in it."""
+"""Keep what is stored about a class besides its photos: its name, its end and who is in it."""
 
 import dataclasses
 import hmac
@@ -19,7 +19,9 @@ def new_key() -> str:
 
 @dataclass
 class Roster:
-    """Times are as `time.time` counts them. A member's id is that of their first browser.
+    """This says who is in a class, and when it ends.
+
+    Times are as `time.time` counts them. A member's id is that of their first browser.
 
     lecturers: browsers' ids.  members: a member's id -> name.
     other_browsers: a browser's id -> the member whose private link it has opened.

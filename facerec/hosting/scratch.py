@@ -1,4 +1,4 @@
-"""A folder for temporary data that does not outlive this server."""
+"""Keep a folder for temporary data that does not outlive this server."""
 
 import secrets
 import shutil
@@ -15,7 +15,10 @@ _DETACHED = getattr(subprocess, "DETACHED_PROCESS", 0)  # Windows' counterpart o
 
 
 class ScratchFolder:
-    """A janitor deletes it when the server ends. After a power cut, the next server does."""
+    """This is a server's temporary folder.
+
+    A janitor deletes it when the server ends. After a power cut, the next server does.
+    """
 
     def __init__(self, parent: Path) -> None:
         self.path = parent / secrets.token_hex(8)
@@ -41,7 +44,7 @@ class ScratchFolder:
 
 
 def _locked(folder: Path) -> sqlite3.Connection:
-    """SQLite's lock works on every system, and ends with its process."""
+    """Lock a file through SQLite, whose lock works on every system and ends with its process."""
     lock = sqlite3.connect(folder / _LOCK, timeout=0, isolation_level=None, check_same_thread=False)
     lock.execute("BEGIN EXCLUSIVE")
     return lock

@@ -1,4 +1,4 @@
-"""What all of a server's pages share, and the one place that hands out workspaces."""
+"""Hold what all of a server's pages share. Only this hands out workspaces."""
 
 import dataclasses
 import re
@@ -46,13 +46,13 @@ class Server:
     def owner_secret(
         self, connection: Connection, cookie: str | None, link_key: str | None = None
     ) -> str | None:
-        """The secret for this browser to keep, or None if it is not the owner's."""
+        """Give the secret for this browser to keep, or None if it is not the owner's."""
         return self.secret.grant(cookie, link_key) if self.could_be_owner(connection) else None
 
     def workspaces(
         self, connection: Connection, secret: str | None, visitor_token: str, private: Clearable
     ) -> WorkspaceFolder:
-        """The stored workspaces for the owner; private temporary ones for anyone else."""
+        """Give the stored workspaces to the owner, and private temporary ones to anyone else."""
         classes = self.classes.views_of(visitor_id(visitor_token))
         if secret and self.owner_secret(connection, secret):
             return dataclasses.replace(self._stored(), classes=classes)

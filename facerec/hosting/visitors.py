@@ -1,4 +1,4 @@
-"""Who is visiting, and the deleting of their data when they have been idle too long."""
+"""Keep track of visitors, and delete their data when they have been idle too long."""
 
 import gc
 import hashlib
@@ -28,7 +28,9 @@ def visitor_id(token: str) -> str:
 
 
 class Visitors:
-    """data: holds a folder for each visitor.  notices: holds a note for each who has had one.
+    """This keeps the visitors' temporary data.
+
+    data: holds a folder for each visitor.  notices: holds a note for each who has had one.
 
     forget: called with an erased folder, to drop all that was computed from it.
     """
@@ -47,7 +49,10 @@ class Visitors:
         return self._data / visitor
 
     def admit(self, visitor: str, private: Clearable) -> Path:
-        """private: what the visitor's page keeps in memory, to be cleared along with their files."""
+        """Let a visitor in, and give their folder.
+
+        private: what the visitor's page keeps in memory, to be cleared along with their files.
+        """
         with self._lock:
             if visitor in self._half_erased and not erase_folder(self.folder(visitor)):
                 raise FacerecError("Your data is still being deleted. Reload in a moment.")
@@ -65,7 +70,7 @@ class Visitors:
         return self.folder(visitor)
 
     def take_notice(self, visitor: str) -> str | None:
-        """Why this visitor's data has gone, if it has. Told once."""
+        """Say why this visitor's data has gone, if it has. That is told once."""
         with self._lock, suppress(OSError):
             if visitor not in self._with_data:
                 notice = (self._notices / visitor).read_text("utf-8")
@@ -104,7 +109,7 @@ class Visitors:
             return_free_memory()
 
     def _crowd(self) -> int:
-        """Visitors with something stored, or with a page open."""
+        """Count the visitors with something stored, or with a page open."""
         return sum(self.folder(v).exists() or bool(self._in_memory[v]) for v in self._last_seen)
 
     def _leave_notice(self, visitor: str, notice: str) -> None:

@@ -1,4 +1,4 @@
-"""What else face space holds: predict a tag, and break accuracy down by tag or by head turn."""
+"""Predict a tag from face space, and break accuracy down by tag or by head turn."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -18,7 +18,10 @@ _TURNED = 0.12  # the nose's offset over the eye distance: about 12°
 
 
 class TagPrediction(NamedTuple):
-    """baseline: of always answering with the value that the training people have most."""
+    """This tells how well a tag can be predicted.
+
+    baseline: of always answering with the value that the training people have most.
+    """
 
     photos: int
     people: int
@@ -27,7 +30,10 @@ class TagPrediction(NamedTuple):
 
 
 class Breakdown(NamedTuple):
-    """matched_alike: test photos whose nearest training photo has the same value."""
+    """This is the result on the test photos that have one value.
+
+    matched_alike: test photos whose nearest training photo has the same value.
+    """
 
     value: str
     tested: int
@@ -40,13 +46,13 @@ def tag_names(photos: Sequence[Photo]) -> list[str]:
 
 
 def tag_values(photos: Sequence[Photo], tag: str) -> Array:
-    """Empty where a photo lacks it."""
+    """Give each photo's value of a tag, or "" where it has none."""
     own = ({name.casefold(): value.casefold() for name, value in p.tags} for p in photos)
     return np.array([tags.get(tag, "") for tags in own])
 
 
 def head_turns(photos: Sequence[Photo]) -> Array:
-    """By how far the nose lies to one side of the eyes and the mouth. Empty without points."""
+    """Say which way each head is turned, by where its nose lies. Without points it is ""."""
 
     def turn(points_xy: Array) -> str:
         across = points_xy[1] - points_xy[0]
@@ -59,7 +65,7 @@ def head_turns(photos: Sequence[Photo]) -> Array:
 
 
 def predict_tag(lab: Lab, values: Array) -> TagPrediction:
-    """Ridge regression on the eigenface weights, in five folds that each hold whole people out."""
+    """Predict a tag by ridge regression on the eigenface weights, holding whole people out."""
     tagged = np.flatnonzero(values)
     kinds, codes = np.unique(values[tagged], return_inverse=True)
     names, people = np.unique(lab.dataset.people[tagged], return_inverse=True)
@@ -84,7 +90,7 @@ def predict_tag(lab: Lab, values: Array) -> TagPrediction:
 
 
 def break_down(lab: Lab, values: Array) -> list[Breakdown]:
-    """values: one for each of the dataset's photos."""
+    """Break the results down by these values, of which there is one for each photo."""
     result, tested = lab.evaluation, values[lab.dataset.test]
     alike = tested == values[lab.dataset.train[result.nearest]]
     return [

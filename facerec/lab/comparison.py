@@ -1,4 +1,4 @@
-"""Experiments that become runs: one evaluation, or every method on the same random splits."""
+"""Run the experiments that are kept: one evaluation, or every method on the same splits."""
 
 import dataclasses
 import time
@@ -22,7 +22,7 @@ _LEARNING_SPLITS, _LEARNING_STEPS = 3, 6
 
 
 def settings_in_use(lab: Lab) -> Settings:
-    """With nothing left to "auto", and only the options of the method that runs."""
+    """Give the settings with nothing left to "auto", and only the running method's options."""
     dataset, model = lab.dataset, lab.model
     own = {o.name: getattr(lab.settings, o.name) for o in options_of(type(model))}
     if isinstance(model, Eigenfaces):
@@ -53,13 +53,13 @@ def evaluation_run(lab: Lab, name: str) -> Run:
 
 
 def compare_methods(lab: Lab, splits: int = 10) -> Run:
-    """Each split has its own template, so nothing is fitted on its test photos."""
+    """Score every method on random splits. Each split has its own template."""
     scores = _on_random_splits(lab, [lab.dataset.train_per_person], splits, timed=True)
     return _run(RunKind.COMPARISON, "All methods", lab, lab.settings.changed(method=AUTO), scores)
 
 
 def learning_curves(lab: Lab) -> Run:
-    """From one training photo each up to all but one of a typical person's."""
+    """Score every method from one training photo each up to all but one of a typical person's."""
     counts = np.unique(lab.dataset.people, return_counts=True)[1]
     most = max(1, int(np.median(counts)) - 1)
     steps = np.unique(np.geomspace(1, most, _LEARNING_STEPS + 1).round().astype(int)).tolist()
@@ -68,7 +68,7 @@ def learning_curves(lab: Lab) -> Run:
 
 
 def interval(score: Score) -> tuple[float, float]:
-    """Student's 95% interval for the mean over splits of these photos."""
+    """Give Student's 95% interval for the mean over splits of these photos."""
     count, mean = len(score.accuracies), float(np.mean(score.accuracies))
     half = t_quantile(count - 1, 0.975) * np.std(score.accuracies, ddof=1) / np.sqrt(count)
     return max(0.0, mean - half), min(1.0, mean + half)

@@ -1,4 +1,4 @@
-"""The maths behind the Explore page."""
+"""Do the maths behind the Explore page."""
 
 import io
 from collections.abc import Sequence
@@ -16,14 +16,14 @@ from facerec.photos.photo import Points
 
 
 def rebuilt_faces(pca: PCA, face: Array, ks: list[int]) -> Array:
-    """(len(ks), height, width): the mean plus the face's first k weighted eigenfaces."""
+    """Give a face rebuilt from the mean and its first k weighted eigenfaces, for each k."""
     weights = pca.project(face.reshape(1, -1))
     kept = np.arange(len(pca)) < np.array(ks)[:, None]
     return pca.rebuild(weights * kept).reshape(-1, *face.shape)
 
 
 def rebuild_errors(pca: PCA, face: Array) -> Array:
-    """(K + 1,): the RMS error for k = 0 … K. Its square is what is left at K plus the unused w²."""
+    """Give the RMS error for k = 0 … K. Its square is what is left at K plus the unused w²."""
     row = face.reshape(1, -1)
     weights = pca.project(row)
     left = np.sum((row - pca.rebuild(weights)).astype(float) ** 2)
@@ -32,28 +32,28 @@ def rebuild_errors(pca: PCA, face: Array) -> Array:
 
 
 def faces_at(pca: PCA, sigmas: Array) -> Array:
-    """Rows (n, d) for weights (n, k ≤ K) given in standard deviations."""
+    """Give rows (n, d) for weights (n, k ≤ K) given in standard deviations."""
     leading = pca.first(sigmas.shape[1])
     return leading.rebuild((sigmas * np.sqrt(leading.eigenvalues)).astype(pca.mean.dtype))
 
 
 def random_faces(pca: PCA, count: int, seed: int) -> Array:
-    """Drawn from the Gaussian that PCA fits to the training faces."""
+    """Give faces drawn from the Gaussian that PCA fits to the training faces."""
     return faces_at(pca, np.random.default_rng(seed).standard_normal((count, len(pca))))
 
 
 def morph(pca: PCA, start: Array, end: Array, steps: int) -> Array:
-    """Rows along the straight line between two sets of weights."""
+    """Give rows along the straight line between two sets of weights."""
     return pca.rebuild(np.linspace(start, end, steps, dtype=pca.mean.dtype))
 
 
 def between_person_share(weights: Array, codes: Array) -> Array:
-    """(K,): the share of each component's variance that lies between people rather than within."""
+    """Give the share of each component's variance that lies between people rather than within."""
     return (person_means(weights, codes)[codes] ** 2).sum(axis=0) / (weights**2).sum(axis=0)
 
 
 def distance_shares(model: Eigenfaces, first: Array, second: Array) -> Array:
-    """(k,): each component's share of two faces' squared distance; 0 for dropped components."""
+    """Give each component's share of two faces' squared distance; 0 for a dropped one."""
     vectors = model.embed(np.array([first, second]))
     vectors = unit_rows(vectors) if model.cosine else vectors
     squares = (vectors[0] - vectors[1]) ** 2
@@ -62,7 +62,7 @@ def distance_shares(model: Eigenfaces, first: Array, second: Array) -> Array:
 
 @dataclass(frozen=True)
 class Placing:
-    """Where a person's nearest training photo ranks for a query, counted from 1."""
+    """This says where a person's nearest training photo ranks for a query, counted from 1."""
 
     rank: int
     index: int
@@ -88,7 +88,10 @@ def eigenfaces_npz(model: Eigenfaces, pca: PCA) -> bytes:
 
 @dataclass(frozen=True)
 class WorkedAlignment:
-    """system @ (a11, a12, b1, a21, a22, b2) ≈ targets, ten equations for one photo's points."""
+    """This is one photo's alignment, step by step.
+
+    system @ (a11, a12, b1, a21, a22, b2) ≈ targets, ten equations for one photo's points.
+    """
 
     points_xy: Array
     system: Array
@@ -111,12 +114,12 @@ def worked_alignment(points: Points, template_xy: Array) -> WorkedAlignment:
 
 
 def points_on_template(points: Sequence[Points | None], template_xy: Array) -> Array:
-    """(n, 5, 2): where each photo's points land."""
+    """Give the places (n, 5, 2) where each photo's points land."""
     points_xy = left_to_right(np.array(points))
     return apply_affine(fit_affine(points_xy, template_xy), points_xy)
 
 
 def photo_by_photo(pca: PCA, faces: Array) -> Array:
-    """(n, n): XXᵀ, for those faces less the mean."""
+    """Give XXᵀ, (n, n), for those faces less the mean."""
     centred = faces.reshape(len(faces), -1) - pca.mean
     return centred @ centred.T

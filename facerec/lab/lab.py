@@ -22,13 +22,13 @@ class Lab(Training):
         return Identifier.of(self.trained)
 
     def query(self, position: int) -> Query:
-        """One of the dataset's photos, to ask the identifier about."""
+        """Give one of the dataset's photos, to ask the identifier about."""
         return Query(
             lambda cropper: self.crops.of([position], cropper)[0], self.dataset.points[position]
         )
 
     def without_and_with_alignment(self) -> tuple[Self, Self]:
-        """Two labs on the same photos and the same split."""
+        """Give two labs on the same photos and the same split."""
         aligned = self if self.dataset.aligned else self.variant("aligned", align=Align.BOTH)
         same_photos = aligned.keep("usable photos", lambda: Collection(aligned.dataset.photos))
         return self.variant("unaligned", same_photos, align=Align.NONE), aligned
@@ -43,7 +43,7 @@ class Lab(Training):
 
     @lazy_property
     def verdicts(self) -> VerdictCounts | None:
-        """What Identify would say of the test photos, where it has a threshold."""
+        """Count what Identify would say of the test photos, where it has a threshold."""
         if self.identifier.threshold.accept is None:
             return None
         return VerdictCounts.of(self.test_verdicts, self.evaluation.right)

@@ -1,4 +1,4 @@
-"""An evaluation as a Python script that repeats it."""
+"""Write an evaluation as a Python script that repeats it."""
 
 from enum import Enum
 

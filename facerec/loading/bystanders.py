@@ -14,7 +14,7 @@ _OTHERS_ASKED = 10
 
 
 def picked_faces(store: FaceStore, collection: Collection) -> list[Photo]:
-    """Those waiting photos for which there is an answer, with `face` set. They stay unreviewed."""
+    """Give the waiting photos whose face can be told, with `face` set. They stay unreviewed."""
     picked = []
     for photo in collection.photos:
         if photo.person and not (photo.points or photo.reviewed) and photo.detected:

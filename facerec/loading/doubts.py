@@ -1,4 +1,4 @@
-"""Which photos' points need a look, and why."""
+"""Say which photos' points need a look, and why."""
 
 from facerec._support.threads import Progress, no_progress
 from facerec.faces.detector import find_detector
@@ -12,14 +12,14 @@ MOST_SECOND_OPINIONS = 2000
 
 
 def awaiting_second_opinion(collection: Collection) -> list[Photo]:
-    """Photos with given points that the detector has not seen."""
+    """Give photos with given points that the detector has not seen."""
     return [p for p in collection.photos if p.given and p.detected is None and not p.reviewed]
 
 
 def doubted_points(
     store: FaceStore, collection: Collection, progress: Progress = no_progress
 ) -> list[tuple[Photo, str]]:
-    """With the detector's opinion, if it is at hand and the photos are not too many to wait for."""
+    """Give the doubted photos and why. The detector is asked too, unless they are very many."""
     photos, waiting = dict(collection.by_id), awaiting_second_opinion(collection)
     if len(waiting) <= MOST_SECOND_OPINIONS and (detector := find_detector()):
         for batch in detect_faces(store, waiting, detector, [], progress):

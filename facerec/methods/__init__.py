@@ -1,4 +1,4 @@
-"""The recognisers, and their registry. Each loads on first use."""
+"""List the recognisers. Each loads on first use."""
 
 from functools import cache
 from pkgutil import resolve_name
@@ -24,7 +24,7 @@ def method_class(name: str) -> type[Recogniser]:
 
 
 def method_options() -> dict[str, tuple[str, Option]]:
-    """Every method's options: name -> (its method, the option)."""
+    """Give every method's options by name, each with the method that it belongs to."""
     return {
         option.name: (method, option)
         for method in METHODS

@@ -29,7 +29,9 @@ _GREY = np.array([0.299, 0.587, 0.114], np.float32)
 
 @dataclass(eq=False)
 class DlibNetwork(Recogniser):
-    """d² = ‖e - e'‖² + w (1 - cos(g, g')),  for embeddings e and whitened Gabor features g.
+    """This matches dlib's embeddings, and Gabor features beside them.
+
+    d² = ‖e - e'‖² + w (1 - cos(g, g')),  for embeddings e and whitened Gabor features g.
 
     e is the mean of dlib's ResNet on the face and on its mirror image. Texture tells people apart
     within one sitting and misleads across years, so w follows how well it does in the gallery.
@@ -94,7 +96,7 @@ class DlibNetwork(Recogniser):
         return np.hstack([vectors, np.sqrt(self.texture_ / 2) * unit_rows(texture_vectors)])
 
     def pair_vectors(self, features: Array) -> Array:
-        """The embeddings alone: two new photos need have nothing in common with the gallery."""
+        """Give the embeddings alone, as two new photos may be quite unlike the gallery's."""
         return features[:, :LENGTH]
 
     def refit(self, features: Array, people: Array) -> Self:
@@ -115,7 +117,7 @@ def _embeddings_and_textures(faces: Array) -> Array:
 
 
 def _mild_whitening(own: Array, means: Array) -> Array:
-    """Shrinks the directions in which each person's photos vary, keeping people as far apart."""
+    """Give a matrix that shrinks each person's own variation and keeps people as far apart."""
     freedom, scatter = len(own) - len(means), (own.T @ own).astype(float)
     between = means - means.mean(axis=0)
     if scatter.trace() < 1e-9 or not between.any():

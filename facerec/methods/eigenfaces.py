@@ -1,4 +1,4 @@
-"""Eigenfaces (Turk and Pentland, 1991)."""
+"""Recognise faces by eigenfaces (Turk and Pentland, 1991)."""
 
 import dataclasses
 from dataclasses import dataclass
@@ -68,7 +68,7 @@ class Eigenfaces(Recogniser):
         return self._keep_leading(self.decompose(features))
 
     def decompose(self, features: Array, at_least: int = 1) -> PCA:
-        """The principal components that these options need, and more if `at_least` asks."""
+        """Give the principal components that these options need, and more if `at_least` asks."""
         if self.n_components is None:
             return fit_pca(flatten(features), at_least, self.variance)
         return fit_pca(flatten(features), max(at_least, self.n_components))
@@ -80,7 +80,7 @@ class Eigenfaces(Recogniser):
         return self
 
     def within(self, pca: PCA) -> Self:
-        """Untrained, with the options nearest to these that `pca` allows."""
+        """Give an untrained model with the options nearest to these that `pca` allows."""
         k = min(self.n_components or pca.count_for(self.variance), len(pca))
         return dataclasses.replace(self, n_components=k, drop_first=min(self.drop_first, k - 1))
 
@@ -111,11 +111,11 @@ class Eigenfaces(Recogniser):
         return len(self.eigenvalues_)
 
     def transform(self, faces: ArrayLike) -> Array:
-        """(n, height, width) -> weights (n, k)."""
+        """Give the weights (n, k) of faces (n, height, width)."""
         return self._weights(self._query_features(faces))
 
     def inverse_transform(self, weights: ArrayLike) -> Array:
-        """Weights (n, k) -> faces (n, height, width)."""
+        """Give the faces (n, height, width) that weights (n, k) stand for."""
         self._require_fitted()
         rows = np.asarray(weights)
         if rows.ndim != 2 or rows.shape[1] != self.n_components_:
@@ -129,7 +129,7 @@ class Eigenfaces(Recogniser):
         return project(features, self.mean_face_, self.eigenfaces_)
 
     def compared(self, weights: Array, eigenvalues: Array) -> Array:
-        """Weights as the distance sees them."""
+        """Give the weights as the distance sees them."""
         spread = np.sqrt(eigenvalues) if self.distance == "whitened" else np.ones(len(eigenvalues))
         return (weights / spread)[:, self.drop_first :]
 

@@ -1,4 +1,4 @@
-"""Fisherfaces (Belhumeur, Hespanha and Kriegman, 1997)."""
+"""Recognise faces by Fisherfaces (Belhumeur, Hespanha and Kriegman, 1997)."""
 
 import dataclasses
 from dataclasses import dataclass
@@ -18,7 +18,9 @@ MAX_PCA_COMPONENTS = 400
 
 @dataclass(eq=False)
 class Fisherfaces(Recogniser):
-    """PCA to n - c dimensions, then the c - 1 directions w that maximise  wᵀS_b w / wᵀS_w w.
+    """After PCA to n - c dimensions, this keeps the c - 1 directions w that best part the people.
+
+    They maximise  wᵀS_b w / wᵀS_w w.
 
     n is the number of photos, c of people; S_b and S_w are the scatter between and within people.
     The PCA keeps 400 dimensions at most, which also caps the number of Fisherfaces.

@@ -1,4 +1,4 @@
-"""Gabor faces: texture features, with each person's own variation whitened away."""
+"""Recognise faces by their texture, with each person's own variation whitened away."""
 
 from dataclasses import dataclass
 from types import MappingProxyType
@@ -23,7 +23,7 @@ _FACES_AT_ONCE = 16  # keeps the work in the processor's cache
 
 @dataclass(eq=False)
 class GaborFaces(Recogniser):
-    """Cosine distance between features x after  z = (S_w + β S_b + λI)^(-1/2) (x - mean).
+    """This takes the cosine between features x after  z = (S_w + β S_b + λI)^(-1/2) (x - mean).
 
     S_w, the scatter within people, holds pose, light and expression, so those directions shrink.
     With one photo each S_w is zero, and the β S_b term turns this into whitened PCA.
@@ -68,7 +68,7 @@ class GaborFaces(Recogniser):
 
 
 def learn_whitening(features: Array, codes: Array) -> tuple[tuple[Array, Array, Array], Array]:
-    """The arguments for `whitened`, and the training photos' vectors."""
+    """Give the arguments for `whitened`, and the training photos' vectors."""
     pca = fit_pca(features, MAX_PCA_COMPONENTS)
     within, between = within_and_between(pca.weights, codes)
     ridge = SHRINKAGE * pca.total_variance / (len(pca) + 1)

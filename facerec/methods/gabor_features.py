@@ -24,7 +24,7 @@ _ANGLES = np.pi * np.arange(ORIENTATIONS // 2 + 1) / ORIENTATIONS  # the rest ar
 
 
 def describe(faces: Array, crop: float = 1.0) -> Array:
-    """(n, height, width) -> (n, LENGTH), from the middle `crop` of each side.
+    """Give the features (n, LENGTH) of the middle `crop` of each side of some faces.
 
     A face and its mirror image get the same description, so a head turned left matches one
     turned right.
@@ -39,7 +39,7 @@ def describe(faces: Array, crop: float = 1.0) -> Array:
 
 
 def resampled(faces: Array, crop: float = 1.0) -> Array:
-    """(n, SIDE, SIDE): the square root of brightness, which lifts shadows, peaking near 1."""
+    """Give (n, SIDE, SIDE) square roots of brightness, which lift shadows and peak near 1."""
     _, height, width = faces.shape
     grey = _filter(faces.astype(np.float32), _resampler(height, crop), _resampler(width, crop))
     grey -= np.minimum(grey.min(axis=(1, 2), keepdims=True), 0)
@@ -49,7 +49,7 @@ def resampled(faces: Array, crop: float = 1.0) -> Array:
 
 
 def gabor_magnitudes(grey: Array) -> Array:
-    """(n, SIDE, SIDE) -> (n, wavelengths, ORIENTATIONS, SAMPLES, SAMPLES).
+    """Give the responses (n, wavelengths, ORIENTATIONS, SAMPLES, SAMPLES) to the filters.
 
     The filter  g(x) g(y) exp(i(ax + by))  has cosine and sine parts along each axis. Their four
     products give both it and its mirror image, the filter with -a.
@@ -71,7 +71,7 @@ def gabor_magnitudes(grey: Array) -> Array:
 
 
 def _edge_strengths(grey: Array) -> Array:
-    """(n, EDGE_DIRECTIONS, 32, 32): how steeply brightness rises in each direction."""
+    """Give how steeply brightness rises in each direction, as (n, EDGE_DIRECTIONS, 32, 32)."""
     a, b, c, d = grey[:, ::2, ::2], grey[:, ::2, 1::2], grey[:, 1::2, ::2], grey[:, 1::2, 1::2]
     gradient = np.stack([b - a + d - c, c - a + d - b], axis=1).reshape(len(grey), 2, -1)
     angles = 2 * np.pi * np.arange(EDGE_DIRECTIONS, dtype=np.float32) / EDGE_DIRECTIONS
@@ -88,7 +88,7 @@ def _pooled(maps: Array) -> Array:
 
 
 def _normalised(maps: Array) -> Array:
-    """maps: (n, scales, directions, CELLS, CELLS). Equal weight to each scale and each place."""
+    """Give each scale and each place of maps (n, scales, directions, CELLS, CELLS) equal weight."""
     maps = maps / (maps.mean(axis=(2, 3, 4), keepdims=True) + 1e-6)
     blur = _gaussian_rows(CELLS, CELLS, 1.0)
     energy = np.sqrt(_filter((maps**2).mean(axis=(1, 2), keepdims=True), blur, blur))
@@ -96,12 +96,12 @@ def _normalised(maps: Array) -> Array:
 
 
 def _filter(maps: Array, down: Array, across: Array) -> Array:
-    """down @ map @ across.T for every map in the last two axes."""
+    """Give down @ map @ across.T for every map in the last two axes."""
     return down @ (maps.reshape(-1, maps.shape[-1]) @ across.T).reshape(*maps.shape[:-1], -1)
 
 
 def _offsets(size: int, samples: int, crop: float = 1.0) -> Array:
-    """(samples, size): each pixel's distance from each of evenly spread sample positions."""
+    """Give each pixel's distance from each of evenly spread positions, as (samples, size)."""
     centres = size * (0.5 + crop * ((np.arange(samples) + 0.5) / samples - 0.5))
     return np.arange(size) + 0.5 - centres[:, None]
 
@@ -124,7 +124,7 @@ def _gaussian_rows(size: int, samples: int, sigma: float) -> Array:
 
 @cache
 def _gabor_rows() -> tuple[Array, Array]:
-    """For x and for y, (filters, 2 SAMPLES, SIDE): cosine rows above sine rows."""
+    """Give the filters for x and for y, each (filters, 2 SAMPLES, SIDE), cosines above sines."""
 
     def rows(wavelength: float, share: float) -> Array:
         phase = 2 * np.pi / wavelength * share * _offsets(SIDE, SAMPLES)

@@ -1,4 +1,4 @@
-"""Local binary pattern histograms (Ahonen, Hadid and Pietikäinen, 2006)."""
+"""Recognise faces by local binary pattern histograms (Ahonen, Hadid and Pietikäinen, 2006)."""
 
 import math
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ _ROUNDING = 1e-5  # of the brightest pixel: interpolating equal pixels must give
 
 
 def _uniform_bins() -> Array:
-    """Code -> bin: one each for the 58 codes with at most two 0-1 changes, one for the rest."""
+    """Give each code's bin: one each for the 58 with at most two 0-1 changes, one for the rest."""
     codes = np.arange(256, dtype=np.uint8)
     uniform = np.bitwise_count(codes ^ (codes << 1 | codes >> 7)) <= 2
     return np.where(uniform, np.cumsum(uniform) - 1, uniform.sum())
@@ -45,14 +45,9 @@ class LBPH(Recogniser):
     grid: int = option(6, Whole(1), "Grid", "How many cells lie along each side of the face.")
 
     def codes(self, faces: Array) -> Array:
-        """(n, height, width) -> uint8 codes (n, height - 2 radius, width - 2 radius)."""
+        """Give each pixel's code, as uint8 (n, height - 2 radius, width - 2 radius)."""
+        self._require_room(faces)
         r = self.radius
-        _, height, width = faces.shape
-        if min(height, width) < 2 * r + self.grid:
-            raise FacerecError(
-                f"LBPH with a radius of {r} and a grid of {self.grid} needs faces of at least "
-                f"{2 * r + self.grid} pixels a side, got {width}×{height}."
-            )
         grey = faces.astype(np.float32)
         centre = grey[:, r:-r, r:-r] - _ROUNDING * abs(grey).max(axis=(1, 2), keepdims=True)
         codes = np.zeros(centre.shape, np.uint8)
@@ -62,7 +57,16 @@ class LBPH(Recogniser):
             codes |= _shifted(_shifted(grey, dy * stretch, r).mT, dx * stretch, r).mT >= centre
         return codes
 
+    def _require_room(self, faces: Array) -> None:
+        (_, height, width), least_side = faces.shape, 2 * self.radius + self.grid
+        if min(height, width) < least_side:
+            raise FacerecError(
+                f"LBPH with a radius of {self.radius} and a grid of {self.grid} needs faces of at "
+                f"least {least_side} pixels a side, got {width}×{height}."
+            )
+
     def _describe(self, faces: Array) -> Array:
+        self._require_room(faces)
         cells = self.grid**2
         histograms = np.empty((len(faces), cells * _BINS), np.float32)
         for at in range(0, len(faces), _FACES_AT_ONCE):
@@ -80,7 +84,7 @@ class LBPH(Recogniser):
 
 
 def _shifted(faces: Array, by: float, margin: int) -> Array:
-    """The rows that lie `by` below those inside the margin, interpolated."""
+    """Give the rows that lie `by` below those inside the margin, interpolated."""
     first, count = margin + math.floor(by), faces.shape[1] - 2 * margin
     above, share = faces[:, first : first + count], by % 1
     return above + share * (faces[:, first + 1 : first + 1 + count] - above) if share else above

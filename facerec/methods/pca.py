@@ -1,4 +1,4 @@
-"""Principal component analysis through the smaller of its two eigenproblems."""
+"""Do principal component analysis through the smaller of its two eigenproblems."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ EXACT_UP_TO = 2000  # photos
 
 @dataclass(frozen=True)
 class PCA:
-    """For n rows of d values and k components:
+    """This holds k principal components of n rows of d values.
 
     mean: (d,).  components: (k, d), orthonormal, each with its largest entry positive.
     eigenvalues: (k,), descending variances with divisor n - 1.  weights: (n, k), of those rows.
@@ -29,7 +29,7 @@ class PCA:
 
     @property
     def explained(self) -> Array:
-        """(k,): the share of all variance within the first 1, 2, … k components."""
+        """Give the share of all variance within the first 1, 2, … k components."""
         return np.cumsum(self.eigenvalues) / self.total_variance
 
     def count_for(self, variance: float) -> int:
@@ -47,13 +47,13 @@ class PCA:
 
 
 def project(items: Array, mean: Array, directions: Array) -> Array:
-    """Weights (n, k) of items (n, …) along directions (k, …), measured from the mean (…)."""
+    """Give weights (n, k) of items (n, …) along directions (k, …), measured from the mean (…)."""
     centred = np.subtract(items.reshape(len(items), -1), mean.ravel(), dtype=mean.dtype)
     return centred @ directions.reshape(len(directions), -1).T
 
 
 def fit_pca(rows: Array, count: int = 1, variance: float = 0.0) -> PCA:
-    """The first `count` components of rows (n, d), or as many more as explain `variance`.
+    """Give the first `count` components of rows (n, d), or as many more as explain `variance`.
 
     Fewer come back where the rank is lower. With X the rows less their mean, the components are
     the eigenvectors v of XᵀX (d by d). When n < d, the smaller problem XXᵀ u = λ u (n by n) has

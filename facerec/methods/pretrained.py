@@ -1,4 +1,4 @@
-"""What the pretrained networks share: checking the faces, and embedding them in batches."""
+"""Check faces for a pretrained network, and embed them in batches."""
 
 from collections.abc import Callable
 

@@ -9,7 +9,7 @@ from facerec._support.arrays import Array, squared_lengths, unit_rows
 
 @dataclass(frozen=True)
 class Ranking:
-    """Each (queries, top), best first: training-photo indices, their people, their distances."""
+    """This holds the nearest training photos, best first. Each array is (queries, top)."""
 
     indices: Array
     people: Array
@@ -17,7 +17,7 @@ class Ranking:
 
 
 class Neighbours:
-    """Vectors (n, d) to measure against: Euclidean distance, or 1 - cosine."""
+    """This measures the Euclidean distance, or 1 - cosine, to some vectors (n, d)."""
 
     def __init__(self, vectors: Array, cosine: bool) -> None:
         self._cosine = cosine
@@ -25,7 +25,7 @@ class Neighbours:
         self._squared = squared_lengths(self.vectors)
 
     def distances(self, queries: Array) -> Array:
-        """(m, d) -> (m, n), through  ‖q - t‖² = ‖q‖² - 2 q·t + ‖t‖²."""
+        """Give the distances (m, n) of queries (m, d), through  ‖q - t‖² = ‖q‖² - 2 q·t + ‖t‖²."""
         if self._cosine:
             cosines = unit_rows(queries) @ self.vectors.T
             cosines /= np.maximum(np.sqrt(self._squared), 1e-20)
@@ -37,7 +37,7 @@ class Neighbours:
 
 
 def nearest(distances: Array, top: int) -> Array:
-    """(m, n) -> (m, top) column indices, nearest first. Ties go to the earlier column."""
+    """Give the columns (m, top) of the least distances in each row. Ties go to the earlier one."""
     if top == 1:
         return distances.argmin(axis=1)[:, None]
     if top >= distances.shape[1]:
@@ -51,7 +51,7 @@ def nearest(distances: Array, top: int) -> Array:
 
 
 def nearest_of_each(distances: Array, codes: Array) -> Array:
-    """(m, photos) -> (m, people): to each person's nearest photo. `codes` run without a gap."""
+    """Give the distance (m, people) to each person's nearest photo. `codes` run without a gap."""
     by_person = np.argsort(codes, kind="stable")
     starts = np.searchsorted(codes[by_person], np.arange(codes.max() + 1))
     return np.minimum.reduceat(distances[:, by_person], starts, axis=1)

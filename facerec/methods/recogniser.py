@@ -1,4 +1,4 @@
-"""What all recognisers share: checks, ranking, and scikit-learn's estimator protocol."""
+"""Provide what all recognisers share: checks, ranking, and scikit-learn's estimator protocol."""
 
 import dataclasses
 from collections.abc import Hashable, Iterator, Mapping
@@ -20,7 +20,7 @@ _SAME_SCALE = 40  # how far the peaks of two sets of values may differ; 0–1 ag
 
 @dataclasses.dataclass(eq=False)
 class Recogniser:
-    """faces -> `features` (fixed) -> `embed` (learnt) -> nearest training photo.
+    """This takes faces to fixed `features`, those by `embed` to vectors, and finds the nearest.
 
     A subclass is a dataclass. It declares its `crop`, its options as `option` fields, and in
     `state` the arrays that `_learn` sets and `embed` needs. It overrides `_describe` if it works
@@ -51,7 +51,7 @@ class Recogniser:
         return self.embed(features)
 
     def embed(self, features: Array) -> Array:
-        """Features to vectors (n, d) in which distance means difference of identity."""
+        """Take features to vectors (n, d) in which distance means difference of identity."""
         return flatten(features).astype(np.float32, copy=False)
 
     @property
@@ -60,15 +60,15 @@ class Recogniser:
 
     @property
     def dimensions(self) -> int | None:
-        """How many learnt components it uses, if it has any."""
+        """Tell how many learnt components it uses, if it has any."""
         return None
 
     def pair_vectors(self, features: Array) -> Array:
-        """As `embed`, for comparing two faces with each other."""
+        """Give vectors as `embed` does, but for comparing two faces with each other."""
         return self.embed(features)
 
     def refit(self, features: Array, people: Array) -> Self:
-        """A model as like this trained one as can be, on some of its photos."""
+        """Give a model as like this trained one as can be, on some of its photos."""
         return dataclasses.replace(self).fit_features(features, people, self.face_shape_)
 
     @classmethod
@@ -86,7 +86,7 @@ class Recogniser:
 
     @property
     def features_key(self) -> Hashable:
-        """Equal for two recognisers that make the same features of a face."""
+        """Give a key that is equal for two recognisers that make the same features of a face."""
         later = {option.field for option in options_of(type(self)) if not option.changes_features}
         return self.title, *(item for item in self.get_params().items() if item[0] not in later)
 
@@ -95,7 +95,7 @@ class Recogniser:
         return self._describe(self._as_faces(faces))
 
     def fit(self, faces: ArrayLike, people: ArrayLike) -> Self:
-        """faces: (n, height, width), uint8 or float.  people: (n,) names or numbers."""
+        """Train on faces (n, height, width), uint8 or float, and their names or numbers."""
         stack = self._as_faces(faces)
         return self.fit_features(self.features(stack), people, stack.shape[1:])
 
@@ -105,7 +105,7 @@ class Recogniser:
         return self
 
     def rank(self, faces: ArrayLike, top: int | None = None) -> Ranking:
-        """The `top` nearest training photos of each face; all of them by default."""
+        """Give the `top` nearest training photos of each face; all of them by default."""
         return self.rank_features(self._query_features(faces), top)
 
     def rank_features(self, features: Array, top: int | None = None) -> Ranking:
@@ -118,12 +118,12 @@ class Recogniser:
         return Ranking(np.vstack(indices), self.people_[np.vstack(indices)], np.vstack(distances))
 
     def distance_blocks(self, features: Array) -> Iterator[Array]:
-        """Rows of the (queries, training photos) distances, a few hundred at a time."""
+        """Give rows of the (queries, training photos) distances, a few hundred at a time."""
         for block in row_blocks(features):
             yield self._neighbours.distances(self.embed(block))
 
     def distances_between(self, features: Array) -> Array:
-        """(n, n) distances among faces, none of which need be a training photo."""
+        """Give the (n, n) distances among faces, none of which need be a training photo."""
         vectors = self.pair_vectors(features)
         return Neighbours(vectors, self.cosine).distances(vectors)
 
@@ -135,7 +135,7 @@ class Recogniser:
         return float(np.mean(predicted == _as_people(people, len(predicted))))
 
     def trained_arrays(self) -> dict[str, Array]:
-        """All that `restore` needs besides the options and the people."""
+        """Give all that `restore` needs besides the options and the people."""
         own = ("face_shape_", "value_range_", *self.state)
         arrays = {name: np.ascontiguousarray(getattr(self, name)) for name in own}
         return arrays | {"vectors": self._neighbours.vectors}
@@ -192,11 +192,12 @@ class Recogniser:
             stack = np.asarray(faces)
         except ValueError:
             raise FacerecError("Faces must all have the same height and width.") from None
-        fits = stack.ndim >= 3 and stack.shape[3:] == (3,) * self.crop.colour
+        channels = (3,) if self.crop.colour else ()
+        wanted = "(n, height, width, 3)" if self.crop.colour else "(n, height, width)"
+        fits = stack.ndim >= 3 and stack.shape[3:] == channels
         if not fits or not stack.size or stack.dtype.kind not in "uif":
             raise FacerecError(
-                f"Faces must be numbers of shape (n, height, width{', 3' * self.crop.colour}), "
-                f"got {stack.dtype} {stack.shape}."
+                f"Faces must be numbers of shape {wanted}, got {stack.dtype} {stack.shape}."
             )
         if stack.dtype.kind == "f" and not np.isfinite([stack.min(), stack.max()]).all():
             raise FacerecError("Faces must not hold NaN or infinite values.")
@@ -233,7 +234,7 @@ def _as_people(people: ArrayLike, count: int) -> Array:
 
 
 def _value_range(features: Array) -> Array:
-    """The lowest value and the greatest size, in a sample. Bytes have one range, however dark."""
+    """Give the lowest value and the greatest size in a sample. uint8 is always 0 to 255."""
     if features.dtype == np.uint8:
         return np.array([0.0, 255.0])
     sample = features[:: max(1, len(features) // 200)]

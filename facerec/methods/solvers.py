@@ -9,7 +9,7 @@ _DOUBLE_PRECISION_UP_TO = 1000  # rows of the eigenproblem; beyond, float64 take
 
 
 class CentredRows:
-    """This is X, the rows (n, d) less their mean. float64 stays so, and all else becomes float32."""
+    """This is X, the rows (n, d) less their mean. It is float32, unless they are float64."""
 
     def __init__(self, rows: Array) -> None:
         self.dtype: type[np.floating] = np.float64 if rows.dtype == np.float64 else np.float32
@@ -41,7 +41,7 @@ def count_for(values: Array, wanted: float) -> int:
 def leading_eigenpairs(
     matrix: Array, count: int, wanted: float, dtype: type
 ) -> tuple[Array, Array]:
-    """The largest eigenvalues and their vectors: `count`, or more to sum to `wanted`; none zero."""
+    """Give the largest non-zero eigenvalues and their vectors: `count`, or enough for `wanted`."""
     size = len(matrix)
     if size > _DOUBLE_PRECISION_UP_TO:
         from scipy.linalg import eigh
@@ -59,7 +59,7 @@ def leading_eigenpairs(
 
 
 def krylov(X: CentredRows, count: int, wanted: float) -> tuple[Array, Array, Array] | None:
-    """Values, components and weights by block Krylov iteration, or None if exact is cheaper.
+    """Give values, components and weights by block Krylov iteration, unless exact is cheaper.
 
     From seeded rows B, it collects B, B XᵀX, B (XᵀX)², … and solves the eigenproblem within their
     span, until the captured variance stops rising. No product is thrown away, unlike in the
@@ -91,7 +91,7 @@ def krylov(X: CentredRows, count: int, wanted: float) -> tuple[Array, Array, Arr
 
 
 def _settled(captured: list[Array], k: int) -> bool:
-    """Whether all further rounds, whose gains fall off geometrically, would add under 0.05%."""
+    """Tell whether all further rounds, whose gains fall geometrically, would add under 0.05%."""
     if len(captured) < 3 or len(captured[-3]) < k:
         return False
     earlier, previous, latest = (sums[k - 1] for sums in captured[-3:])
@@ -100,7 +100,7 @@ def _settled(captured: list[Array], k: int) -> bool:
 
 
 def _orthonormal_to(basis: Array, block: Array) -> Array:
-    """Orthonormal rows that span what `block` adds to the orthonormal rows of `basis`."""
+    """Give orthonormal rows that span what `block` adds to the orthonormal rows of `basis`."""
     block = block / np.maximum(np.linalg.norm(block, axis=1, keepdims=True), 1e-30)
     for floor in (1e-9, 0.1):  # the second pass repairs the first one's rounding
         block = block - (block @ basis.T) @ basis

@@ -39,9 +39,11 @@ class Asset:
         return digest in (self.sha256, self.unpacked_sha256)
 
     def unchecked_copies(self) -> list[Path]:
-        """In the FACEREC_ASSETS folders, and among earlier downloads."""
+        """Give the files of its name in the FACEREC_ASSETS folders and among earlier downloads."""
         folders = [*os.environ.get("FACEREC_ASSETS", "").split(os.pathsep), str(home() / "assets")]
-        names = [self.file_name] + [Path(self.file_name).stem] * bool(self.unpacked_sha256)
+        names = [self.file_name]
+        if self.unpacked_sha256:
+            names.append(Path(self.file_name).stem)
         paths = (Path(folder, name).expanduser() for folder in folders if folder for name in names)
         return [path.absolute() for path in paths if path.is_file()]
 
@@ -61,7 +63,10 @@ class Asset:
         return self.find() or self.install(self._download(progress))
 
     def obtain(self, download: bool, progress: Progress = no_progress) -> Path | None:
-        """A failed download is not tried again for a while, so nobody waits for it twice."""
+        """Give the file, downloading it if that is allowed, or else None.
+
+        A failed download is not tried again for a while, so nobody waits for it twice.
+        """
         if (found := self.find()) or not download:
             return found
         with _downloading:
@@ -120,7 +125,7 @@ def _is_genuine_file(asset: Asset, path: Path, modified: int) -> bool:
 
 
 def _orl_photos(content: bytes) -> bytes:
-    """The PGM files in numeric order: copies of the zip differ in everything else."""
+    """Join the PGM files in numeric order, since copies of the zip differ in everything else."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             numbered = {

@@ -61,7 +61,10 @@ def onnx_model(dlib_file: bytes) -> bytes:
 
 
 def _parameters(dlib_file: bytes) -> Iterator[Array]:
-    """Each layer's, from input to output. After its tag come a version, four sizes and floats."""
+    """Give each layer's parameters, from input to output.
+
+    After a layer's tag come a version, four sizes and the floats.
+    """
     at = 0
     while tag := _LAYER_TAG.search(dlib_file, at):
         at, numbers = tag.end(), []

@@ -8,7 +8,7 @@ INPUT = "pixels"
 
 
 class Graph:
-    """From uint8 pictures (n, height, width, 3), named INPUT, to floats."""
+    """This builds a graph from uint8 pictures (n, height, width, 3), named INPUT, to floats."""
 
     def __init__(self) -> None:
         import onnx
@@ -28,7 +28,7 @@ class Graph:
         return name
 
     def reshaped(self, x: str, *shape: int) -> str:
-        """0 keeps the size of that axis, and -1 takes what is left."""
+        """Reshape a tensor. 0 keeps the size of that axis, and -1 takes what is left."""
         return self.node("Reshape", x, self.constant(shape, np.int64))
 
     def as_floats(self, x: str) -> str:

@@ -1,4 +1,4 @@
-"""One pass of the YuNet network (Wu, Peng and Yu, 2023) over some pixels."""
+"""Run the YuNet network (Wu, Peng and Yu, 2023) once over some pixels."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -23,7 +23,7 @@ class Face(NamedTuple):
 
 
 def faces_in(pixels: Array, model: Path, least_score: float) -> list[Face]:
-    """pixels: RGB, with sides that the last stride divides. The likeliest face comes first."""
+    """Find the faces, the likeliest first, in RGB pixels whose sides the last stride divides."""
     import cv2
 
     cells = run_graph("yunet", "2", lambda: onnx_model(model.read_bytes()), pixels[None])[0]
@@ -48,7 +48,7 @@ def faces_in(pixels: Array, model: Path, least_score: float) -> list[Face]:
 
 @lru_cache(32)
 def _grid(height: int, width: int) -> Array:
-    """The column, the row and the stride of every cell."""
+    """Give the column, the row and the stride of every cell."""
     levels = [np.mgrid[s : s + 1, : height // s, : width // s].reshape(3, -1) for s in STRIDES]
     return np.hstack(levels)[::-1].T.astype(float)
 
@@ -108,7 +108,7 @@ def onnx_model(published: bytes) -> bytes:
 
 
 def _layers(published: bytes) -> Iterator[tuple[Array, Array]]:
-    """The filters and biases of each convolution, from input to output."""
+    """Give the filters and biases of each convolution, from input to output."""
     import onnx
 
     graph = onnx.load_from_string(published).graph

@@ -1,1 +1,1 @@
-"""Bytes to photos: decoding, folders and zips, person names, landmark files."""
+"""Take files to photos with their names and their given points."""

@@ -1,4 +1,4 @@
-"""A set of photos, whether just read or stored in a workspace."""
+"""Hold a set of photos, whether just read or stored in a workspace."""
 
 import hashlib
 import json
@@ -10,7 +10,7 @@ from facerec.photos.photo import Photo, natural_key
 
 
 class Collection:
-    """An unchanging list of photos in natural order: by person, then by path."""
+    """This is an unchanging list of photos in natural order: by person, then by path."""
 
     def __init__(self, photos: Iterable[Photo]) -> None:
         unsorted = list(photos)
@@ -19,7 +19,7 @@ class Collection:
 
     @lazy_property
     def key(self) -> str:
-        """Changes whenever anything that a result can depend on does."""
+        """Give a key that changes whenever anything does that a result can depend on."""
         described = [
             (photo._replace(reviewed=False, tags=()), bool(photo.trusted_given))
             for photo in self.photos
@@ -28,7 +28,7 @@ class Collection:
 
     @lazy_property
     def content_key(self) -> str:
-        """As `key`, but the same in an export, and whether or not faces have been looked for."""
+        """Give a key that is the same in an export, and before and after detection."""
         described = [(p.digest, p.person, p.given, p.face or 0) for p in self.photos if p.person]
         return hashlib.sha256(json.dumps(described).encode()).hexdigest()
 
@@ -45,13 +45,13 @@ class Collection:
 
     @lazy_property
     def usual_shape(self) -> tuple[int, int] | None:
-        """(height, width), if the great majority are small and of that one size."""
+        """Give the (height, width) that the great majority share, if those are small."""
         shapes = Counter((photo.height, photo.width) for photo in self.photos if photo.is_small)
         common = (shape for shape, count in shapes.items() if count >= 0.8 * len(self.photos))
         return next(common, None)
 
     @lazy_property
     def usual_sample(self) -> list[Photo]:
-        """A few photos of the usual shape, which other photos coming or going seldom change."""
+        """Give a few photos of the usual shape, which seldom change as others come and go."""
         usual = [photo for photo in self.photos if photo.shape == self.usual_shape]
         return sorted(usual, key=lambda photo: photo.digest)[:9]

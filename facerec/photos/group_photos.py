@@ -1,4 +1,4 @@
-"""Each face of an unnamed photo, as a photo of its own."""
+"""Treat each face of an unnamed photo as a photo of its own."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeAlias
@@ -9,12 +9,12 @@ FaceKey: TypeAlias = tuple[str, str, int | None]
 
 
 def face_key(photo: Photo) -> FaceKey:
-    """The same before and after a face becomes a photo of its own."""
+    """Give a key that is the same before and after a face becomes a photo of its own."""
     return photo.digest, photo.path, photo.face_under_points
 
 
 def each_face(photos: Sequence[Photo]) -> Iterator[tuple[Photo, list[Photo]]]:
-    """Each photo and its faces: its own and, if it has no name, those that no photo stands for."""
+    """Give each photo and its faces: its own and, if it is unnamed, any without a photo."""
     taken = {(photo.digest, photo.face_under_points) for photo in photos}
     for photo in photos:
         blank = photo._replace(given=None, given_by=None)
@@ -31,7 +31,7 @@ def faces_in(photos: Sequence[Photo]) -> list[Photo]:
 def with_names(
     photos: Sequence[Photo], names: Mapping[FaceKey, str]
 ) -> Iterator[tuple[Photo, list[Photo]]]:
-    """What each photo becomes. Once one of its faces has a name, all of them are photos."""
+    """Give what each photo becomes. Once one of its faces has a name, all of them are photos."""
     for photo, faces in each_face(photos):
         named = [face._replace(person=names.get(face_key(face), face.person)) for face in faces]
         yield photo, (named if named != faces else [photo])

@@ -1,4 +1,4 @@
-"""The one importer: files in, photos with their names and points out. It stores nothing."""
+"""Read listed files into photos with their names and points. Nothing is stored."""
 
 import hashlib
 import math
@@ -30,7 +30,7 @@ _MOST_NOTES = 12
 
 @dataclass
 class ImportedPhotos:
-    """What some files hold.
+    """This is what some files hold.
 
     locations: photo id -> its path among those files; an export's photos keep their first path.
     late_points, late_labels: after `paired_with`, what arrived for stored photos, by their ids.
@@ -114,7 +114,7 @@ class ImportedPhotos:
         return notes
 
     def example(self, naming: Naming) -> str:
-        """One path, with the part that names the person in brackets."""
+        """Give one path, with the part that names the person in brackets."""
         at = next((at for at, name in enumerate(naming.names) if name), 0)
         path, name = self.locations[self.photos[at].id], naming.names[at]
         folded = path.lower().replace("_", " "), name.lower().replace("_", " ")
@@ -208,7 +208,7 @@ def read_listing(
 
 
 def _namings(result: ImportedPhotos, listing: Listing, pairing: Pairing) -> list[Naming]:
-    """What a manifest or a list says comes before any guess."""
+    """Give the ways to name the photos. What a manifest or a list says comes before any guess."""
     paths = [result.locations[photo.id] for photo in result.photos]
     guesses = namings_of(paths, listing.name, listing.is_archive)
     exact = (
@@ -247,7 +247,7 @@ def _checked_points(
 
 
 def _is_as_exported(photo: Photo, points_xy: Array) -> bool:
-    """An export's CSV repeats its manifest, so it counts only where someone has edited it."""
+    """Tell whether these points only repeat an export's manifest, as its unedited CSV does."""
     return bool(photo.points and np.allclose(photo.points, points_xy, atol=0.01, rtol=0))
 
 

@@ -1,4 +1,4 @@
-"""The JSON file in an export that keeps what folders and a CSV cannot."""
+"""Read and write the JSON file in an export that keeps what folders and a CSV cannot."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Names under which photos can be written anywhere, and read back as they were."""
+"""Give names under which photos can be written anywhere, and read back as they were."""
 
 import re
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ _RESERVED = re.compile(
 
 
 def paths_by_person(photos: Sequence[Photo]) -> list[str]:
-    """person/file for each photo: legal on every system, and distinct whatever the case."""
+    """Give a path person/file for each photo, legal everywhere and distinct in any letter case."""
     taken: set[str] = set()
 
     def unique(stem: str) -> str:
@@ -38,7 +38,7 @@ def paths_by_person(photos: Sequence[Photo]) -> list[str]:
 
 
 def safe_file_name(name: str) -> str:
-    """Also never hidden, never taken for another kind of file, never the start of a formula."""
+    """Give a legal file name that is not hidden, no other kind of file's, and starts no formula."""
     short = name[:60].encode(errors="replace")[:_MOST_BYTES].decode(errors="ignore")
     safe = re.sub(r"""[<>:"/\\|?*\x00-\x1f]|^[.=+\-@＝＋－＠\s]|[.\s]$""", "_", short) or "_"
     if _RESERVED.match(safe):

@@ -1,4 +1,4 @@
-"""What is known about one photo, apart from its pixels."""
+"""Describe what is known about one photo, apart from its pixels."""
 
 import re
 from collections import defaultdict
@@ -16,7 +16,10 @@ MAX_CROP_SIDE = 256
 
 
 class Photo(NamedTuple):
-    """Given and detected points are kept apart, so detection cannot overwrite anyone's work."""
+    """This is what is known of one photo.
+
+    Given and detected points are kept apart, so detection cannot overwrite anyone's work.
+    """
 
     id: int
     path: str
@@ -50,7 +53,7 @@ class Photo(NamedTuple):
 
     @property
     def face_under_points(self) -> int | None:
-        """The detected face that its points lie on, if any."""
+        """Give the detected face that its points lie on, if any."""
         if not self.given or not self.detected:
             return self.face
         gaps = np.linalg.norm(np.subtract(self.detected, self.given).mean(axis=1), axis=1)
@@ -80,7 +83,7 @@ class Photo(NamedTuple):
 
     @property
     def picture_key(self) -> tuple[str, int]:
-        """Equal for identical pictures, except for different faces in one group photo."""
+        """Give a key that is equal for identical pictures, but not for two faces in one."""
         face = self.face_under_points
         if face is None and len(self.detected or ()) > 1:
             return self.pixel_digest, -1  # it stands for none of its faces yet
@@ -97,7 +100,7 @@ def as_points(points_xy: ArrayLike, decimals: int = 6) -> Points:
 
 
 def natural_key(text: str) -> str:
-    """Sorts 2 before 10, whatever the letter case."""
+    """Give a key that sorts 2 before 10, whatever the letter case."""
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), text.casefold())
 
 

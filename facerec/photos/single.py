@@ -31,7 +31,7 @@ def open_photo(source: PhotoSource) -> DecodedPhoto:
 
 
 def points_beside(source: PhotoSource, image: DecodedPhoto) -> Points | None:
-    """From a landmark file with the photo's name, if the photo is a file."""
+    """Read the points in a landmark file with the photo's name, if the photo is a file."""
     if not isinstance(source, str | os.PathLike):
         return None
     for ending in (*LANDMARK_ENDINGS, *map(str.upper, LANDMARK_ENDINGS)):

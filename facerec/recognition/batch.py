@@ -20,7 +20,10 @@ COLUMNS = "path", "face", "verdict", "person", "nearest", "distance", "score"
 
 @dataclass
 class Batch:
-    """One bad file stops no other. After an interruption, `read` goes on from where it was."""
+    """This identifies many photos.
+
+    One bad file stops no other. After an interruption, `read` goes on from where it was.
+    """
 
     identifier: Identifier
     top: int = 5
@@ -42,13 +45,16 @@ class Batch:
         return photo
 
     def faces(self) -> Iterator[tuple[Photo, int, IdentifiedFace]]:
-        """With each one's number within its photo, from 1."""
+        """Give each face with its photo and its number there, counted from 1."""
         for photo in self.found.photos:
             for number, face in enumerate(self.answers[photo.id], 1):
                 yield photo, number, face
 
     def write_by_person(self, target: IO[bytes]) -> None:
-        """A zip with a folder for each person or other verdict. A group photo is in several."""
+        """Write a zip with a folder for each person or other verdict.
+
+        A group photo is in several.
+        """
         filed = dict.fromkeys(
             photo._replace(person=face.person or f"({face.verdict})")
             for photo, _, face in self.faces()

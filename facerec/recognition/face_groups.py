@@ -1,4 +1,4 @@
-"""Sorted faces while the user corrects and names their groups."""
+"""Keep sorted faces while the user corrects and names their groups."""
 
 import itertools
 import secrets
@@ -15,7 +15,9 @@ UNCLEAR = -1  # stands for a group's number, where a face is in none
 
 
 class FaceGroups:
-    """Faces are known by their place in `faces`, and groups by a number that never changes.
+    """This holds the groups of one sorting.
+
+    Faces are known by their place in `faces`, and groups by a number that never changes.
 
     The names are kept elsewhere. After `follow`, all the faces of a group have the same one.
 

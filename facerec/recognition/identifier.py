@@ -1,4 +1,4 @@
-"""One trained model: the crop, the recogniser, the names and the threshold together."""
+"""Identify and compare new photos with a trained model."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -53,7 +53,7 @@ class Identifier(TrainedModel):
         settings: Settings | None = None,
         hints: Hints | None = None,
     ) -> "Identifier":
-        """On a folder, a zip or an export: every photo, except those in a Test/ folder."""
+        """Train on every photo of a folder, a zip or an export, except those in a Test/ folder."""
         training = Training.from_path(data, settings, download=True, hints=hints)
         return cls.of(training.enrolled().trained)
 
@@ -99,7 +99,7 @@ class Identifier(TrainedModel):
 
     @property
     def notes(self) -> list[str]:
-        """What limits its verdicts."""
+        """Say what limits its verdicts."""
         duplicates = [
             f"{a} and {b} look like one person. If they are, merge them."
             for a, b in self.duplicates
@@ -107,14 +107,17 @@ class Identifier(TrainedModel):
         return [*filter(None, [self.threshold.problem]), *duplicates[:5]]
 
     def identify(self, photo: PhotoSource, top: int = 5) -> list[IdentifiedFace]:
-        """Each face, largest first. A photo without one gets the one verdict "no face"."""
+        """Identify each face, largest first. A photo without one gets the one verdict "no face"."""
         image = open_photo(photo)
         return self.identify_decoded(image, partial(points_beside, photo, image), top)
 
     def identify_decoded(
         self, image: DecodedPhoto, given: Callable[[], Points | None], top: int = 5
     ) -> list[IdentifiedFace]:
-        """given: the points that came with it, asked for only if they would be used."""
+        """Identify a decoded photo.
+
+        `given` gives the points that came with it, if they are needed.
+        """
         faces = self.identify_faces(self._queries_in(image, given), top)
         return faces or [IdentifiedFace(Verdict.NO_FACE, None, [])]
 
@@ -208,7 +211,7 @@ class Identifier(TrainedModel):
         return evaluate(self.recogniser, features, people)
 
     def _queries_in(self, image: DecodedPhoto, given: Callable[[], Points | None]) -> list[Query]:
-        """Points come from a landmark file beside it, from the same picture, or the detector."""
+        """Give a photo's faces: by its landmark file, its copy in the gallery, or the detector."""
         align = self.settings.align
         if self.typical_face():
             return self.find_faces(image)

@@ -1,4 +1,4 @@
-"""An identifier as a file: a zip of one JSON document and some .npy arrays. Nothing is pickled."""
+"""Save and load a model as a zip of one JSON document and some arrays. Nothing is pickled."""
 
 import io
 import json
@@ -35,7 +35,7 @@ class _Unsupported(FacerecError):
 
 
 def is_model_file(path: str | os.PathLike[str]) -> bool:
-    """By its ending or by what it holds, so that a damaged one is still called a model."""
+    """Tell a model by its ending or its content, so that a damaged one is still called a model."""
     if not os.path.isfile(path):
         return False
     try:
@@ -123,7 +123,7 @@ def _features_recipe(recogniser: Recogniser) -> dict[str, Any] | None:
 
 
 def _migrate_from_format_1(document: dict[str, Any]) -> None:
-    """In format 1, the method called "network" was dlib's, and no recipe was recorded."""
+    """Bring format 1 up to date. Its "network" was dlib's, and it recorded no recipe."""
     document["features"] = None
     if document["settings"]["method"] == "network":
         document["settings"]["method"] = "dlib"

@@ -53,7 +53,7 @@ def detected_queries(image: DecodedPhoto, detector: Detector) -> list[Query]:
 def unaligned_queries(
     image: DecodedPhoto, typical: TypicalFace, detector: Detector | None, may_reframe: bool
 ) -> list[Query]:
-    """The photo as it is; or each face of a wider scene, cut to lie as the gallery's faces do."""
+    """Give the photo as it is, or each face of a wider scene, cut to lie as the gallery's do."""
     height, width = shape = typical.pattern.shape
     found = detector.detect(image, bystanders=True) if detector and typical.points else []
     scale = max(width / image.width, height / image.height)

@@ -26,7 +26,7 @@ MOST_FACES = 12_000  # every distance between them is held in memory
 
 
 class Group(NamedTuple):
-    """suggestion: someone who is named already."""
+    """This is one person's faces. Its suggestion is someone who is named already."""
 
     faces: tuple[Photo, ...]
     suggestion: str | None
@@ -55,7 +55,7 @@ class Misfiled(NamedTuple):
 
 
 def unnamed_faces(collection: Collection) -> list[Photo]:
-    """Those that can be sorted: with points, or ready-made crops."""
+    """Give the unnamed faces that can be sorted: those with points, or ready-made crops."""
     if "" not in collection.by_person:
         return []
     crops = alignment_in_use(collection, Align.AUTO) is Align.NONE
@@ -63,7 +63,7 @@ def unnamed_faces(collection: Collection) -> list[Photo]:
 
 
 def sort_faces(training: Training, faces: list[Photo]) -> Sorting:
-    """By the best method there is, whichever the lab uses. Its named photos give suggestions."""
+    """Sort faces by the best method there is. The named photos give the suggestions."""
     _require_few(faces)
     named = [photo for photo in training.collection.photos if photo.person]
     # The faces of a group photo share its id, so each gets its place among `faces` instead.
@@ -93,7 +93,7 @@ def sort_faces(training: Training, faces: list[Photo]) -> Sorting:
 
 
 def likely_mistakes(training: Training) -> tuple[list[Misfiled], list[tuple[str, str]]]:
-    """Photos under the wrong name, and pairs of names that seem to be one person's."""
+    """Find photos under the wrong name, and pairs of names that seem to be one person's."""
     _require_few(training.collection.photos)
     best = _at_its_best(training, "checking", training.collection)
     names, codes = np.unique(best.dataset.people, return_inverse=True)

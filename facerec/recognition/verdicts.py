@@ -1,4 +1,4 @@
-"""The answers that an identifier gives."""
+"""Describe the answers that an identifier gives."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -73,7 +73,7 @@ class IdentifiedFace:
 
     @property
     def person(self) -> str | None:
-        """Where the gallery is too small to judge strangers, the nearest person."""
+        """Give the person who is named: the nearest, even where strangers cannot be judged."""
         named = self.verdict in (Verdict.KNOWN, Verdict.UNCALIBRATED)
         return self.matches[0].person if named else None
 
@@ -92,7 +92,7 @@ class IdentifiedFace:
 
 @dataclass(frozen=True)
 class ComparedFaces:
-    """same: None where it cannot tell, for the `reason` given."""
+    """This says whether two faces are one person's. `same` is None where it cannot tell."""
 
     same: bool | None
     distance: float | None = None

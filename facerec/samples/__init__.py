@@ -1,1 +1,1 @@
-"""The generated sample and the downloads."""
+"""Draw the sample."""

@@ -1,4 +1,4 @@
-"""A seeded generator of drawn faces with known landmarks. Nobody in it is real."""
+"""Draw seeded faces with known landmarks. Nobody in them is real."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ Colour = tuple[int, ...]
 
 @dataclass(frozen=True)
 class _Person:
-    """Lengths are in half-widths of a typical head, with y down from the eye line."""
+    """This is one face's shape, in half-widths of a typical head, with y down from the eyes."""
 
     skin: Array
     hair: Colour
@@ -78,7 +78,7 @@ class _Person:
 
 
 class _Easel:
-    """Draws on a turned head: each point has a depth, so near parts swing further."""
+    """This draws on a turned head. Each point has a depth, so near parts swing further."""
 
     def __init__(self, random: np.random.Generator) -> None:
         self.yaw, self.pitch = random.uniform(-0.42, 0.42), random.normal(0, 0.06)
@@ -89,7 +89,7 @@ class _Easel:
         self._draw = ImageDraw.Draw(self.image)
 
     def place(self, x: Array, y: Array, depth: float | Array) -> Array:
-        """Head coordinates to photo pixels, (m, 2)."""
+        """Take head coordinates to photo pixels, (m, 2)."""
         across = x * np.cos(self.yaw * np.sign(depth)) + depth * np.sin(self.yaw)
         placed = self._centre + self._turn * (across + 1j * (y + depth * self.pitch))
         return np.column_stack([placed.real, placed.imag])
@@ -141,7 +141,7 @@ def _draw_head(easel: _Easel, who: _Person, shirt: Colour) -> None:
 
 
 def _draw_features(easel: _Easel, who: _Person, random: np.random.Generator) -> Array:
-    """Returns the five points."""
+    """Draw the eyes, the nose and the mouth, and give the five points."""
     smile, openness = random.uniform(-0.2, 1), random.uniform(0.65, 1.1)
     raised, gaze = random.normal(0, 0.02), random.normal(0, 0.02)
     dark, size = who.skin * 0.3, who.eye_size
@@ -209,7 +209,7 @@ def _photograph(who: _Person, random: np.random.Generator) -> tuple[Array, Array
 def drawn_photos(
     people: int = len(NAMES), photos_each: int = 8, seed: int = 0
 ) -> Iterator[tuple[str, Array, Array]]:
-    """Each photo as its path, its RGB pixels and its five points."""
+    """Give each photo as its path, its RGB pixels and its five points."""
     for number in range(people):
         random = np.random.default_rng([seed, number])
         who = _Person.random(random)
@@ -220,7 +220,7 @@ def drawn_photos(
 
 
 def sample_files(people: int = len(NAMES), photos_each: int = 8, seed: int = 0) -> dict[str, bytes]:
-    """The drawn photos as a user would have them: JPEGs, each with a landmark file."""
+    """Give the drawn photos as a user would have them: JPEGs, each with a landmark file."""
     files = {}
     for path, pixels, points_xy in drawn_photos(people, photos_each, seed):
         files[path] = encode(pixels, "JPEG")

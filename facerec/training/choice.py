@@ -1,4 +1,4 @@
-"""Which method runs: the chosen one, or for "auto" the best that can."""
+"""Choose the method that runs: the one asked for, or for "auto" the best that can."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ _SMALLEST_FACE_PX = 36  # in a smaller ready-made crop, points cannot be placed 
 
 
 class MethodChoice(NamedTuple):
-    """reason: one line, where the choice was not the user's."""
+    """This is the method that runs, with the reason if the user did not choose it."""
 
     name: str
     reason: str = ""

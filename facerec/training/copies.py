@@ -87,7 +87,7 @@ def _pairs_among(photos: list[Photo], store: FaceStore, are_crops: bool) -> _Pai
 
 
 def _alike(rows: Array, tolerances: Array) -> list[tuple[int, int]]:
-    """Each row with the first earlier one that it is a copy of."""
+    """Pair each row with the first earlier one that it is a copy of."""
     pairs, neighbours = [], Neighbours(rows, cosine=False)
     for start in range(0, len(rows), 500):
         allowed = np.maximum(tolerances[start : start + 500, None], tolerances)

@@ -1,4 +1,4 @@
-"""Which photos a model uses, with which points, on which side of the split."""
+"""Decide which photos a model uses, with which points, on which side of the split."""
 
 import hashlib
 from collections import Counter
@@ -27,8 +27,9 @@ from facerec.settings import Settings, Split
 
 @dataclass(frozen=True)
 class Dataset:
-    """points, people: one entry per photo.  train, test: positions in `photos`.
+    """This holds the photos that take part, each with its points and its side of the split.
 
+    points, people: one entry per photo.  train, test: positions in `photos`.
     photos_key: changes with the photos and their points.  key: with the split as well.
     """
 
@@ -68,7 +69,7 @@ class Dataset:
             raise _too_few_people(names, self.left_out, "training photos")
 
     def require_test(self) -> Array:
-        """The test positions, or an error that says how to get some."""
+        """Give the test positions, or raise an error that says how to get some."""
         if not len(self.test):
             advice = (
                 "Train on fewer photos per person, or mark some as test photos. Copies, and shots "
@@ -156,7 +157,7 @@ def make_dataset(
 
 
 def split_in_use(collection: Collection, settings: Settings) -> Split:
-    """What AUTO comes to, whether or not the photos allow a model."""
+    """Give the split that AUTO comes to, whether or not the photos allow a model."""
     if settings.split is not Split.AUTO:
         return settings.split
     tests = sum(photo.split == "test" for photo in collection.photos)
@@ -165,7 +166,7 @@ def split_in_use(collection: Collection, settings: Settings) -> Split:
 
 
 def random_order(photos: Sequence[Photo], seed: int) -> Array:
-    """A number for each photo that depends on nothing but the seed and that photo."""
+    """Give a number for each photo that depends on nothing but the seed and that photo."""
     hashes = (hashlib.sha256(f"{seed} {photo.pixel_digest}".encode()) for photo in photos)
     return np.frombuffer(b"".join(hashed.digest()[:8] for hashed in hashes), ">u8")
 
@@ -233,7 +234,7 @@ def _alignment_note(collection: Collection, photos: tuple[Photo, ...], alignment
     if alignment is Align.NONE:
         if shape := collection.usual_shape:
             others = sum(photo.shape != shape for photo in photos)
-            fitted = f" {others:,} of other sizes are cut to match." * bool(others)
+            fitted = f" {others:,} of other sizes are cut to match." if others else ""
             return f"The photos are used as they are, at {shape[1]}×{shape[0]}.{fitted}"
         return "The middle of each photo is used at 64×64, without alignment."
     sources = Counter("detected" if alignment is Align.DETECT else p.points_source for p in photos)

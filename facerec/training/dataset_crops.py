@@ -1,4 +1,4 @@
-"""A dataset's faces as each method sees them, and their features, kept photo by photo."""
+"""Give a dataset's faces as each method sees them, and their features, kept photo by photo."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
@@ -39,7 +39,7 @@ class DatasetCrops:
 
     @lazy_property
     def template(self) -> Template:
-        """Of the training photos only."""
+        """Give the template, fitted on the training photos only."""
         points, train = self.dataset.points, self.dataset.train
         return self.memo.get(
             "template",
@@ -49,7 +49,7 @@ class DatasetCrops:
 
     @lazy_property
     def typical(self) -> TypicalFace | None:
-        """None where the photos are aligned."""
+        """Give the typical face of ready-made crops, or None where the photos are aligned."""
         if self.dataset.aligned:
             return None
         dataset, detector = self.dataset, find_detector()
@@ -63,7 +63,10 @@ class DatasetCrops:
         return self.memo.get("typical face", (dataset.key, not detector), measure)
 
     def cropper(self, crop: Crop = TEXTBOOK_FACE) -> Cropper:
-        """For what a method asks; where the photos are not aligned, for the photo as it is."""
+        """Give the cropper for a crop.
+
+        Where the photos are not aligned, it takes them as they are.
+        """
         if not (self.dataset.aligned or crop.needs_points):
             framed = self.typical if any(self.dataset.points) else None
             return Cropper(self._plain(crop), framed.points if framed else None)
@@ -73,12 +76,15 @@ class DatasetCrops:
         return Cropper(crop, as_points(self.template.points_xy, decimals=1))
 
     def of(self, positions: Sequence[int] | Array, cropper: Cropper | None = None) -> Array:
-        """The textbook's faces, unless a cropper is given."""
+        """Give the textbook's faces, unless a cropper is given."""
         cropper = cropper or self.cropper()
         return self.store.crops(cropper, self._patches(positions, cropper), self.progress)
 
     def features(self, method: Recogniser) -> Array:
-        """One row for each of the dataset's photos. Rows of unchanged photos are carried over."""
+        """Give one row for each of the dataset's photos.
+
+        Rows of unchanged photos are carried over.
+        """
         cropper = self.cropper(method.crop)
         recipe = cropper, method.features_key
 

@@ -1,4 +1,4 @@
-"""The eigenfaces of a dataset, whichever method is chosen: the spectrum, and accuracy by k."""
+"""Give the eigenfaces of a dataset, whichever method is chosen: the spectrum, and accuracy by k."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
@@ -17,7 +17,7 @@ CURVE_COMPONENTS = 500
 
 @dataclass(frozen=True)
 class Eigenspace:
-    """asked: the options as they are set, which may be more than the photos allow."""
+    """This is a dataset's face space. The `asked` options may be more than its photos allow."""
 
     faces: DatasetCrops
     asked: Eigenfaces
@@ -32,7 +32,7 @@ class Eigenspace:
 
     @lazy_property
     def spectrum(self) -> PCA:
-        """All eigenfaces up to the rank: 500 at most, unless the options ask for more."""
+        """Give all eigenfaces up to the rank: 500 at most, unless the options ask for more."""
         memo, dataset, asked = self.faces.memo, self.faces.dataset, self.asked
 
         def decompose(options: Eigenfaces) -> PCA:
@@ -53,7 +53,7 @@ class Eigenspace:
 
     @lazy_property
     def model(self) -> Eigenfaces:
-        """With the options as far as the photos allow them, so that there is always one to show."""
+        """Give the model with the options as far as the photos allow, so there always is one."""
         return self.keep("model", lambda: self.fit(self.asked.within(self.spectrum)))
 
     @property
@@ -62,7 +62,7 @@ class Eigenspace:
 
     @lazy_property
     def accuracy_by_k(self) -> dict[int, float]:
-        """Top-1 accuracy for every k."""
+        """Give the top-1 accuracy for every k."""
         dataset, model = self.faces.dataset, self.model
         test, people = dataset.require_test(), dataset.people
         pca = self.spectrum.first(max(CURVE_COMPONENTS, self.asked.n_components or 0))
@@ -82,6 +82,6 @@ class Eigenspace:
 
     @property
     def round_ks(self) -> list[int]:
-        """A few values of k that sum up `accuracy_by_k`."""
+        """Give a few values of k that sum up `accuracy_by_k`."""
         ks = list(self.accuracy_by_k)
         return [k for k in ks if k in (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, ks[-1])]

@@ -67,7 +67,7 @@ class Training:
         download: bool = False,
         hints: Hints | None = None,
     ) -> Self:
-        """From a folder, a zip or an export.
+        """Read a folder, a zip or an export.
 
         settings: an export's own by default; or a function of those.  download: whether missing
         model files may be downloaded.
@@ -91,11 +91,11 @@ class Training:
         return lab
 
     def using(self, **changes: Any) -> Self:
-        """The same photos under changed settings."""
+        """Give the same photos under changed settings."""
         return dataclasses.replace(self, settings=self.settings.changed(**changes))
 
     def variant(self, name: str, collection: Collection | None = None, **changes: Any) -> Self:
-        """As `using`, but its results are kept beside this lab's, not in their place."""
+        """Give changed settings as `using` does, but keep their results beside these."""
         changed = self.using(**changes)
         return dataclasses.replace(
             changed,
@@ -104,7 +104,7 @@ class Training:
         )
 
     def enrolled(self) -> Self:
-        """With every photo on the training side, except those that a Test/ folder holds back."""
+        """Put every photo on the training side, except those that a Test/ folder holds back."""
 
         def remark() -> Collection:
             photos = self.collection.photos
@@ -128,7 +128,7 @@ class Training:
 
     @property
     def lacks_detector(self) -> bool:
-        """Whether photos are left out for want of it."""
+        """Tell whether photos are left out for want of the detector."""
         alignment = alignment_in_use(self.collection, self.settings.align)
         return any(needs_detection(photo, alignment) for photo in self.collection.photos)
 
@@ -138,7 +138,7 @@ class Training:
 
     @property
     def method(self) -> str:
-        """Never "auto"."""
+        """Give the name of the method that runs, which is never "auto"."""
         return self.choice.name
 
     def untrained(self) -> Recogniser:
@@ -160,7 +160,7 @@ class Training:
         return DatasetCrops(self.dataset, self.store, self.memo, self.progress)
 
     def model_crops(self, positions: Sequence[int] | Array) -> Array:
-        """Of some of the dataset's photos, as `model` takes them."""
+        """Give the crops of some of the dataset's photos, as `model` takes them."""
         return self.crops.of(positions, self.crops.cropper(self.untrained().crop))
 
     @property

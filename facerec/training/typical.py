@@ -1,4 +1,4 @@
-"""What a gallery of unaligned photos looks like."""
+"""Describe what a gallery of unaligned photos looks like."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,8 +15,9 @@ _STEADY = 0.03  # of a face's width: no more than the detector's own unsteadines
 
 @dataclass(frozen=True)
 class TypicalFace:
-    """pattern: (height, width), the mean of its faces at one contrast.
+    """This is the typical face of a gallery of ready-made crops.
 
+    pattern: (height, width), the mean of its faces at one contrast.
     least_likeness: of any of them to that.  points: where the five points lie, if the detector can
     tell.  steady: they lie there in every crop, more surely than the detector could say for each.
     """
@@ -27,12 +28,12 @@ class TypicalFace:
     steady: bool = True
 
     def resembles(self, face: Array) -> bool:
-        """With no detector to ask: is it at least half as like the pattern as the gallery is?"""
+        """Tell, without a detector, whether a face is at least half as typical as the others."""
         return bool(_patterns(face[None])[0] @ self.pattern.ravel() > 0.5 * self.least_likeness)
 
 
 def typical_face(photos: Sequence[Photo], faces: Array, detector: Detector | None) -> TypicalFace:
-    """From a sample of the gallery's photos, and their unaligned faces."""
+    """Measure the typical face on a sample of the gallery's photos and their crops."""
     patterns = _patterns(faces)
     mean = patterns.mean(axis=0)
     looks = mean.reshape(faces.shape[1:]), float((patterns @ mean).min())

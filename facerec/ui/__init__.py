@@ -1,4 +1,4 @@
-"""Streamlit widgets, state and caching, and Plotly figures."""
+"""Draw the app with Streamlit and Plotly."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""What surrounds every page: access, the sidebar, notices, and errors in plain words."""
+"""Draw what surrounds every page: access, the sidebar, notices, and errors in plain words."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -48,7 +48,10 @@ def page(
     welcomes: bool = False,
     shows_access: bool = True,
 ) -> Iterator[Context]:
-    """welcomes: it greets the user of an empty workspace.  shows_access: it says who sees what."""
+    """Draw what surrounds a page, and give its context.
+
+    welcomes: it greets the user of an empty workspace.  shows_access: it says who sees what.
+    """
     ensure_navigation()
     st.set_page_config(page_title=f"{title} · facerec")
     st.html(_STYLE)

@@ -1,4 +1,4 @@
-"""What each page is for, and the words that it uses."""
+"""Say what each page is for, and the words that it uses."""
 
 import streamlit as st
 

@@ -1,4 +1,4 @@
-"""The list of pages."""
+"""List the pages."""
 
 import streamlit as st
 
@@ -45,7 +45,7 @@ def _has_classes() -> bool:
 
 
 def ensure_navigation() -> None:
-    """On a cold server, Streamlit runs a sub-page's file without app.py. Start over through it."""
+    """Start over through app.py if a cold server has run a sub-page without it."""
     if not st.session_state.get(_NAVIGATED):
         run_app()
         st.stop()

@@ -1,4 +1,4 @@
-"""What every page says about access, running imports and a damaged workspace."""
+"""Show what every page says about access, running imports and a damaged workspace."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -31,7 +31,7 @@ def show_access(context: Context) -> None:
 
 
 def _offer_stored_workspaces(context: Context) -> None:
-    """Before any work begins; later, as a way to keep it."""
+    """Offer the stored workspaces: before any work begins, and later as a way to keep it."""
     current = context.session
     begun = current.guest or context.workspaces.folder.exists()
     with st.container(border=True):
@@ -60,7 +60,7 @@ def is_saving(context: Context) -> bool:
 
 
 def show_imports(context: Context, page: str) -> bool:
-    """Returns whether one of them is saving."""
+    """Show the running imports, and tell whether one of them is saving."""
     imports, watched = server().imports, context.session.private.imports
     watched.update(imports.of(context.workspaces), imports.take_finished(context.workspaces))
     stages = {job: job.stage for job in watched}

@@ -58,7 +58,10 @@ def show(context: Context) -> None:
 
 
 def readable_photos(workspace: Workspace) -> tuple[Photo, ...] | None:
-    """The sidebar is the way out of a workspace that cannot be opened, so it must not fail."""
+    """Give the photos or None.
+
+    The sidebar is the way out of a damaged workspace, so cannot fail.
+    """
     try:
         return workspace.collection().photos
     except FacerecError:

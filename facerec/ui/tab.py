@@ -28,7 +28,7 @@ _PERHAPS_NOT_DONE = (
 
 
 def wait_for_hello() -> None:
-    """In a new session, hold the page back until the tab has said where it was.
+    """Hold a new session's page back until the tab has said where it was.
 
     The run is not ended meanwhile, as that would clear the page and any commands waiting in it.
     """

@@ -1,1 +1,1 @@
-"""The stored gallery, its export, and who may open it."""
+"""Store galleries, change them and export them."""

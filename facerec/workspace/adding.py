@@ -24,7 +24,9 @@ _BATCH_BYTES, _BATCH_PHOTOS = 64 * MB, 250
 
 @dataclass
 class Changes:
-    """new_points: a stored photo -> imported points for it.
+    """This is what an import would change in a workspace.
+
+    new_points: a stored photo -> imported points for it.
 
     relabelled: stored photos as they are to be, with a side, tags or a listed name.
     named: stored faces -> the name that they get.
@@ -90,7 +92,7 @@ def add_import(
     progress: Progress = no_progress,
     renames: bool = False,
 ) -> Changes:
-    """Photos go in by batches, each whole or not at all. After a crash, just import again."""
+    """Store the photos in batches, each whole or not at all. After a crash, just import again."""
     found, stored = loaded.found, workspace.collection().photos
     changes = changes_from(found.paired_with(stored), stored, workspace.people(), renames)
     total_bytes = sum(photo.size_bytes for photo in changes.new)

@@ -1,4 +1,4 @@
-"""A member's workspace on a class's gallery: their own settings, split and runs, and no pixels."""
+"""Give a class's member a workspace of their own settings, split and runs, with no pixels."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -17,7 +17,7 @@ from facerec.workspace.store import Details, Workspace
 
 @dataclass(frozen=True)
 class ClassView(Workspace):
-    """It lists the gallery's photos as they were when its member last took them in."""
+    """This lists the gallery's photos as they were when its member last took them in."""
 
     gallery: Workspace = field(kw_only=True)
     rights: frozenset[Right] = frozenset()
@@ -41,7 +41,7 @@ class ClassView(Workspace):
         return self.gallery.patches(faces, progress)
 
     def waiting(self) -> list[Photo]:
-        """The gallery's photos that are new, or have new points."""
+        """Give the gallery's photos that are new, or have new points."""
         here = {photo.id: photo.points for photo in self.collection().photos}
         return [
             p for p in self.gallery.collection().photos if p.points and here.get(p.id) != p.points
@@ -58,7 +58,10 @@ class ClassView(Workspace):
             rows.insert_photos(db, marked, with_ids=True)
 
     def follow_removals(self) -> bool:
-        """And corrected names: neither can wait for the member's word. Whether there were any."""
+        """Follow the gallery's removals and corrected names at once.
+
+        It gives whether there were any.
+        """
         here, now = self.collection().by_id, self.gallery.collection().photos
         # A photo in which another face has been picked leaves, and comes again as a new one.
         names = {p.id: p.person for p in now if p.id not in here or here[p.id].face == p.face}

@@ -1,4 +1,4 @@
-"""A workspace's SQLite file: opening it, bringing it up to date, and its transactions."""
+"""Open a workspace's SQLite file, bring it up to date, and run transactions on it."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -20,13 +20,13 @@ def create(path: Path) -> None:
 
 
 def address(path: PurePath) -> str:
-    """SQLite refuses a host in a URI, so a Windows share's server goes into the path."""
+    """Give the file's URI. SQLite refuses a host, so a Windows share's server goes in the path."""
     return f"file:///{quote(path.as_posix().removeprefix('/'), errors='surrogateescape')}?mode=rw"
 
 
 @contextmanager
 def connected(path: Path) -> Iterator[sqlite3.Connection]:
-    """To the file as it is, in this format or an older one."""
+    """Connect to the file as it is, in this format or an older one."""
     uri = address(path.absolute())
     with (
         storage_errors(),
@@ -43,7 +43,7 @@ def connected(path: Path) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def transaction(path: Path, write: bool = False) -> Iterator[sqlite3.Connection]:
-    """All or nothing. The default rollback journal is used: a WAL would keep deleted pictures."""
+    """Run a transaction. It uses the rollback journal, as a WAL would keep deleted pictures."""
     with connected(path) as db:
         if _format(db) < FORMAT:
             _migrate(db)
@@ -78,7 +78,7 @@ def _begin_writing(db: sqlite3.Connection) -> None:
 
 
 def _migrate(db: sqlite3.Connection) -> None:
-    """In one transaction, so that a kill half-way leaves the old file."""
+    """Migrate the file in one transaction, so that a kill half-way leaves the old one."""
     _begin_writing(db)
     for step in STEPS[_format(db) :]:  # read again: another tab may have come first
         for statement in step:

@@ -1,4 +1,4 @@
-"""What users do to a workspace's photos and people.
+"""Do what users do to a workspace's photos and people.
 
 Each edit takes the photos as they were shown, and is refused if they have changed or gone since.
 """
@@ -19,7 +19,7 @@ _NOT_DONE = "meanwhile, perhaps in another tab, so nothing was done. Look again 
 
 
 class Person(NamedTuple):
-    """Someone as they were shown."""
+    """This is someone as they were shown."""
 
     name: str
     photos: tuple[Photo, ...]
@@ -117,7 +117,7 @@ def delete_photos(workspace: Workspace, photos: Sequence[Photo]) -> None:
 
 
 def moved(earlier: Points | None, points: Points, changed: Collection[int]) -> Points:
-    """`earlier` with just the changed points replaced, so that moves made elsewhere stay."""
+    """Give `earlier` with just the changed points replaced, so that moves made elsewhere stay."""
     merged = tuple(
         xy if at in changed or not earlier else earlier[at] for at, xy in enumerate(points)
     )
@@ -135,7 +135,7 @@ def set_points(
 
 
 def remove_points(workspace: Workspace, photo: Photo) -> None:
-    """Its clicked or imported points. Detected ones then count again."""
+    """Remove a photo's clicked or imported points. Detected ones then count again."""
     with workspace.editing() as db:
         _as_shown(db, [photo], "given")
         rows.write_points(db, photo, None, None)
@@ -155,7 +155,7 @@ def use_face(workspace: Workspace, photo: Photo, face: int) -> None:
 
 
 def photos_of_faces(photo: Photo, photos: Sequence[Photo]) -> dict[int, Photo]:
-    """For each detected face in a photo's file, the photo among `photos` that stands for it."""
+    """Give the photo among `photos` that stands for each detected face in a photo's file."""
     sharing = [*(other for other in photos if other.digest == photo.digest), photo]
     return {face: other for other in sharing if (face := other.face_under_points) is not None}
 
@@ -197,14 +197,14 @@ def name_faces(
 
 
 def accept(workspace: Workspace, photos: Sequence[Photo]) -> None:
-    """Their points are right; or, for photos without any, there is no face to mark."""
+    """Accept these photos' points or, where they have none, that there is no face to mark."""
     with workspace.annotating() as db:
         _as_shown(db, photos, "points")
         rows.update_photos(db, photos, reviewed=True)
 
 
 def tag_photos(workspace: Workspace, tags: Mapping[Photo, Tags]) -> None:
-    """Their other tags stay. An empty value takes that tag away."""
+    """Tag photos. Their other tags stay, and an empty value takes that tag away."""
     with workspace.annotating() as db:
         for photo, new in zip(_as_shown(db, list(tags)), tags.values(), strict=True):
             merged = {name.casefold(): (name, value) for name, value in (*photo.tags, *new)}
@@ -212,7 +212,7 @@ def tag_photos(workspace: Workspace, tags: Mapping[Photo, Tags]) -> None:
 
 
 def mark_split(workspace: Workspace, **sides: Sequence[Photo]) -> None:
-    """sides: `train` and `test`."""
+    """Mark photos for the sides `train` and `test`."""
     with workspace.annotating() as db:
         for side, photos in sides.items():
             rows.update_photos(db, _as_shown(db, photos), split=side)
@@ -238,7 +238,7 @@ def save_picked_faces(workspace: Workspace, photos: Sequence[Photo]) -> None:
 
 
 def _as_shown(db: sqlite3.Connection, shown: Sequence[Photo], *relied_on: str) -> list[Photo]:
-    """The photos as they are now, provided that the fields relied on are as they were."""
+    """Give the photos as they are now, provided that the fields relied on are as they were."""
     stored = []
     for photo in shown:
         now = rows.read_photos(db, "id = ? AND digest = ?", photo.id, photo.digest)

@@ -19,7 +19,7 @@ def photos_of_one(
     limits: Limits,
     points: Points | None = None,
 ) -> LoadedPhotos:
-    """Ready for `add_import`. points: of their face, where there is one photo."""
+    """Load one person's photos for `add_import`. `points` are their face's, in a single photo."""
     name = clean_name(name)
     distinct = {content: safe_file_name(file_name) for file_name, content in files}
     paths = [(f"{safe_file_name(name)}/{path}", content) for content, path in distinct.items()]

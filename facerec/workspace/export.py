@@ -28,7 +28,7 @@ _POINT_COLUMNS = [
 
 
 def export_workspace(workspace: Workspace, target: IO[bytes]) -> list[str]:
-    """Whatever is intact. Returns what was not, which a note in the zip lists too."""
+    """Export whatever is intact, and give what was not, which a note in the zip lists too."""
     contents, files = intact_contents(workspace), {}
     with zipfile.ZipFile(target, "w") as archive:
         for file, photo in zip(paths_by_person(contents.photos), contents.photos, strict=True):

@@ -1,4 +1,4 @@
-"""A folder of named workspaces that belong to the owner or to one visitor."""
+"""Keep a folder of named workspaces that belong to the owner or to one visitor."""
 
 import dataclasses
 import secrets
@@ -24,7 +24,10 @@ _naming = threading.RLock()
 
 @dataclass(frozen=True)
 class WorkspaceFolder:
-    """first: what the first workspace starts as. Nothing is written until something changes."""
+    """This is the owner's or one visitor's folder of workspaces.
+
+    first: what the first workspace starts as. Nothing is written until something changes.
+    """
 
     folder: Path
     first: Path | None = None
@@ -46,7 +49,10 @@ class WorkspaceFolder:
         return (workspace for workspace in opened if workspace.exists)
 
     def names(self) -> dict[str, str]:
-        """id -> a name that no other has, in natural order. Unreadable ones are listed too."""
+        """Give a distinct name for each id, in natural order.
+
+        Unreadable workspaces are listed too.
+        """
         names: dict[str, str] = {}
         for workspace in self:
             try:
@@ -57,7 +63,7 @@ class WorkspaceFolder:
         return dict(sorted(names.items(), key=lambda item: natural_key(item[1])))
 
     def create(self, name: str, copy_of: Path | None = None) -> Workspace:
-        """A name that is taken gets a number."""
+        """Create a workspace. A name that is taken gets a number."""
         with _naming:
             taken = self.names().values()
             if self.temporary and len(taken) >= _MAX_VISITOR_WORKSPACES:
@@ -79,7 +85,7 @@ class WorkspaceFolder:
             workspace.rename(name)
 
     def open_sample(self, sample: str, starter: Path) -> Workspace:
-        """The one that is here and unchanged, or else a new copy of `starter`."""
+        """Open the sample that is here and unchanged, or else a new copy of `starter`."""
         with _naming:
             for workspace in self:
                 with suppress(FacerecError):
@@ -88,7 +94,7 @@ class WorkspaceFolder:
             return self.create(Workspace(starter).name(), copy_of=starter)
 
     def room(self, workspace: Workspace | None) -> Limits:
-        """What may still be added. A visitor's limit covers all their workspaces together."""
+        """Give what may still be added. A visitor's limit covers all their workspaces together."""
         photos, size = self.limits.photos, self.limits.total_bytes
         if self.temporary and self.first:  # the starting gallery is free
             free_photos, free_size = Workspace(self.first).usage()
@@ -101,7 +107,7 @@ class WorkspaceFolder:
         return dataclasses.replace(self.limits, photos=max(0, photos), total_bytes=max(0, size))
 
     def last_opened(self) -> Workspace:
-        """Or else any other; once all are deleted, a fresh one."""
+        """Give the workspace that was opened last, or any other, or a fresh one if none is left."""
         with _naming:
             present = {workspace.id: workspace for workspace in self}
             with suppress(OSError, ValueError, KeyError):
@@ -117,7 +123,10 @@ class WorkspaceFolder:
 
 
 def _same_faces(workspace: Workspace, other: Path) -> bool:
-    """Format 1 kept calling a workspace the sample after it had been changed."""
+    """Tell whether two workspaces hold the same faces.
+
+    Format 1 still called a changed one sample.
+    """
     first, second = (
         [(photo.digest, photo.person, photo.given) for photo in opened.collection().photos]
         for opened in (workspace, Workspace(other))

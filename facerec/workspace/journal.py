@@ -1,4 +1,4 @@
-"""A note of each unfinished import, so that after a restart the app can say what is missing."""
+"""Keep a note of each unfinished import, so that a restarted app can say what is missing."""
 
 import json
 from collections.abc import Collection
@@ -14,7 +14,10 @@ from facerec.workspace.store import Workspace
 
 @dataclass(frozen=True)
 class Interrupted:
-    """missing: the paths that were not stored; None if it ended before the user added it."""
+    """This is an import that the server's end cut short.
+
+    missing: the paths that were not stored; None if it ended before the user added it.
+    """
 
     note: Path
     label: str

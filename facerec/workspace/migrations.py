@@ -1,4 +1,4 @@
-"""Each format of a workspace's file, as the statements that lead to it from the one before.
+"""List each format of a workspace's file, as the statements that lead to it from the one before.
 
 A new file runs them all. Released steps never change.
 """

@@ -7,7 +7,7 @@ from facerec.workspace.folder import WorkspaceFolder
 
 
 def open_workspace(name: str) -> Lab:
-    """A lab on its photos as they are now, under its settings."""
+    """Give a lab on its photos as they are now, under its settings."""
     workspaces = WorkspaceFolder(home() / "workspaces")
     ids = {own: key for key, own in workspaces.names().items()}
     if name not in ids:

@@ -4,7 +4,7 @@ from enum import Enum
 
 
 class Right(Enum):
-    """Each right's value is what a user is told who lacks it. Only a class's members do."""
+    """These are the rights. Each value is what a user who lacks it is told."""
 
     CHANGE_PHOTOS = "These are your class's photos. You can change your own on the Class page."
     WHOLE_PHOTOS = "A class shares its faces only. Only the lecturer can export its photos."

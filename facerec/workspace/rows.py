@@ -1,4 +1,4 @@
-"""Photos, settings and patches as rows. Columns are named here, and never follow a class."""
+"""Keep photos, settings and patches as rows. Columns are named here, not after a class."""
 
 import json
 import secrets
@@ -20,7 +20,7 @@ _COLUMNS = ("id", *_FACTS, *_STATE)
 
 
 def select_photos(db: sqlite3.Connection, where: str, *values: Any) -> Iterator[dict[str, Any]]:
-    """By column name, so that it serves a file in an older format too."""
+    """Give rows by column name, so that it serves a file in an older format too."""
     found = db.execute(f"SELECT * FROM photos WHERE {where}", values)
     names = [column[0] for column in found.description]
     return (dict(zip(names, row, strict=True)) for row in found)
@@ -135,7 +135,7 @@ def delete_unused_people(db: sqlite3.Connection, names: Iterable[str]) -> None:
 
 
 def read_runs(db: sqlite3.Connection) -> dict[int, Run]:
-    """By id, oldest first. A file in format 1, which is salvaged as it is, has none."""
+    """Give the runs by id, oldest first. A salvaged file of format 1 has none."""
     if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'runs'").fetchone():
         return {}
     found = db.execute("SELECT id, kind, name, created, photos, settings, results FROM runs")

@@ -20,7 +20,7 @@ _LONGEST_DAMAGED_RUN = 2000  # of photos' ids
 
 @dataclass
 class Contents:
-    """lost: what could not be read, in words."""
+    """This is what can be read of a workspace. `lost` says in words what could not."""
 
     name: str = "Recovered"
     settings: Settings = field(default_factory=Settings)
@@ -31,7 +31,7 @@ class Contents:
 
 
 def intact_contents(workspace: Workspace) -> Contents:
-    """Without migrating the file, which the damage may prevent."""
+    """Read what is intact without migrating the file, which the damage may prevent."""
     contents = Contents()
 
     def attempt(what: str, read: Callable[[], Value], otherwise: Value) -> Value:
@@ -61,14 +61,15 @@ def intact_contents(workspace: Workspace) -> Contents:
 
 
 def _rows(db: sqlite3.Connection, lost: list[str]) -> Iterator[dict[str, Any]]:
-    """One at a time, as a damaged page ends any query that comes to it."""
+    """Read rows one at a time, as a damaged page ends any query that comes to it."""
     after, failures = 0, 0
     while failures < _LONGEST_DAMAGED_RUN:
         try:
             with database.storage_errors():
                 row = next(rows.select_photos(db, "id > ? ORDER BY id LIMIT 1", after), None)
         except DamagedError:
-            lost += ["part of its list of photos"] * (not failures)
+            if not failures:
+                lost.append("part of its list of photos")
             after, failures = after + 1, failures + 1
             continue
         if row is None:

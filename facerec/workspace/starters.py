@@ -1,4 +1,4 @@
-"""Workspaces that are built once per server and then copied: empty, the samples, the host's own."""
+"""Build the workspaces that are copied: the empty one, the samples and the host's own."""
 
 import secrets
 import threading
@@ -28,7 +28,7 @@ class Starters:
         self._building: dict[str | None, threading.Lock] = defaultdict(threading.Lock)
 
     def get(self, source: str | None) -> Path:
-        """source: None for an empty one, "sample", "orl", or the path of a folder or a zip."""
+        """Give the file for None (empty), "sample", "orl", or the path of a folder or a zip."""
         with self._building[source]:
             if source not in self._built:
                 path = self._folder / f"{secrets.token_hex(8)}.sqlite"

@@ -1,4 +1,4 @@
-"""One stored workspace: reading it, and the transactions in which `edits` change it."""
+"""Read one stored workspace, and give the transactions in which `edits` change it."""
 
 import shutil
 import sqlite3
@@ -30,7 +30,10 @@ _copying = threading.Lock()
 
 @dataclass(frozen=True)
 class Details:
-    """sample: which sample it is, while unchanged.  revision: changes with the photos or people."""
+    """This is what a workspace says of itself.
+
+    sample: which sample it is, while unchanged.  revision: changes with the photos or people.
+    """
 
     name: str
     sample: str | None
@@ -40,7 +43,10 @@ class Details:
 
 @dataclass(frozen=True)
 class Workspace(FaceStore):
-    """starts_as: another workspace's file, read in place of this one's until the first change."""
+    """This is a stored collection with its settings.
+
+    starts_as: another workspace's file, read in place of this one's until the first change.
+    """
 
     path: Path
     starts_as: Path | None = None
@@ -67,7 +73,7 @@ class Workspace(FaceStore):
 
     @property
     def file(self) -> Path:
-        """The one to read."""
+        """Give the file to read."""
         if not self.exists:
             raise OutOfDateError("That workspace has been deleted, so nothing was changed.")
         return self.starts_as if self.starts_as and not self.path.exists() else self.path
@@ -97,7 +103,7 @@ class Workspace(FaceStore):
         return database.transaction(self.file)
 
     def writing(self) -> AbstractContextManager[sqlite3.Connection]:
-        """A transaction that is saved when it ends."""
+        """Begin a transaction that is saved when it ends."""
         with _copying:
             if self.file != self.path:
                 with appearing_whole(self.path) as partial, self.reading() as db:
@@ -107,14 +113,14 @@ class Workspace(FaceStore):
 
     @contextmanager
     def annotating(self) -> Iterator[sqlite3.Connection]:
-        """For detections, reviews and split marks, which leave a sample the sample."""
+        """Begin a change of detections, reviews or split marks, which leave a sample the sample."""
         with self.writing() as db:
             yield db
             rows.note_revision(db)
 
     @contextmanager
     def editing(self) -> Iterator[sqlite3.Connection]:
-        """For photos, people and points."""
+        """Begin a change of photos, people or points."""
         self.require(Right.CHANGE_PHOTOS)
         with self.annotating() as db:
             yield db
@@ -124,7 +130,7 @@ class Workspace(FaceStore):
             rows.write_meta(db, sample="")
 
     def name(self) -> str:
-        """Needs nothing else in the file to be sound."""
+        """Give its name, which needs nothing else in the file to be sound."""
         with database.connected(self.file) as db:
             return rows.read_meta(db, "name")
 
@@ -144,7 +150,7 @@ class Workspace(FaceStore):
         return Lab(self.collection(), self, self.details().settings, self.memo)
 
     def people(self) -> list[str]:
-        """Those without photos too."""
+        """Give its people, including those without photos."""
         with self.reading() as db:
             return sorted(rows.read_people(db), key=natural_key)
 
@@ -153,7 +159,7 @@ class Workspace(FaceStore):
             return rows.read_runs(db)
 
     def keep_run(self, run: Run) -> None:
-        """Of the kinds that cover all methods, only the last is kept."""
+        """Keep a run. Of the kinds that cover all methods, only the last is kept."""
         with self.writing() as db:
             if run.kind is not RunKind.EVALUATION:
                 db.execute("DELETE FROM runs WHERE kind = ?", [run.kind])
@@ -166,7 +172,7 @@ class Workspace(FaceStore):
             db.execute("DELETE FROM runs WHERE id = ?", [run_id])
 
     def usage(self) -> tuple[int, int]:
-        """Photos, and their bytes."""
+        """Give the number of photos and their bytes."""
         with self.reading() as db:
             return db.execute(
                 "SELECT count(*), coalesce(sum(size_bytes), 0) FROM photos"

@@ -32,7 +32,7 @@ _MOST_TAGS = 64
 
 
 class Label(NamedTuple):
-    """photo: as written."""
+    """This is what one row says of a photo, which it names as the list writes it."""
 
     line: int
     photo: str

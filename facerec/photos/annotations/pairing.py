@@ -28,7 +28,10 @@ _Index: TypeAlias = dict[tuple[str, ...], list[int]]  # some folders and a stem 
 
 @dataclass
 class Pairing:
-    """points: a photo's position in the list of paths -> (where they were read, its points)."""
+    """This is what the text files say of each photo.
+
+    points: a photo's position in the list of paths -> (where they were read, its points).
+    """
 
     points: dict[int, tuple[str, Array]] = field(default_factory=dict)
     labels: dict[int, Label] = field(default_factory=dict)
@@ -108,7 +111,7 @@ def _parts(path: str) -> tuple[_Folders, str]:
 
 
 class _PhotoFinder:
-    """Looks photos up by stem and by any ending of their folders, whatever the letter case.
+    """This finds photos by their stem and any ending of their folders, in any letter case.
 
     Thousands of photos may share a stem, so no search among them is made twice.
     """
@@ -144,7 +147,7 @@ class _PhotoFinder:
         return picture_stem(clean_path(name).casefold()) in self._known_stems
 
     def beside(self, landmark_path: str) -> int:
-        """The photo with this stem, in the same folder or a parallel one."""
+        """Give the photo with this stem, in the same folder or a parallel one."""
         folders, name = _parts(landmark_path.rpartition(".")[0])
         if found := self._at(folders, name):
             return self._only(found)
@@ -155,7 +158,7 @@ class _PhotoFinder:
         return self._only(self._in_parallel_folder(known, name, in_unknown_folder))
 
     def listed(self, written: str, table_path: str) -> int:
-        """The photo that a table's cell names: relative to the table, or by a path's ending."""
+        """Give the photo that a cell names: relative to the table, or by a path's ending."""
         folders, name = _parts(written)
         found = self._at((*_parts(table_path)[0], *folders), name)
         # It may be written with more folders than it has here, but not with another person's.

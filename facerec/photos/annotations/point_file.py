@@ -28,7 +28,7 @@ _FIVE_OF_68 = (slice(36, 42), slice(42, 48), slice(30, 31), slice(48, 49), slice
 
 
 def plain_characters(text: str) -> str:
-    """Word processors' spaces, minus signs and wide digits, as their plain forms."""
+    """Replace word processors' spaces, minus signs and wide digits by their plain forms."""
     return unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")
 
 
@@ -38,7 +38,7 @@ def refuse_percent(text: str) -> None:
 
 
 def parse_points(text: str, file_name: str = "") -> Array:
-    """(5, 2). Commas are tried as separators and as decimal marks; only one reading may work."""
+    """Read the five points. Commas are tried as separators and as decimal marks; one must fit."""
     if len(text) > MAX_CHARACTERS or any(
         len(line) > MAX_LINE_CHARACTERS for line in text.splitlines()
     ):
@@ -73,7 +73,7 @@ def parse_points(text: str, file_name: str = "") -> Array:
 
 
 def face_likeness(points_xy: Array) -> Array:
-    """(..., 5, 2) -> up to 1 for points laid out like an upright face or its mirror image."""
+    """Score points (..., 5, 2), up to 1 if they lie like an upright face or its mirror image."""
     points = points_xy @ np.array([1, 1j])
     points = points - points.mean(axis=-1, keepdims=True)
     match = np.maximum(
@@ -83,14 +83,17 @@ def face_likeness(points_xy: Array) -> Array:
 
 
 def pair_up(rows: Array) -> Array:
-    """(n, 10) -> (n, 5, 2): x y x y …, unless five x and then five y clearly makes better faces."""
+    """Pair rows of ten numbers as x y x y …, unless five x and then five y make better faces."""
     alternating, grouped = rows.reshape(-1, 5, 2), rows.reshape(-1, 2, 5).mT
     likeness = [np.median(face_likeness(reading)) for reading in (alternating, grouped)]
     return grouped if likeness[1] > max(likeness[0], 0.8) else alternating
 
 
 def check_inside(points_xy: Array, width: int, height: int, slack: float = 0.25) -> None:
-    """slack: how far outside a point may lie, as a share of the photo. Tight crops cut some off."""
+    """Refuse points that cannot be meant for a photo of this size.
+
+    slack: how far outside a point may lie, as a share of the photo. Tight crops cut some off.
+    """
     pairs = points_xy.tolist()
     for x, y in pairs:
         if not (-slack <= x / width <= 1 + slack and -slack <= y / height <= 1 + slack):
@@ -112,7 +115,7 @@ def check_inside(points_xy: Array, width: int, height: int, slack: float = 0.25)
 
 
 def _under_headings(lines: list[str]) -> Array | None:
-    """From a row of ten labelled columns, among any others."""
+    """Read the points from a row of ten labelled columns, among any others."""
     filled = [line for line in lines if re.search(r"\w", line)]
     for header, line in pairwise(filled[:20]):
         separator = next((mark for mark in ";\t,|" if mark in header), None)
@@ -128,7 +131,10 @@ def _under_headings(lines: list[str]) -> Array | None:
 
 
 def _read(lines: list[str], from_one: bool) -> Array:
-    """from_one: whether 68 points would count pixels from 1, as a .pts file's do."""
+    """Read the points in some lines.
+
+    from_one: whether 68 points would count pixels from 1, as a .pts file's do.
+    """
     if (headed := _under_headings(lines)) is not None:
         return headed
     lines = [line for line in lines if not line.lstrip().startswith(("#", "%", "//"))]

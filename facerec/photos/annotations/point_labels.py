@@ -1,4 +1,4 @@
-"""Which of the five points, or of their ten coordinates, a label names."""
+"""Tell which of the five points, or of their ten coordinates, a label names."""
 
 import re
 
@@ -21,7 +21,7 @@ def bare(label: str) -> str:
 
 
 def order_by_part(labels: list[str]) -> list[int] | None:
-    """For five rows, where each point is; None unless the labels say."""
+    """Give the row of each point among five, or None unless the labels say."""
     points = [_part(bare(label)) for label in labels]
     if set(points) == set(range(5)):
         return [points.index(point) for point in range(5)]
@@ -38,7 +38,10 @@ def order_by_part(labels: list[str]) -> list[int] | None:
 
 
 def coordinate_columns(header: list[str]) -> list[int]:
-    """The columns of x1, y1 … y5, or none. Named parts outrank numbers, which boxes have too."""
+    """Give the columns of x1, y1 … y5, or none.
+
+    Named parts outrank numbers, which boxes have too.
+    """
     labels = list(map(bare, header))
     named: dict[int, int] = {}
     numbered: dict[int, int] = {}

@@ -24,7 +24,7 @@ class RowOfPoints(NamedTuple):
 
 
 def point_columns(table: Table) -> list[int]:
-    """Those of x1, y1 … y5 or, where there are five rows for each photo, of x and y; or none."""
+    """Give the columns of x1, y1 … y5, or of x and y where each photo has five rows; or none."""
     if not table.rows:
         return []
     width = len(table.rows[0][1])
@@ -54,7 +54,7 @@ def points_in(table: Table, columns: list[int]) -> list[RowOfPoints]:
 
 
 def _likeliest_ten(table: Table) -> list[int]:
-    """With no header: the ten numbers in a row that are shaped most like a face."""
+    """Find, without a header, the ten numbers in a row that are shaped most like a face."""
     rows, likeness = [row for _, row in table.rows[:_SAMPLED_ROWS]], {}
     starts = range(table.name_at + 1, table.name_at + 2 + _MOST_NUMBERS_BEFORE)
     for start in (*starts, *range(min(table.name_at - 9, _MOST_NUMBERS_BEFORE))):

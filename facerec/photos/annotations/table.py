@@ -1,4 +1,4 @@
-"""Rows of a text table that has a column of photos, whatever its separator."""
+"""Read the rows of a text table that has a column of photos, whatever its separator."""
 
 import csv
 import io
@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 from facerec.errors import FacerecError
 from facerec.photos.annotations.point_file import plain_characters
+from facerec.photos.annotations.point_labels import bare
 from facerec.photos.names.words import picture_stem
 
 MAX_LINES, MAX_LINE_CHARACTERS = 1_000_000, 20_000
@@ -26,7 +27,9 @@ _NAMES_HEADING = re.compile(r"(file|image|img|photo|picture|path|name|person|stu
 
 @dataclass
 class Table:
-    """The first rows give the layout. The rest pass by once, and only photos at hand are kept.
+    """This holds a table's layout, and its rows about the photos at hand.
+
+    The first rows give the layout. The rest pass by once, and only photos at hand are kept.
 
     name_at: the column of photos.  above: the rows before the first of those.
     problems: (line number, photo as written, cause).
@@ -47,7 +50,7 @@ class Table:
 
 
 def read_table(text: str, names_photo: Callable[[str], bool]) -> Table:
-    """`names_photo` says whether a cell names one of the photos at hand."""
+    """Read a table. `names_photo` says whether a cell names one of the photos at hand."""
     if max(text.count("\n"), text.count("\r")) > MAX_LINES:
         raise FacerecError(f"a table can have {MAX_LINES:,} lines at most")
     table, first_line = _layout(text, names_photo)
@@ -67,7 +70,7 @@ def read_table(text: str, names_photo: Callable[[str], bool]) -> Table:
 
 
 def rows_of(text: str, separator: str | None) -> Iterator[Row]:
-    """Those that are not blank."""
+    """Give the rows that are not blank."""
     if separator is None:
         rows: Iterable[Row] = enumerate(map(_spaced_cells, _lines(text)), start=1)
     else:
@@ -96,7 +99,7 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def _layout(text: str, names_photo: Callable[[str], bool]) -> tuple[Table, int]:
-    """Also the line where its photos start."""
+    """Work out a table's layout, and the line where its photos start."""
     samples = {
         s: list(islice(rows_of(text[:_SAMPLED_CHARACTERS], s), _SAMPLED_ROWS)) for s in _SEPARATORS
     }
@@ -122,7 +125,10 @@ def _layout(text: str, names_photo: Callable[[str], bool]) -> tuple[Table, int]:
         raise _no_photos()
 
     def likeness(column: int) -> tuple[int, bool, int]:
-        """Photos called 1.jpg or ada.jpg match numbers and names too."""
+        """Score a column as the photos'.
+
+        Those called 1.jpg or ada.jpg match numbers and names too.
+        """
         cells = [row[column] for row in rows if len(row) > column]
         return (
             sum(map(_is_file_name, cells)),
@@ -150,13 +156,13 @@ def _has_numbers(row: list[str], count: int) -> bool:
 
 
 def _spaced_cells(line: str) -> list[str]:
-    """A leading file name may hold spaces of its own."""
+    """Split a line at its spaces. A leading file name may hold spaces of its own."""
     name = re.match(r'\s*+"([^"]++)"|\s*+(\D.*?\.[a-zA-Z]{3,4})(?=\s)', line)
     return [name[1] or name[2], *line[name.end() :].split()] if name else line.split()
 
 
 def headings_of(table: Table) -> dict[int, str]:
-    """By column. A title has too few cells to be them; CelebA's have none for the photos.
+    """Give each column's heading. A title has too few cells, and CelebA has none for its photos.
 
     Rows about photos that are not here may lie between the headings and the first that is.
     """
@@ -172,4 +178,4 @@ def headings_of(table: Table) -> dict[int, str]:
 
 
 def heads_names(heading: str) -> bool:
-    return bool(_NAMES_HEADING.fullmatch(re.sub(r"[\W_]", "", heading.casefold())))
+    return bool(_NAMES_HEADING.fullmatch(bare(heading)))

@@ -13,7 +13,7 @@ from facerec.photos.photo import Photo, Tags
 
 
 def read_tags(content: bytes, collection: Collection) -> dict[Photo, Tags]:
-    """One column names a person or a photo; each other one that has a heading is a tag.
+    """Read a table in which one column names a person or a photo, and the others are tags.
 
     Rows about people who are not here are passed over.
     """

@@ -40,7 +40,7 @@ _UNREADABLE = (
 
 
 def archive_stem(path: str) -> str | None:
-    """The path without its ending, if that is an archive's."""
+    """Give the path without its ending, if that is an archive's."""
     return path[: match.start()] if (match := _ENDING.search(path)) else None
 
 
@@ -53,7 +53,7 @@ class Archives:
         self._unpacked: IO[bytes] | None = None
 
     def add(self, path: str, opener: Opener, alone: bool = False) -> None:
-        """Among other files, an archive counts as a folder of its name."""
+        """Add an archive's files. Among other files, it counts as a folder of its name."""
         listing, stem = self._listing, archive_stem(path) or path
         prefix, start = "" if alone else f"{stem}/", b""
         if alone:
@@ -112,7 +112,7 @@ class Archives:
                 stream.close()
 
     def _add_tar(self, prefix: str, opener: Opener) -> None:
-        """A tar can only be read in order, so its files wait in a nameless temporary file."""
+        """Add a tar's files. It can only be read in order, so they wait in a temporary file."""
         listing, count, total_bytes = self._listing, 0, 0
 
         def is_wanted(name: str, size: int) -> bool:

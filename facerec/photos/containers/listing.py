@@ -1,4 +1,4 @@
-"""A list of files to import, within the limits. Nothing is read early."""
+"""List the files to import, within the limits. None is read before it is needed."""
 
 import re
 import unicodedata
@@ -21,7 +21,7 @@ TOO_DEEP = f"it lies more than {MAX_FOLDER_DEPTH} folders deep"
 
 @dataclass(frozen=True)
 class Hints:
-    """What the user says where files do not.
+    """This is what the user says where files do not.
 
     people: the key of a reading of the paths.  zip_encoding: of names in zips that do not state
     theirs.  shape: (height, width) of faces that are stored as rows of numbers.
@@ -54,8 +54,9 @@ class SourceFile:
 
 @dataclass
 class Listing:
-    """name: of the folder or the lone archive that holds it all.  labels: path -> person.
+    """This lists the files of one import.
 
+    name: of the folder or the lone archive that holds it all.  labels: path -> person.
     questions: by the hint that would settle it, each thing that had to be guessed or left.
     choices: for some of those hints, the values to choose from.
     notes: what the user should know of how the files were read.
@@ -123,7 +124,7 @@ class Listing:
 
 
 def clean_path(path: str) -> str:
-    """Relative, with forward slashes, in Unicode's composed form. If overlong, its end."""
+    """Give a path as relative, with forward slashes and composed. An overlong one keeps its end."""
     # Bytes that are no UTF-8 are taken as Latin-1, so that Zoë and Zoé stay two people.
     ending = _STRAY_BYTE.sub(lambda byte: chr(ord(byte[0]) - 0xDC00), path[-MAX_PATH_CHARACTERS:])
     text = unicodedata.normalize("NFC", ending.encode(errors="replace").decode())

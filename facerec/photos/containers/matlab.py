@@ -51,7 +51,8 @@ def _convert(content: bytes, most_bytes: int, most_cells: int) -> bytes:
         arrays[name] = _UNUSABLE
         if kind not in ("cell", "struct") or math.prod(shape) <= most_cells:
             wanted.append(name)
-            total_bytes += math.prod(shape) * _ITEM_BYTES.get(kind, 1) * (kind != "sparse")
+            if kind != "sparse":
+                total_bytes += math.prod(shape) * _ITEM_BYTES.get(kind, 1)
     if total_bytes > most_bytes:
         raise MemoryError
     loaded = loadmat(file, variable_names=wanted)

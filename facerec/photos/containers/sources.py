@@ -18,14 +18,14 @@ from facerec.photos.containers.stacks import unstack
 
 
 def typed_path(text: str) -> Path:
-    """File managers copy paths in quotes. `Path.expanduser` would raise for `~Pictures`."""
+    """Read a path as people paste it, perhaps in quotes. `~Pictures` is no error."""
     return Path(os.path.expanduser(text.strip().strip("\"'")))
 
 
 def list_path(
     location: Path, limits: Limits, hints: Hints | None = None, progress: Progress = no_progress
 ) -> Listing:
-    """A folder, an archive or a file of arrays on disk."""
+    """List a folder, an archive or a file of arrays on disk."""
     listing = Listing(limits, hints or Hints(), progress)
     archives = Archives(listing)
     if not os.path.exists(location):
@@ -52,7 +52,7 @@ def list_uploads(
     hints: Hints | None = None,
     progress: Progress = no_progress,
 ) -> Listing:
-    """Named contents: photos, landmark files, label lists, archives and files of arrays."""
+    """List uploads, given by name: photos, text files, archives and files of arrays."""
     listing, named = Listing(limits, hints or Hints(), progress), list(uploads)
     archives = Archives(listing)
     for path, content in named:
@@ -68,7 +68,7 @@ def _opened(path: Path) -> IO[bytes]:
 
 
 def _status_of(path: Path) -> os.stat_result | None:
-    """None unless it is an ordinary file."""
+    """Give a file's status, or None unless it is an ordinary file."""
     try:
         status = os.stat(path)
     except OSError:
@@ -77,7 +77,7 @@ def _status_of(path: Path) -> os.stat_result | None:
 
 
 def _walk(root: Path, listing: Listing) -> Iterator[tuple[str, Path]]:
-    """Each file's path within the root, and on disk."""
+    """Give each file's path within the root, and on disk."""
 
     def report(error: OSError) -> None:
         listing.skip(os.path.relpath(error.filename, root), f"it cannot be read ({error.strerror})")

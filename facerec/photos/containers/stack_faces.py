@@ -16,7 +16,7 @@ _VALUES_AT_ONCE = 1_000_000
 
 
 class ShapeNeededError(FacerecError):
-    """The faces are rows of numbers, and their width and height are not clear."""
+    """This says that the faces are rows of numbers, and their width and height are not clear."""
 
 
 def faces_of(stack: NamedArray, count: int | None, shape: tuple[int, int] | None) -> Array:

@@ -15,7 +15,7 @@ _MOST_SPELLINGS = 4
 
 
 def clean_name(name: str) -> str:
-    """As typed, but composed and without spaces around it or control characters in it."""
+    """Give a name as typed, but composed, trimmed and without control characters."""
     # Composing takes quadratic time, and never shortens text to under a quarter.
     composed = unicodedata.normalize("NFC", name.strip()[: 4 * MAX_NAME_LENGTH + 4])
     cleaned = re.sub(r"[\x00-\x1f\x7f\ud800-\udfff]+", " ", composed).strip()
@@ -25,7 +25,7 @@ def clean_name(name: str) -> str:
 
 
 def one_spelling(names: Sequence[str], preferred: Iterable[str] = ()) -> list[str]:
-    """Names that differ only in case or in `_` become the preferred or else the commonest form."""
+    """Spell names that differ only in case or in `_` as preferred, or else as most often."""
     exact = set(preferred)
     commonest = sorted((name for name, _ in Counter(names).most_common()), key=lambda n: "_" in n)
     spelling: dict[str, str] = {}
@@ -48,7 +48,7 @@ def near_spellings(names: Iterable[str]) -> list[tuple[str, str]]:
 
 
 def unused_name(name: str, taken: Iterable[str], key: Callable[[str], str] = str) -> str:
-    """With a number after it, if it is taken. Names with one `key` are the same."""
+    """Give the name, with a number after it if it is taken. Names with one `key` are the same."""
     keys = set(map(key, taken))
     numbered = (name if n == 1 else f"{name[: MAX_NAME_LENGTH - 10]} ({n})" for n in count(1))
     return next(each for each in numbered if key(each) not in keys)

@@ -32,11 +32,11 @@ _large_picture_turn = threading.RLock()
 
 
 class NotAPicture(FacerecError):
-    """The bytes are in no known picture format, as opposed to a damaged picture."""
+    """This says that the bytes are in no known picture format, as opposed to a damaged picture."""
 
 
 def trust_own_pixel_limit() -> None:
-    """For facerec's own programs: Pillow's guard would warn of photos that are within our limit."""
+    """Raise Pillow's limit to ours, in facerec's own programs, so that it does not warn."""
     Image.MAX_IMAGE_PIXELS = OWNER_LIMITS.pixels
 
 
@@ -71,7 +71,7 @@ class DecodedPhoto:
         return max(self.width, self.height)
 
     def at(self, scale: float) -> Region:
-        """The whole picture with at least `scale` pixels per photo pixel, if it has that many."""
+        """Give the whole picture with at least `scale` pixels per photo pixel, if it can."""
         scale = min(scale, 1.0)
         if scale <= self.first_look.scale_xy[0]:
             return self.first_look
@@ -81,12 +81,12 @@ class DecodedPhoto:
         return self._finer[scale]
 
     def overview(self, side: int) -> Region:
-        """The whole picture, with its long side at most `side`."""
+        """Give the whole picture, with its long side at most `side`."""
         scale = side / self.long_side
         return self.at(scale).reduced(scale)
 
     def pixel_digest(self) -> str:
-        """Equal for files that hold the same picture, whatever their metadata."""
+        """Give a digest that is equal for files of the same picture, whatever their metadata."""
         digest = hashlib.sha256(f"{self.width}x{self.height}".encode())
         if self._jpeg_scan:
             # The compressed data stands for the pixels, folded first as hashing it all is slow.
@@ -108,7 +108,7 @@ class DecodedPhoto:
             return self._upright(image, scale or FIRST_LOOK_SIDE / max(image.size))
 
     def _deep_colour(self, image: ImageFile) -> Array | None:
-        """RGB of 16 bits, of which Pillow would keep only the upper eight."""
+        """Give RGB of 16 bits, of which Pillow would keep only the upper eight."""
         if image.format not in ("PNG", "TIFF") or image.mode != "RGB":
             return None
         if not any(";16" in str(tile.args) for tile in image.tile) or _orientation(image) != 1:
@@ -190,7 +190,7 @@ def _from_numbers(values: Array) -> Array:
 
 
 def _orientation(image: Image.Image) -> int:
-    """Only this tag is read: Pillow's own turning writes all back, and fails on odd ones."""
+    """Read the one EXIF tag. Pillow's own turning writes all tags back, and fails on odd ones."""
     with suppress(Exception):  # EXIF data can be wrong in any way, and the picture still sound
         return int(image.getexif().get(ExifTags.Base.Orientation, 1))
     return 1
@@ -208,7 +208,7 @@ def _turned(pixels: Array, orientation: int) -> Array:
 
 
 def _eight_bit(image: Image.Image) -> Array:
-    """In strips, as each step of a conversion would copy the whole picture."""
+    """Convert a picture to 8 bits, in strips, as each step would otherwise copy all of it."""
     rows = max(1, _STRIP_PIXELS // image.width)
 
     def strips() -> Iterator[Image.Image]:
@@ -219,7 +219,9 @@ def _eight_bit(image: Image.Image) -> Array:
     if image.mode.startswith(("I", "F")):  # Pillow's convert() would clip these at 255
         peak = max(float(_floats(strip).max()) for strip in strips())
         # Cameras with 10, 12 or 14 bits write them into 16.
-        scales = [1] * (image.mode == "F") + [2**bits - 1 for bits in (8, 10, 12, 14, 16)]
+        scales = [2**bits - 1 for bits in (8, 10, 12, 14, 16)]
+        if image.mode == "F":
+            scales.insert(0, 1)
         gain = 255 / next((full for full in scales if peak <= full), peak)
         converted = (np.rint(_floats(strip) * gain).clip(0, 255) for strip in strips())
     elif rows >= image.height:

@@ -1,4 +1,4 @@
-"""Pixels that know where they lie in the full-size photo."""
+"""Hold pixels that know where they lie in the full-size photo."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from facerec._support.arrays import Array
 
 @dataclass(frozen=True)
 class Region:
-    """A reduced copy or a part of a photo.
+    """This is a reduced copy or a part of a photo.
 
     pixels: (height, width) grey or (height, width, 3) RGB, uint8.
     origin_xy: its top-left corner, in photo pixels from the photo's top-left corner.
@@ -33,7 +33,7 @@ class Region:
         return (raster_xy + 0.5) / self.scale_xy + self.origin_xy - 0.5
 
     def cut(self, low_xy: Array, high_xy: Array) -> "Region":
-        """The part between two photo points, clipped to the pixels there are, never empty."""
+        """Give the part between two photo points, clipped to the pixels there are, never empty."""
         size = np.array(self.size_xy)
         low = np.clip(np.floor(self.from_photo(low_xy)), 0, size - 1).astype(int)
         high = np.clip(np.ceil(self.from_photo(high_xy)) + 1, low + 1, size).astype(int)
@@ -41,7 +41,7 @@ class Region:
         return Region(self.pixels[low[1] : high[1], low[0] : high[0]], (left, top), self.scale_xy)
 
     def in_colour(self, colour: bool) -> "Region":
-        """As RGB, or else as grey."""
+        """Give it in RGB, or else in grey."""
         if (self.pixels.ndim == 3) == colour:
             return self
         import cv2
@@ -50,7 +50,10 @@ class Region:
         return Region(pixels, self.origin_xy, self.scale_xy)
 
     def reduced(self, scale: float) -> "Region":
-        """The same area at `scale` pixels per photo pixel, anti-aliased. It is never enlarged."""
+        """Give the same area at `scale` pixels per photo pixel, anti-aliased.
+
+        It is never enlarged.
+        """
         if scale >= self.scale_xy[0]:
             return self
         import cv2
@@ -67,7 +70,7 @@ class Region:
         )
 
     def halved_towards(self, scale: float) -> "Region":
-        """Halved as often as leaves at least that scale, which is far quicker than reducing."""
+        """Halve it as often as leaves at least that scale, which is far quicker than reducing."""
         region = self
         while 2 * scale <= region.scale_xy[0]:
             if min(region.size_xy) == 1:
@@ -79,7 +82,10 @@ class Region:
 
 
 def fit_within(pixels: Array, shape: tuple[int, int]) -> Array:
-    """Pixels at `shape` (height, width): the middle is cropped, so nothing is stretched."""
+    """Give the pixels at `shape` (height, width).
+
+    The middle is cut out, so nothing is stretched.
+    """
     from PIL import ImageOps
 
     if pixels.shape[:2] == shape:

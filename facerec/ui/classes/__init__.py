@@ -1,1 +1,1 @@
-"""The Class page."""
+"""Show the Class page."""

@@ -1,4 +1,4 @@
-"""Which class the page shows, and in which role."""
+"""Decide which class the page shows, and in which role."""
 
 import streamlit as st
 

@@ -48,7 +48,7 @@ def offer_to_start(context: Context) -> None:
 
 
 def _offer_network(context: Context, room: Classroom) -> None:
-    """Where the app listens on this computer only, let its owner open it to the room's phones."""
+    """Let the owner of an app that listens on this computer only open it to the room's phones."""
     classes, connection = server().classes, context.session.connection
     if not reaches_this_computer_only(connection):
         return
@@ -113,7 +113,10 @@ def _show_members(context: Context, room: Classroom) -> None:
         own: list[Photo | None] = [photo for photo in photos if photo.person == name]
         for photo in own or [None]:
             number = photo.id if photo else -int(member[:8], 16)
-            targets[number], tone = (member, photo), "doubtful" * bool(photo and not photo.points)
+            targets[number], tone = (
+                (member, photo),
+                ("doubtful" if photo and not photo.points else ""),
+            )
             tile = Tile([pictures[photo] if photo else diagram_uri(None)], tone=tone, id=number)
             groups.setdefault(name, []).append(tile)
 
@@ -122,7 +125,7 @@ def _show_members(context: Context, room: Classroom) -> None:
             open_dialog("A student", _manage, room, *targets[number])
 
     counts = f"{count_of(len(groups), 'student')}, {count_of(len(photos), 'photo')}"
-    st.markdown(f"**{counts}.**" + " Click a face to correct or remove it." * bool(groups))
+    st.markdown(f"**{counts}.**" + (" Click a face to correct or remove it." if groups else ""))
     show_tiles(groups, f"members {room.id}", 56, manage, square=True)
 
 

@@ -1,4 +1,4 @@
-"""A class's links, and their QR codes."""
+"""Make a class's links and their QR codes."""
 
 import segno
 import streamlit as st

@@ -1,4 +1,4 @@
-"""What every page says while a class's gallery is open."""
+"""Show what every page says while a class's gallery is open."""
 
 import time
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from facerec.ui.state.context import Context
 
 
 def time_left(room: Classroom) -> str:
-    """Not a time of day, as the server's zone need not be the reader's."""
+    """Say how long is left. A time of day would be in the server's zone, not the reader's."""
     minutes = max(1, round((room.roster.ends - time.time()) / 60))
     if minutes < 90:
         return count_of(minutes, "minute")

@@ -1,4 +1,4 @@
-"""The app's own Streamlit components. Each touches only its own element."""
+"""Register the app's own Streamlit components. Each touches only its own element."""
 
 from collections.abc import Callable
 from functools import cache

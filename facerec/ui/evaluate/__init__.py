@@ -1,1 +1,1 @@
-"""The Evaluate page."""
+"""Show the Evaluate page."""

@@ -1,4 +1,4 @@
-"""Kept runs, all methods side by side, and tags."""
+"""Show kept runs, all methods side by side, and tags."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""The whole evaluation as one HTML file that needs no network."""
+"""Write the whole evaluation as one HTML file that needs no network."""
 
 from collections.abc import Iterable
 from html import escape

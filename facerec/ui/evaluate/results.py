@@ -1,4 +1,4 @@
-"""An evaluation as rows and tiles, for the page, the CSV files and the report."""
+"""Give an evaluation as rows and tiles, for the page, the CSV files and the report."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -46,7 +46,7 @@ def person_rows(lab: Lab) -> Rows:
 
 
 def curve_rows(lab: Lab, landmarks_only: bool = False) -> Rows:
-    """landmarks_only: a few round values of k, and the last."""
+    """Give the accuracy for each k or, with `landmarks_only`, for a few round ones and the last."""
     curve, tests = lab.accuracy_by_k, len(lab.dataset.test)
     return [
         {"k": k, "right": round(curve[k] * tests), "accuracy": round(curve[k], 4)}
@@ -85,7 +85,7 @@ def run_rows(runs: Sequence[Run], lab: Lab) -> Rows:
 
 
 def used(settings: Settings) -> dict[str, Any]:
-    """Those that had a say in an evaluation."""
+    """Give the settings that had a say in an evaluation."""
     idle = {"false_accept_rate"} | ({"seed"} if settings.split != "random" else set())
     chosen = settings.as_dict().items()
     return {
@@ -100,8 +100,8 @@ def is_current(run: Run, lab: Lab) -> bool:
 def about_splits(run: Run, lab: Lab) -> str:
     splits = max(len(score.accuracies) for score in run.scores)
     counts = sorted({score.train_per_person for score in run.scores})
-    each = f" with {count_of(counts[0], 'training photo')} per person" * (len(counts) == 1)
-    stale = " The photos have changed since." * (not is_current(run, lab))
+    each = f" with {count_of(counts[0], 'training photo')} per person" if len(counts) == 1 else ""
+    stale = " The photos have changed since." if not is_current(run, lab) else ""
     if run.settings != lab.settings.changed(method=run.settings.method):
         stale = stale or " The settings have changed since."
     return f"Means over the same {splits} random splits{each}.{stale}"
@@ -113,7 +113,7 @@ def k_chart(lab: Lab) -> figures.Figure:
 
 
 def with_eigenfaces(lab: Lab) -> list[Lab]:
-    """Eigenfaces first, then the chosen method if that is another."""
+    """Give the lab with eigenfaces, and then with the chosen method if that is another."""
     if lab.method == "eigenfaces":
         return [lab]
     try:
@@ -125,11 +125,11 @@ def with_eigenfaces(lab: Lab) -> list[Lab]:
 
 
 def method_label(lab: Lab) -> str:
-    return lab.model.title + f", k = {lab.model.dimensions}" * (lab.method == "eigenfaces")
+    return lab.model.title + (f", k = {lab.model.dimensions}" if lab.method == "eigenfaces" else "")
 
 
 def match_tiles(lab: Lab, tests: Sequence[int]) -> list[Tile]:
-    """Each test photo above its match. `tests` count within the evaluation."""
+    """Give each test photo above its match. `tests` count within the evaluation."""
     if not len(tests):
         return []
     dataset, result = lab.dataset, lab.evaluation

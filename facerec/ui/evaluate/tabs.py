@@ -1,4 +1,4 @@
-"""The Evaluate page's figures and tabs."""
+"""Show the Evaluate page's figures and tabs."""
 
 import html
 from collections.abc import Callable, Sequence

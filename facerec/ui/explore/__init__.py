@@ -1,1 +1,1 @@
-"""The tabs of the Explore page."""
+"""Show the tabs of the Explore page."""

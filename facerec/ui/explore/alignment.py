@@ -1,4 +1,4 @@
-"""What alignment buys."""
+"""Show what alignment buys."""
 
 import streamlit as st
 

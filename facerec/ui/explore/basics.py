@@ -1,4 +1,4 @@
-"""The mean face, the eigenfaces and the variance curve; and what each component encodes."""
+"""Show the mean face, the eigenfaces and the variance curve; and what each component encodes."""
 
 from functools import partial
 
@@ -22,7 +22,7 @@ _CHARTED = 40
 
 
 def eigenface_tiles(lab: Lab, shown: range) -> list[Tile]:
-    """After the mean face."""
+    """Give a tile for the mean face, and then one for each eigenface."""
     mean, pca = lab.eigenspace.model.mean_face_, lab.eigenspace.spectrum
     return [Tile([picture_uri(mean)], "Mean face", tone="chosen")] + [
         Tile(

@@ -1,4 +1,4 @@
-"""The training photos as points in two or three components."""
+"""Show the training photos as points in two or three components."""
 
 import math
 from functools import partial

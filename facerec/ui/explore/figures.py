@@ -1,4 +1,7 @@
-"""Plotly figures for the Explore page. Their sliders play frames in the browser, with no rerun."""
+"""Make Plotly figures for the Explore page.
+
+Their sliders play frames in the browser, with no rerun.
+"""
 
 from collections.abc import Mapping, Sequence
 from itertools import product
@@ -26,7 +29,7 @@ def _image(pixels: Array) -> dict[str, Any]:
 def _with_slider(
     drawn: Figure, frames: dict[str, list[dict[str, Any]]], prefix: str, active: int
 ) -> Figure:
-    """frames: label -> replacements for the figure's first traces."""
+    """Add a slider. `frames` gives, by label, what replaces the figure's first traces."""
     at_once = {
         "mode": "immediate",
         "frame": {"duration": 0, "redraw": True},
@@ -54,7 +57,10 @@ def _with_slider(
 def rebuild(
     face: Array, ks: list[int], rebuilt: Array, errors: Array, others: dict[str, Array], k: int
 ) -> Figure:
-    """The photo, its rebuilding and the error, above error curves. `others` are for comparison."""
+    """Plot the photo, its rebuilding and the error, above error curves.
+
+    `others` are for comparison.
+    """
     gap = np.full((face.shape[0], 2), 128)
 
     def frame(at: int) -> list[dict[str, Any]]:
@@ -102,7 +108,7 @@ def face_map(
     highlighted: Sequence[str],
     faces: Mapping[int, str],
 ) -> Figure:
-    """weights: (n, 2 or 3).  faces: pictures for some rows.  Custom data starts with the row."""
+    """Plot weights (n, 2 or 3), with pictures for some rows. Custom data starts with the row."""
     axes = "xyz"[: len(components)]
     flat = len(components) == 2
     kind = (

@@ -1,4 +1,4 @@
-"""The textbook's equations, with these photos' numbers in them."""
+"""Show the textbook's equations, with these photos' numbers in them."""
 
 import numpy as np
 import streamlit as st
@@ -83,7 +83,7 @@ def _gallery(context: Context) -> None:
     zoom = np.ones((max(1, 2 * _PICTURED // len(products)),) * 2)
     matrix, plot = st.columns(2, gap="medium")
     with matrix:
-        part = f", for the first {_PICTURED} photos" * (photos > _PICTURED)
+        part = f", for the first {_PICTURED} photos" if photos > _PICTURED else ""
         note = "Bright where two photos differ from the mean alike. Each block is one person."
         tile = Tile([signed_uri(np.kron(products, zoom))], f"XXᵀ{part}", note)
         show_tiles([tile], "photo by photo", size=400, png="photo-by-photo")

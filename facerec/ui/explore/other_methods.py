@@ -1,4 +1,4 @@
-"""What Fisherfaces, LBPH and Gabor faces see."""
+"""Show what Fisherfaces, LBPH and Gabor faces see."""
 
 import numpy as np
 import streamlit as st

@@ -1,4 +1,4 @@
-"""Why a query got its match."""
+"""Show why a query got its match."""
 
 import numpy as np
 import streamlit as st
@@ -34,7 +34,7 @@ def explain_test_photo(context: Context, photo: Photo) -> None:
 
 
 def explain(lab: Lab, query: Query, true_person: str | None, place: int = 0) -> None:
-    """The chosen method picks the match, at `place` in its ranking; eigenfaces take it apart."""
+    """Explain a match. The chosen method ranks it at `place`, and eigenfaces take it apart."""
     dataset, model, eigen = lab.dataset, lab.model, lab.eigenspace.model
     ranking = model.rank(query.face(lab.identifier.cropper)[None])
     indices, people = ranking.indices[0], ranking.people[0]

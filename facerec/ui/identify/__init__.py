@@ -1,1 +1,1 @@
-"""The Identify page."""
+"""Show the Identify page."""

@@ -23,7 +23,7 @@ _ROWS_PER_PAGE = 50
 
 @dataclass
 class _Asked:
-    """model: what `batch` was answered by."""
+    """This is a batch of queries. `model` tells which model gave the answers."""
 
     list_files: Lister
     listing: Listing | None = None

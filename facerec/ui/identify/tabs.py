@@ -1,4 +1,4 @@
-"""The Identify page: verdicts, ranked matches, and comparing two photos."""
+"""Show the Identify page: verdicts, ranked matches, and comparing two photos."""
 
 import math
 from collections.abc import Collection
@@ -115,8 +115,12 @@ def _show_trials(threshold: Threshold, distance: float, different: str) -> None:
         return
     if threshold.trials:
         chart(figures.distance_trials(threshold, distance, different), f"distances:{different}")
-    beyond = f", and ruled out from {_number(threshold.refuse)}" * math.isfinite(threshold.refuse)
-    bars = " The bars show trials with the gallery's own photos." * bool(threshold.trials)
+    beyond = (
+        f", and ruled out from {_number(threshold.refuse)}"
+        if math.isfinite(threshold.refuse)
+        else ""
+    )
+    bars = " The bars show trials with the gallery's own photos." if threshold.trials else ""
     st.caption(
         f"The distance here is {_number(distance)}. Two faces count as one person's below "
         f"{_number(threshold.accept)}{beyond}.{bars}"
@@ -124,7 +128,7 @@ def _show_trials(threshold: Threshold, distance: float, different: str) -> None:
 
 
 def _offer_points(context: Context, chosen: Chosen, new: NewPhoto) -> None:
-    """The editor: open at once if no face was found, else on request."""
+    """Offer the editor: at once if no face was found, and else on request."""
     if not context.lab.dataset.aligned:
         return
     if not chosen.queries and context.detector:
@@ -151,7 +155,7 @@ def _choose_face(context: Context, chosen: Chosen, new: NewPhoto) -> None:
         Tile(
             [picture_uri(q.face(chosen.cropper))],
             f"{at + 1}. {answers[at].headline.removeprefix('This is ')}",
-            tone="chosen" * (at == new.face),
+            tone=("chosen" if at == new.face else ""),
             id=at,
         )
         for at, q in enumerate(chosen.queries)
@@ -165,13 +169,13 @@ def _show_compared(chosen: Chosen, slot: str) -> None:
     tiles = [
         Tile(
             [picture_uri(query.face(chosen.cropper))],
-            tone="chosen" * (several and query is chosen.query),
+            tone=("chosen" if several and query is chosen.query else ""),
             id=at,
         )
         for at, query in enumerate(chosen.queries)
     ]
     choose = partial(setattr, new, "face") if several else None
-    heading = "Click the face to compare." * several
+    heading = "Click the face to compare." if several else ""
     show_tiles({heading: tiles}, f"compared {slot}", size=96, on_click=choose)
 
 

@@ -1,1 +1,1 @@
-"""The Landmarks page."""
+"""Show the Landmarks page."""

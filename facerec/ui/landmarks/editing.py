@@ -1,4 +1,4 @@
-"""The editor on a stored photo."""
+"""Show the editor on a stored photo."""
 
 from collections import abc
 from functools import partial
@@ -28,7 +28,7 @@ _QUICK_TEMPLATE = 1000  # photos; beyond, refitting it would slow every nudge
 
 
 def doubts_in(context: Context, collection: Collection) -> dict[int, str]:
-    """Photo id -> reason, for photos that still need a look."""
+    """Give the reason, by id, for each photo that still needs a look."""
     photos = collection.photos
     reasons = context.workspace.memo.get("doubts", collection.key, lambda: review_doubts(photos))
     aligned = alignment_in_use(collection, context.settings.align) is not Align.NONE
@@ -40,7 +40,7 @@ def doubts_in(context: Context, collection: Collection) -> dict[int, str]:
 
 
 def textbook_cropper(context: Context) -> Cropper:
-    """With the trained template where there is one, else with the anchors."""
+    """Give the textbook's cropper, with the trained template or else with the anchors."""
     try:
         return context.lab.crops.cropper() if context.lab.dataset.aligned else Cropper()
     except FacerecError:
@@ -49,7 +49,7 @@ def textbook_cropper(context: Context) -> Cropper:
 
 def status_of(photo: Photo) -> str:
     reviewed = ", accepted" if photo.points else ", skipped"
-    return f"{photo.points_source or 'no points'}{reviewed * photo.reviewed}"
+    return (photo.points_source or "no points") + (reviewed if photo.reviewed else "")
 
 
 def edit(context: Context) -> None:

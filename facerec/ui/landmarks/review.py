@@ -1,4 +1,4 @@
-"""The Landmarks page, and its review queue."""
+"""Show the Landmarks page, and its review queue."""
 
 from functools import partial
 
@@ -45,7 +45,7 @@ def _offer_alignment(context: Context) -> None:
         context.workspace.change_settings(align=Align.BOTH)
 
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        waiting = ", until most of them have points" * (context.settings.align is Align.AUTO)
+        waiting = ", until most of them have points" if context.settings.align is Align.AUTO else ""
         st.write(f"These photos are used as they are{waiting}.")
         action_button(context, "Find points and align them anyway", align)
 

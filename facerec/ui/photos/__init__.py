@@ -1,1 +1,1 @@
-"""The Photos page."""
+"""Show the Photos page."""

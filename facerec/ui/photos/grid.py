@@ -1,4 +1,4 @@
-"""The stored photos, grouped by person, and what can be done to a selection of them."""
+"""Show the stored photos, grouped by person, and what can be done to a selection of them."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""Names that the faces contradict, each with its remedy."""
+"""Show names that the faces contradict, each with its remedy."""
 
 from contextlib import suppress
 from functools import partial

@@ -1,4 +1,4 @@
-"""The dialog that renames, merges, deletes and adds people."""
+"""Show the dialog that renames, merges, deletes and adds people."""
 
 from functools import partial
 
@@ -13,7 +13,7 @@ from facerec.workspace.edits import Person
 
 
 def edit_people(context: Context, people: dict[str, Person]) -> None:
-    """people: as they were when the dialog opened, so that its choices never shift."""
+    """Show the dialog for the people as they were when it opened, so its choices never shift."""
     workspace = context.workspace
     name = st.selectbox("Person", list(people), key="edited person")
     person = people.get(name or "")

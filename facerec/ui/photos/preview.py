@@ -99,7 +99,7 @@ def show_preview(context: Context, job: ImportJob) -> None:
 
 
 def _choose_destination(context: Context, job: ImportJob) -> str | None:
-    """None if the chosen workspace has gone: no other may take its place unasked."""
+    """Ask for the workspace. Give None if it has gone, as no other may take its place unasked."""
     names, classes = context.workspace_names, context.workspaces.classes
     options = {key: name for key, name in names.items() if key not in classes}
     options[NEW_WORKSPACE] = "＋ A new workspace"
@@ -126,7 +126,7 @@ def _choose_destination(context: Context, job: ImportJob) -> str | None:
 
 
 def _usual_destination(context: Context, job: ImportJob) -> str:
-    """An export becomes its own workspace, and own photos stay out of samples."""
+    """Give the usual workspace: a new one for an export, and never a sample for own photos."""
     if job.found.manifest:
         return NEW_WORKSPACE
     with suppress(FacerecError):
@@ -231,7 +231,7 @@ def _rename(job: ImportJob, guess: str, key: str) -> None:
 
 
 def _ask_for_names(context: Context, job: ImportJob) -> dict[str, str]:
-    """Returns the key of each guessed name's field."""
+    """Show a field for each guessed name, and give their keys."""
     found = job.found
     groups: dict[str, list[Photo]] = {}
     for photo in found.photos:

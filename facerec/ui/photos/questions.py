@@ -1,4 +1,4 @@
-"""What the preview asks where the files do not say: who is who, an encoding, a shape."""
+"""Ask what the files leave open: who is who, an encoding, an array or a shape."""
 
 import dataclasses
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Unnamed faces in groups, each of which is named in one go."""
+"""Show unnamed faces in groups, each of which is named in one go."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass

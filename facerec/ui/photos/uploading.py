@@ -35,7 +35,7 @@ def show_uploader(context: Context) -> None:
 def ask_for_files(
     context: Context, label: str, take: Callable[[str, Lister], None], key: str
 ) -> None:
-    """take: gets a name for the files, and the way to list them."""
+    """Ask for files. `take` gets a name for them, and the way to list them."""
     limits = context.workspaces.limits
 
     def read_uploads(files: list[tuple[str, bytes]]) -> None:

@@ -1,4 +1,4 @@
-"""Who this browser is: the owner's, or a visitor's."""
+"""Tell who this browser is: the owner's, or a visitor's."""
 
 import re
 import secrets
@@ -46,7 +46,7 @@ def session() -> Session:
 
 
 def workspaces_of(current: Session) -> WorkspaceFolder:
-    """Asking counts as activity."""
+    """Give this browser's workspaces. Asking counts as activity."""
     return server().workspaces(
         current.connection, current.owner_secret, current.visitor_token, current.private
     )
@@ -107,7 +107,7 @@ def cookies_to_keep() -> list[dict[str, Any]]:
 
 
 def open_owner_link() -> None:
-    """On the server's own desktop, which only its owner can see."""
+    """Open the owner's link on the server's own desktop, which only its owner can see."""
     global _last_opened_on_desktop
     if time.time() - _last_opened_on_desktop > 5:
         _last_opened_on_desktop = time.time()
@@ -117,7 +117,7 @@ def open_owner_link() -> None:
 
 
 def _owner_link(connection: Connection) -> str:
-    """By the name that this browser used: localhost and 127.0.0.1 keep separate cookies."""
+    """Give the link by this browser's host name: localhost and 127.0.0.1 keep separate cookies."""
     address = urlsplit(connection.headers["origin"]).hostname or ""
     host = f"[{address}]" if ":" in address else address
     scheme = "https" if st.get_option("server.sslCertFile") else "http"

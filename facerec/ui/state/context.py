@@ -1,4 +1,4 @@
-"""What one run of a page works on: the open workspace, and the lab on it."""
+"""Hold what one run of a page works on: the open workspace, and the lab on it."""
 
 import dataclasses
 from collections.abc import Callable, Iterator
@@ -104,7 +104,7 @@ class Context:
         return server().heavy_job(self.workspaces)
 
     def open(self, workspace: Workspace) -> None:
-        """From the next run on."""
+        """Open a workspace from the next run on."""
         self._switch_to(workspace)
         self.workspaces.remember_opened(workspace)
 
@@ -142,11 +142,11 @@ class Context:
         st.rerun()
 
     def key(self, name: str) -> str:
-        """A widget key whose value does not carry over to another workspace."""
+        """Give a widget key whose value does not carry over to another workspace."""
         return f"{name}:{self.workspace.id}"
 
     def action(self, change: Callable[..., object], *arguments: Any) -> Callable[..., None]:
-        """A widget callback that reports its problem on the page."""
+        """Give a widget callback that reports its problem on the page."""
 
         def callback(*more: Any) -> None:
             self.session.attempt(change, *arguments, *more)

@@ -1,4 +1,4 @@
-"""What one browser tab keeps between runs."""
+"""Hold what one browser tab keeps between runs."""
 
 import secrets
 import threading
@@ -38,7 +38,7 @@ class Message:
 
 
 class PrivateWork:
-    """All that is about the user's photos. It is cleared when a visitor's data is deleted."""
+    """This is all that is about the user's photos. It is cleared with a visitor's data."""
 
     def __init__(self) -> None:
         self.clear()
@@ -110,7 +110,7 @@ class Session:
         return any(not message.first_shown for message in self._messages)
 
     def messages(self) -> list[Message]:
-        """Each stays for a moment, so that a run which follows at once does not wipe it."""
+        """Give the messages. Each stays a moment, so that a run which follows at once keeps it."""
         now = time.monotonic()
         for message in self._messages:
             message.first_shown = message.first_shown or now
@@ -118,7 +118,7 @@ class Session:
         return self._messages
 
     def attempt(self, change: Callable[..., object], *arguments: Any) -> bool:
-        """Whether it went well. If not, the page says why."""
+        """Make a change, and tell whether it went well. If not, the page says why."""
         with self.lock:
             self._messages = [message for message in self._messages if not message.first_shown]
             try:

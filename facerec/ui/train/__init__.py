@@ -1,1 +1,1 @@
-"""The Train page."""
+"""Show the Train page."""

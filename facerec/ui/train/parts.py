@@ -1,4 +1,4 @@
-"""The Train page's choices, and what they come to."""
+"""Show the Train page's choices, and what they come to."""
 
 from contextlib import suppress
 
@@ -85,7 +85,7 @@ def choose_alignment(context: Context) -> None:
 
 
 def show_marks(context: Context) -> None:
-    """Photo by photo: a click moves a photo to the other side."""
+    """Show the split photo by photo. A click moves a photo to the other side."""
     collection = context.collection
     if split_in_use(collection, context.settings) is not Split.MARKED:
         return

@@ -1,4 +1,4 @@
-"""The first screen's picture of the journey. Its faces are the drawn sample's."""
+"""Show the first screen's picture of the journey. Its faces are the drawn sample's."""
 
 from functools import cache
 from pathlib import Path

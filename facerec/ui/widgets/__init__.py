@@ -1,1 +1,1 @@
-"""Pieces that several pages use."""
+"""Provide the pieces that several pages use."""

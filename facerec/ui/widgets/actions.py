@@ -1,4 +1,4 @@
-"""Buttons, dialogs and components whose actions happen once, and to what the user was shown."""
+"""Provide buttons, dialogs and components whose actions happen once, to what was shown."""
 
 import functools
 from collections.abc import Callable, Hashable
@@ -28,7 +28,7 @@ def action_button(
     key: str | None = None,
     **style: Any,
 ) -> None:
-    """Calls `change(*shown)`, and then closes any dialog. submits: it is a form's button.
+    """Show a button that calls `change(*shown)` and closes any dialog. It `submits` a form.
 
     The key follows what is shown, so a late click never counts for whatever has taken its place.
     """
@@ -51,7 +51,7 @@ def open_dialog(
     width: Literal["small", "large"] = "small",
     dismissible: bool = True,
 ) -> None:
-    """It stays open, whatever reruns the page, and calls `show(context, *shown)`."""
+    """Open a dialog that calls `show(context, *shown)`. It stays open whatever reruns the page."""
     session().private.dialog = Dialog(
         title, lambda context: show(context, *shown), width, dismissible
     )
@@ -107,7 +107,7 @@ def show_messages(floating: bool = True) -> None:
 
 
 def fragment(show: Callable[[Context], None]) -> Callable[[Context], None]:
-    """A part that reruns alone, unless more than that part has to change."""
+    """Make a part that reruns alone, unless more than that part has to change."""
 
     @st.fragment
     def part(context: Context, dialog: Dialog | None) -> None:

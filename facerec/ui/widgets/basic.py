@@ -1,4 +1,4 @@
-"""Small pieces that several pages use."""
+"""Provide small pieces that several pages use."""
 
 import html
 import math
@@ -15,7 +15,7 @@ Item = TypeVar("Item")
 
 
 def plain(text: str) -> str:
-    """Users' text, for anywhere that Streamlit reads Markdown."""
+    """Escape users' text, for anywhere that Streamlit reads Markdown."""
     escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
     # Addresses become links even when escaped, unless something such as an empty span parts them.
     return re.sub(r"(?i)(?<=\\:\\/)(?=\\/)|(?<=www)(?=\\\.)|(?<=\S)(?=\\@)", ":small[]", escaped)
@@ -29,7 +29,7 @@ def headline(text: str, detail: str = "") -> None:
 
 
 class Picture(str):
-    """A table's cell that is a data URI."""
+    """This is a table's cell that is a data URI."""
 
 
 def _cell(value: object) -> str:
@@ -50,7 +50,7 @@ def html_table(rows: Sequence[dict[str, Any]]) -> str:
 
 
 def table(rows: Sequence[dict[str, Any]]) -> None:
-    """Unlike `st.table`, it leaves text as typed and loads no data-frame library."""
+    """Show a table. Unlike `st.table`, it leaves text as typed and loads no data-frame library."""
     st.html(html_table(rows))
 
 
@@ -69,7 +69,7 @@ def paged(items: Sequence[Item], per_page: int, key: str) -> Sequence[Item]:
 
 
 def open_tab(tabs: Mapping[str, Callable[[Item], None]], given: Item, key: str) -> None:
-    """Tabs of which only the open one runs, on `given`."""
+    """Show tabs of which only the open one runs, on `given`."""
     shown = st.tabs(list(tabs), key=key, on_change="rerun")
     for tab, show in zip(shown, tabs.values(), strict=True):
         if tab.open:
@@ -78,7 +78,7 @@ def open_tab(tabs: Mapping[str, Callable[[Item], None]], given: Item, key: str) 
 
 
 def open_view(views: Mapping[str, Callable[[Item], None]], given: Item) -> None:
-    """As `open_tab`, for a choice within a tab."""
+    """Show a choice of views within a tab, of which only the chosen one runs."""
     names = list(views)
     chosen = st.segmented_control(
         "View", names, default=names[0], required=True, wrap=True, label_visibility="collapsed"

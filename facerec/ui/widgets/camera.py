@@ -41,7 +41,7 @@ def show_camera(
 
 
 def take_shots(private: PrivateWork) -> None:
-    """They gather in `private.shots`."""
+    """Show the camera. Its shots gather in the session's `private.shots`."""
 
     def keep(content: bytes) -> None:
         if len(private.shots) >= _MOST_SHOTS:
@@ -62,7 +62,7 @@ def take_shots(private: PrivateWork) -> None:
         for content, shot in private.shots.items()
     ]
     show_tiles(tiles, "shots", 72, on_click=drop, square=True)
-    st.caption("Click a photo to drop it." * bool(tiles))
+    st.caption("Click a photo to drop it." if tiles else "")
 
 
 def shots_as_files(private: PrivateWork) -> list[tuple[str, bytes]]:

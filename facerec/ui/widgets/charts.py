@@ -13,12 +13,14 @@ PLOTLY_CONFIG = {"displaylogo": False, "showSendToCloud": False}
 
 
 def chart(figure: Figure, name: str, selectable: bool = False) -> list[Any]:
-    """Returns the custom data of the selected points."""
+    """Show a chart, and give the custom data of the selected points."""
     file_name, solid = name.split(":")[0], "scene" in figure["layout"]
     tools = ["resetCameraDefault3d"] if solid else ["zoom2d", "pan2d", "resetScale2d"]
+    if selectable and not solid:
+        tools.insert(0, "select2d")
     config = PLOTLY_CONFIG | {
         # Listed, as `client.disableDataExport` takes the camera out of the usual set.
-        "modeBarButtons": [["toImage", *["select2d"] * (selectable and not solid), *tools]],
+        "modeBarButtons": [["toImage", *tools]],
         "displayModeBar": True,
         "toImageButtonOptions": {"filename": file_name, "scale": 2},
     }

@@ -1,4 +1,4 @@
-"""Files for the user. They travel over the page's own connection, so none has a URL."""
+"""Send files for the user. They travel over the page's own connection, so none has a URL."""
 
 import io
 import json
@@ -18,7 +18,7 @@ _PART_BYTES = 8 * MB
 
 
 def download(label: str, file_name: str, make: Callable[[], bytes], **style: Any) -> None:
-    """The file is made only when asked for."""
+    """Offer a file, which is made only when it is asked for."""
     with st.container(width="content", gap=None):
         if st.button(label, icon=":material/download:", **style):
             with problems_shown():

@@ -1,4 +1,4 @@
-"""The landmark editor: what its component is told, and the points that it sends back."""
+"""Show the landmark editor, and take the points that it sends back."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ _DIAGRAMS = tuple(diagram_uri(point) for point in (*range(5), None))
 
 @dataclass(frozen=True)
 class Subject:
-    """id: goes with every gesture, so that none can reach another subject.
+    """This is the photo in the editor. Its id goes with every gesture, so none reaches another.
 
     face: where to zoom while there are no points.
     """
@@ -49,7 +49,7 @@ def show_editor(
     save: Callable[[int, Points, Collection[int]], None],
     navigate: Callable[[Command], None] | None = None,
 ) -> None:
-    """save: gets a subject's id, its five points, and which of them have changed."""
+    """Show the editor. `save` gets a subject's id, its five points, and which of them changed."""
     private, name, points = (
         context.session.private,
         f"{key} {subject.id} {subject.digest}",

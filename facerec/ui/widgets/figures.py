@@ -1,4 +1,4 @@
-"""Plotly figures for training, evaluation and verdicts. The HTML report uses them too."""
+"""Make Plotly figures for training, evaluation and verdicts. The HTML report uses them too."""
 
 import html
 from collections.abc import Sequence
@@ -36,7 +36,7 @@ _COLOURS = BLUE, ORANGE, GREEN, RED, PINK, SKY, GREY
 
 
 def literal(text: str) -> str:
-    """Plotly reads a few HTML tags in any text."""
+    """Escape users' text for Plotly, which reads a few HTML tags in any text."""
     return html.escape(text, quote=False)
 
 
@@ -67,13 +67,13 @@ def dot(x: float, y: float, label: str, position: str = "bottom center") -> dict
 
 
 def picture_at(uri: str, x: float, y: float, width: float, height: float) -> dict[str, Any]:
-    """Centred there, in the axes' units."""
+    """Place a picture with its centre there, in the axes' units."""
     place = {"xref": "x", "yref": "y", "x": x, "y": y, "sizex": width, "sizey": height}
     return place | {"source": uri, "xanchor": "center", "yanchor": "middle", "layer": "below"}
 
 
 def template_history(template: Template, mean_face: Array, landed_xy: Array) -> Figure:
-    """On the mean face, among the points of the photos (n, 5, 2)."""
+    """Plot the template's rounds on the mean face, among the photos' points (n, 5, 2)."""
     rounds, middle = len(template.history_xy), (FACE_SIDE - 1) / 2
     traces = []
     for point, (name, colour) in enumerate(zip(POINT_NAMES, POINT_COLOURS, strict=True)):
@@ -111,7 +111,7 @@ def variance_curve(explained: Array, k: int) -> Figure:
 def accuracy_curve(
     curve: dict[int, float], tests: int, k: int | None, other: tuple[str, float] | None = None
 ) -> Figure:
-    """other: another method's title and accuracy, which no k changes."""
+    """Plot accuracy against k. `other` is another method's title and accuracy, which k leaves."""
     accuracy, ks = np.array(list(curve.values())), list(curve)
     hover = f"k = %{{x}}: %{{y:.1%}} (%{{customdata}} of {tests})"
     right = np.rint(accuracy * tests).astype(int)
@@ -129,7 +129,7 @@ def _level(name: str, accuracy: float, ks: list[int], colour: str) -> dict[str, 
 
 
 def overlaid_runs(runs: Sequence[Run]) -> Figure:
-    """Eigenfaces as curves, and other methods as levels."""
+    """Plot eigenfaces as curves, and other methods as levels."""
     scores = [run.scores[0] for run in runs]
     span, traces = [1, max(10, *(s.first_k + len(s.by_k) - 1 for s in scores))], []
     for run, score, colour in zip(runs, scores, cycle(_COLOURS)):
@@ -177,7 +177,7 @@ def roc_curve(roc: Roc, false_claims: int) -> Figure:
 
 
 def confusion(evaluation: Evaluation) -> Figure:
-    """Each cell's custom data is [true person, predicted person], escaped, and its count."""
+    """Plot the confusions. A cell's custom data is its two people, escaped, and its count."""
     names, cells = confusions(evaluation)
     labels = [literal(name) for name in names]
     true, predicted, counts = cells.T
@@ -275,7 +275,7 @@ def distance_trials(threshold: Threshold, distance: float, different: str) -> Fi
 
 
 def data_rows(drawn: Figure) -> list[dict[str, Any]]:
-    """What a figure plots, a row for each point, under the axes' titles and a trace's `meta`."""
+    """Give a row for each point of a figure, under the axes' titles and a trace's `meta`."""
     layout, rows = drawn["layout"], []
     for trace in drawn["data"]:
         if "x" not in trace or trace.get("hoverinfo") == "skip":
@@ -289,5 +289,6 @@ def data_rows(drawn: Figure) -> list[dict[str, Any]]:
         for cells in zip(*columns.values(), strict=True):
             row = {"series": trace.get("name", "")} | dict(zip(columns, cells, strict=True))
             unescaped = {k: html.unescape(v) if isinstance(v, str) else v for k, v in row.items()}
-            rows += [unescaped] * (None not in cells)
+            if None not in cells:
+                rows.append(unescaped)
     return rows

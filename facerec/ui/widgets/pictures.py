@@ -1,4 +1,4 @@
-"""Arrays and photos as pictures that a page or a report can embed."""
+"""Turn arrays and photos into pictures that a page or a report can embed."""
 
 import base64
 from collections.abc import Sequence
@@ -29,24 +29,24 @@ _DIAGRAM_XY = np.array([[33, 43], [63, 43], [48, 60], [37, 74], [59, 74]])
 
 
 def data_uri(content: bytes, file_format: str) -> str:
-    """Embedded, a picture has no URL on the server that another visitor could fetch."""
+    """Embed a picture, so that it has no URL on the server that another visitor could fetch."""
     return f"data:image/{file_format.lower()};base64,{base64.b64encode(content).decode()}"
 
 
 def picture_uri(pixels: Array, file_format: str = "PNG") -> str:
-    """For values from 0 to 255."""
+    """Embed values from 0 to 255 as a picture."""
     if pixels.dtype != np.uint8:
         pixels = np.rint(pixels).clip(0, 255).astype(np.uint8)
     return data_uri(encode(pixels, file_format), file_format)
 
 
 def signed_uri(values: Array) -> str:
-    """Zero is mid-grey."""
+    """Embed signed values as a picture in which zero is mid-grey."""
     return picture_uri(127.5 + values * (127.5 / max(float(abs(values).max()), 1e-12)))
 
 
 def thumbnail_uris(store: FaceStore, photos: Sequence[Photo], close: bool = False) -> list[str]:
-    """One of several faces is shown as that face; if `close`, so is every face."""
+    """Give thumbnails. One of several faces is shown as that face; if `close`, so is every face."""
 
     def patch(photo: Photo) -> PatchKey:
         several = len(photo.detected or ()) > 1
@@ -64,7 +64,7 @@ def face_uris(store: FaceStore, photo: Photo) -> list[str]:
 
 
 def with_boxes(view: Region, faces: Sequence[Array]) -> Array:
-    """The view with a numbered box round each face."""
+    """Give the view with a numbered box round each face."""
     image = Image.fromarray(view.pixels).convert("RGB")
     pen, font = ImageDraw.Draw(image), ImageFont.load_default(18)
     for number, points_xy in enumerate(faces, start=1):
@@ -77,13 +77,13 @@ def with_boxes(view: Region, faces: Sequence[Array]) -> Array:
 
 
 def face_box(view: Region, points_xy: Array) -> list[list[float]]:
-    """Its two corners, in the view's pixels."""
+    """Give the two corners of a face's box, in the view's pixels."""
     corners = face_size(points_xy) * np.array([[-0.6, -0.8], [0.6, 0.65]])
     return view.from_photo(points_xy.mean(axis=0) + corners).tolist()
 
 
 def diagram_uri(point: int | None) -> str:
-    """A sketched face that shows where a point goes."""
+    """Draw a sketched face that shows where a point goes."""
     dots = "".join(
         f'<circle cx="{x}" cy="{y}" r="{8 if number == point else 3}" '
         f'fill="{POINT_COLOURS[number] if point in (None, number) else "#888"}"/>'

@@ -28,7 +28,10 @@ TEST, TRAINING, UPLOAD, WEBCAM = "Test photo", "Training photo", "Upload", "Webc
 
 @dataclass
 class NewPhoto:
-    """Kept in memory only. clicked: points by face, in place of the detector's."""
+    """This is an uploaded or a webcam photo.
+
+    Kept in memory only. clicked: points by face, in place of the detector's.
+    """
 
     name: str
     content: bytes
@@ -42,7 +45,7 @@ class NewPhoto:
 
 @dataclass(frozen=True)
 class Chosen:
-    """One query for each face. Either `photo` or `new` says where they come from."""
+    """This holds a query for each face. Either `photo` or `new` says where they come from."""
 
     lab: Lab  # that it is to be matched in
     queries: list[Query] = field(default_factory=list)
@@ -51,12 +54,12 @@ class Chosen:
 
     @property
     def cropper(self) -> Cropper:
-        """The textbook's."""
+        """Give the textbook's cropper."""
         return self.lab.crops.cropper()
 
     @property
     def query(self) -> Query:
-        """Of the face that the user is looking at."""
+        """Give the query for the face that the user is looking at."""
         if self.queries:
             return self.queries[self.new.face if self.new else 0]
         if self.new:
@@ -71,13 +74,13 @@ class Chosen:
 def choose_query(
     context: Context, slot: str = "query", label: str = "Photo", enrolled: bool = False
 ) -> Chosen:
-    """Pages that use the same slot share the choice.
+    """Let the user choose a query. Pages that use the same slot share the choice.
 
     enrolled: a new photo meets every named photo. One of the gallery's always meets the training
     photos alone, so that a test photo cannot find itself.
     """
     dataset = context.lab.dataset
-    sources = [TEST] * bool(len(dataset.test)) + [TRAINING, UPLOAD, WEBCAM]
+    sources = [TEST, TRAINING, UPLOAD, WEBCAM] if len(dataset.test) else [TRAINING, UPLOAD, WEBCAM]
     source = st.segmented_control(
         label,
         sources,

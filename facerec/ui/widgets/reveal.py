@@ -4,6 +4,6 @@ from facerec.ui.components import component
 
 
 def reveal(name: str, subject: object, pixels: int = 260) -> None:
-    """Scroll to the next so many pixels of the page, once for each new subject that is not None."""
+    """Scroll the next so many pixels into view, once for each new subject that is not None."""
     data = {"name": name, "subject": "" if subject is None else str(subject), "pixels": pixels}
     component("reveal")(key=f"reveal {name}", data=data, height=0)

@@ -1,4 +1,4 @@
-"""The buttons that load the drawn sample and ORL."""
+"""Show the buttons that load the drawn sample and ORL."""
 
 import threading
 from contextlib import suppress
@@ -29,7 +29,7 @@ def offer_samples(context: Context) -> None:
 
 @cache
 def _draw_sample_meanwhile(starters: Starters) -> None:
-    """While the first visitor reads the page, so that the button answers at once."""
+    """Draw the sample while the first visitor reads the page, so that its button is quick."""
 
     def draw() -> None:
         with suppress(FacerecError, RuntimeError):  # the button reports it; or the server is ending

@@ -1,4 +1,4 @@
-"""A group photo with its faces boxed and numbered."""
+"""Show a group photo with its faces boxed and numbered."""
 
 from collections.abc import Sequence
 

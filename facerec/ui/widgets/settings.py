@@ -1,4 +1,4 @@
-"""Widgets for the settings. Each shows the stored value and stores a change at once."""
+"""Show widgets for the settings. Each shows the stored value and stores a change at once."""
 
 from collections.abc import Callable
 from typing import Any
@@ -15,7 +15,7 @@ from facerec.ui.widgets.assets import offer_asset
 def bound(
     context: Context, name: str, shown: Any, store: Callable[[Any], None] | None = None
 ) -> dict[str, Any]:
-    """The arguments that tie a widget to a setting."""
+    """Give the arguments that tie a widget to a setting."""
     key = f"setting {name}"
     st.session_state[key] = shown
 
@@ -42,7 +42,7 @@ def _short_title(name: str) -> str:
 
 
 def explain_method(context: Context) -> str | None:
-    """Says which method runs and why, and offers a missing file. Returns its name, if one can."""
+    """Say which method runs and why, and offer a missing file. Give its name, if one can run."""
     best = method_class(
         next(iter(METHODS)) if context.settings.method == AUTO else context.settings.method
     )
@@ -68,7 +68,7 @@ def choose_options(context: Context, method: str) -> None:
 
 
 def choose_option(context: Context, option: Option, shown: Any = None, **style: Any) -> None:
-    """shown: in place of a value that is not set."""
+    """Show an option's widget. `shown` stands in for a value that is not set."""
     name, allowed, style = option.name, option.allowed, style | {"help": option.help}
     value = shown if (stored := getattr(context.settings, name)) is None else stored
     if isinstance(allowed, Switch):

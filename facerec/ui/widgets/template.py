@@ -1,4 +1,4 @@
-"""The template on the mean face."""
+"""Show the template on the mean face."""
 
 import streamlit as st
 

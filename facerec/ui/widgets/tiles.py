@@ -1,4 +1,4 @@
-"""Sheets of captioned pictures, which can be clicked or switched on and off."""
+"""Show sheets of captioned pictures, which can be clicked or switched on and off."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,7 +17,10 @@ _AT_A_GLANCE = 24
 
 @dataclass(frozen=True)
 class Tile:
-    """pictures: data URIs, stacked.  tone: "", "chosen", "wrong", "doubtful" or "faded"."""
+    """This is one tile of a sheet.
+
+    pictures: data URIs, stacked.  tone: "", "chosen", "wrong", "doubtful" or "faded".
+    """
 
     pictures: Sequence[str]
     title: str = ""
@@ -41,7 +44,9 @@ def show_tiles(
     png: str | None = None,
     whole: Callable[[], Sheet] | None = None,
 ) -> None:
-    """tiles: a list, or lists under headings.  labels: the titles of tiles that are off, and on.
+    """Show a sheet of tiles.
+
+    tiles: a list, or lists under headings.  labels: the titles of tiles that are off, and on.
 
     png: offer the sheet as a file of this name.  whole: all of it, where `tiles` are one page.
     """
@@ -70,13 +75,13 @@ def show_tiles(
 
 
 def _groups(tiles: Sheet) -> tuple[dict[str, Any], ...]:
-    """A tuple, as Streamlit would load pandas to inspect a list."""
+    """Give the groups as a tuple, since Streamlit would load pandas to inspect a list."""
     groups = tiles if isinstance(tiles, Mapping) else {"": tiles}
     return tuple({"heading": name, "tiles": list(map(vars, own))} for name, own in groups.items())
 
 
 def show_thumbnails(store: FaceStore, photos: Sequence[Photo], key: str) -> None:
-    """The photos that an action is about, or the first of many."""
+    """Show the photos that an action is about, or the first of many."""
     shown = photos[:_AT_A_GLANCE]
     pictures = zip(shown, thumbnail_uris(store, shown), strict=True)
     tiles = [Tile([uri], note=photo.person) for photo, uri in pictures]

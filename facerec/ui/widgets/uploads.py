@@ -10,7 +10,7 @@ from facerec.ui.state.access import session
 
 
 def taking_uploads(name: str, take: Callable[[list[tuple[str, bytes]]], None]) -> dict[str, Any]:
-    """The arguments that make an upload or camera widget hand `take` its named contents."""
+    """Give the arguments that make an upload or camera widget hand `take` its named contents."""
     current = session()
     turn = current.uploads_taken
     key = f"{name} {turn}"
