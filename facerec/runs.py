@@ -41,6 +41,7 @@ class Score(NamedTuple):
     problem: str = ""
     first_k: int = 1
     by_k: tuple[float, ...] = ()
+    ks: tuple[int, ...] = ()  # for eigenfaces, the k on each split
 
 
 def run_as_json(run: Run) -> dict[str, Any]:
@@ -60,6 +61,7 @@ def run_from_json(entry: dict[str, Any]) -> Run:
             str(score["problem"]),
             int(score["first_k"]),
             tuple(map(float, score["by_k"])),
+            tuple(map(int, score.get("ks", ()))),
         )
         for score in entry["scores"]
     ]

@@ -1,7 +1,10 @@
-from facerec.ui.evaluate import experiments, tabs
+import streamlit as st
+
+from facerec.ui.evaluate import experiments, results, tabs
 from facerec.ui.frame import page
+from facerec.ui.navigation import next_steps
 from facerec.ui.train.parts import show_left_out
-from facerec.ui.widgets.basic import open_tab
+from facerec.ui.widgets.basic import open_tab, problems_shown
 from facerec.ui.widgets.settings import choose_method, explain_method
 
 TABS = {
@@ -15,11 +18,17 @@ TABS = {
     "Training photos": experiments.training_photos,
     "Tags": experiments.tags,
 }
+NEED_NO_SCORE = "Runs", "All methods", "Training photos"
 
 with page("Evaluate", "How well it recognises photos that it was not trained on.") as context:
     choose_method(context)
     explain_method(context)
-    tabs.show_scores(context)
-    show_left_out(context)
-    open_tab(TABS, context, "evaluate tabs")
+    with st.container(), problems_shown():  # the kept runs and the report need no score
+        tabs.show_scores(context)
+        show_left_out(context)
+    if results.has_score(context.lab):
+        open_tab(TABS, context, "evaluate tabs")
+    else:
+        next_steps("Evaluate", Photos="Add photos", Train="Change the settings")
+        open_tab({name: TABS[name] for name in NEED_NO_SCORE}, context, "tabs without a score")
     tabs.show_downloads(context)

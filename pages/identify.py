@@ -1,5 +1,3 @@
-import streamlit as st
-
 from facerec.settings import general_options
 from facerec.ui.frame import page
 from facerec.ui.identify.many import many_photos
@@ -10,8 +8,7 @@ from facerec.ui.widgets.settings import choose_method, choose_option, explain_me
 TABS = {"Who is this?": who_is_this, "Many photos": many_photos, "Compare two photos": compare_two}
 
 with page("Identify", "Name a face, or find that it is nobody in the gallery.") as context:
-    open_tab(TABS, context, "identify tabs")
-    with st.container(horizontal=True, gap="medium"):
-        choose_method(context)
-        choose_option(context, general_options()["false_accept_rate"])
+    choose_method(context)
     explain_method(context)
+    open_tab(TABS, context, "identify tabs")
+    choose_option(context, general_options()["false_accept_rate"])

@@ -14,6 +14,7 @@ from facerec.lab import attributes, insights
 from facerec.lab.comparison import compare_methods, evaluation_run, learning_curves
 from facerec.lab.script import python_script
 from facerec.photos.annotations.tag_table import read_tags
+from facerec.runs import run_as_json, run_from_json
 from facerec.samples.drawn import sample_files
 from facerec.ui.evaluate import results
 from facerec.ui.evaluate.report import html_report
@@ -106,7 +107,36 @@ def test_a_tag_is_predicted_only_if_it_shows_in_other_peoples_faces(no_detector)
     visible = attributes.predict_tag(lab, (numbers % 2).astype(str))
     arbitrary = attributes.predict_tag(lab, (numbers < 20).astype(str))
     assert (visible.accuracy, visible.people) == (1, 40)
-    assert max(visible.baseline, arbitrary.accuracy) < 0.75
+    assert (visible.baseline, arbitrary.accuracy) == (0.5, pytest.approx(0.5, abs=0.2))
+    rare = attributes.predict_tag(lab, (numbers < 6).astype(str))
+    assert (rare.baseline, rare.accuracy) == (0.5, pytest.approx(0.5, abs=0.25))
+
+
+def test_a_coin_toss_for_each_person_is_not_said_to_be_followed(orl):
+    lab, gaps = orl.using(method="eigenfaces"), []
+    people = np.unique(lab.dataset.people, return_inverse=True)[1]
+    for seed in range(10):
+        tosses = np.random.default_rng(seed).integers(0, 2, 40)[people].astype(str)
+        gaps += [p.others_alike - p.by_chance for p in attributes.break_down(lab, tosses)]
+    assert np.mean(gaps) == pytest.approx(0, abs=0.06)
+
+
+def test_a_k_above_the_rank_is_lowered_and_recorded(workspace):
+    run = learning_curves(workspace.lab().using(components=15))
+    eigenfaces = [score for score in run.scores if score.method == "Eigenfaces"]
+    assert [(score.problem, set(score.ks)) for score in eigenfaces] == [
+        ("", {min(15, 6 * score.train_per_person - 1)}) for score in eigenfaces
+    ]
+    assert run_from_json(run_as_json(run)).scores == run.scores
+
+
+def test_methods_are_compared_at_the_size_of_a_marked_split():
+    files = {
+        f"{'Train' if path[-5] in '12' else 'Test'}/{path}": content
+        for path, content in sample_files(4, 6).items()
+    }
+    run = compare_methods(lab_of(files), splits=2)
+    assert {(score.train_per_person, score.tests) for score in run.scores} == {(2, 16)}
 
 
 def test_eigenfaces_follow_the_heads_turn(orl):
@@ -115,7 +145,7 @@ def test_eigenfaces_follow_the_heads_turn(orl):
     parts = attributes.break_down(lab, turns)
     assert sum(part.right for part in parts) == lab.evaluation.correct
     for part in parts:
-        assert part.matched_alike / part.tested > np.mean(turns[lab.dataset.train] == part.value)
+        assert part.others_alike > part.by_chance
 
 
 def test_the_worked_system_is_what_least_squares_solves(workspace):

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,13 @@ def test_styled_elements_have_their_names(selector):
     name = re.search(r"st[A-Z]\w+", selector)[0]
     scripts = Path(streamlit.__file__).parent.glob("static/static/js/*.js")
     assert any(name.encode() in script.read_bytes() for script in scripts)
+
+
+def test_the_canvas_has_the_parts_that_the_editor_uses():
+    folder = Path(find_spec("streamlit_drawable_canvas").origin).parent
+    script = "".join(path.read_text("utf-8") for path in folder.rglob("*.js"))
+    for part in ("top", "toolbar", "send", "reset"):
+        assert re.sub(r'^\.|\[aria-label="|"\]', "", internals.FOR_THE_CANVAS[part]) in script
 
 
 def test_uploads_are_released(monkeypatch):

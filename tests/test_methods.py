@@ -151,6 +151,21 @@ def test_equalisation_matches_opencv():
     assert (equalise_histograms(FACES / 255) == equalise_histograms(FACES)).all()
 
 
+def test_unshrunk_fisherfaces_are_the_textbooks(orl):
+    lab = orl.using(method="fisherfaces", shrinkage=0, train_per_person=5)
+    X, people = lab.features.reshape(400, -1).astype(float), lab.dataset.people
+    train, test = lab.dataset.train, lab.dataset.test
+    X -= X[train].mean(axis=0)
+    Y = X @ np.linalg.svd(X[train], full_matrices=False)[2][: 200 - 40].T
+    means = np.array([Y[train][people[train] == name].mean(axis=0) for name in people[train]])
+    within, between = (Y[train] - means).T @ (Y[train] - means), means.T @ means
+    values, vectors = np.linalg.eig(np.linalg.solve(within, between))  # of unit length
+    Z = Y @ vectors[:, np.argsort(-values.real)[:39]].real
+    nearest = np.linalg.norm(Z[test, None] - Z[train], axis=2).argmin(axis=1)
+    assert lab.evaluation.predicted.tolist() == people[train][nearest].tolist()
+    assert lab.evaluation.correct == 163
+
+
 def test_unshrunk_fisherfaces_are_lda():
     faces, people = clustered_faces(6, [30] * 4, shape=(3, 3), spread=25)
     ours = Fisherfaces(shrinkage=0).fit(faces.astype(float), people).fisherfaces_.reshape(3, -1)

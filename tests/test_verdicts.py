@@ -50,13 +50,13 @@ def test_a_small_gallery_says_that_it_cannot_judge_strangers():
         "Alder",
         None,
     )
-    assert "at least 6 people" in small.identifier.notes[0]
+    assert "takes 6 people" in small.identifier.notes[0]
 
 
 def test_a_method_that_cannot_separate_says_so_and_calls_no_known_person_nobody(sample):
     lab = sample.using(method="eigenfaces")
-    assert "cannot tell strangers from known people" in lab.identifier.notes[0]
-    assert lab.verdicts.refused <= 2
+    assert "cannot tell a stranger from someone known" in lab.identifier.notes[0]
+    assert lab.verdicts.refused == 0
     answer = lab.identifier.identify_face(lab.query(lab.dataset.test[0]))
     assert (answer.headline, answer.person) == ("Closest: Alder, but not sure", None)
     assert lab.identifier.identify_face(lab.query(lab.dataset.train[0])).verdict == "known"

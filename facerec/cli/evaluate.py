@@ -43,7 +43,7 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
         f"({dataset.describe_split()})",
         ", ".join(f"top-{rank} {result.top(rank):.1%}" for rank in TOP_RANKS),
     ]
-    if lab.verdicts:
+    if lab.identifier.threshold.tells_strangers:
         lines.append(f"verdicts: {lab.verdicts}")
     if lab.method == "eigenfaces":
         curve, eigenvalues = lab.accuracy_by_k, lab.eigenspace.model.eigenvalues_.tolist()

@@ -20,6 +20,7 @@ class Evaluation:
 
     nearest, distance: the closest training photo.  own_nearest, own_distance: the closest of the
     right person (-1 and infinity if there is none).  rank: that photo's place, counted from 1.
+    other_nearest: the closest training photo of any other person, or -1.
     impostor: distances from test photos to each other person's closest photo; a seeded sample
     where there are very many.
     """
@@ -31,6 +32,7 @@ class Evaluation:
     own_nearest: Array
     own_distance: Array
     rank: Array
+    other_nearest: Array
     impostor: Array
 
     @property
@@ -81,6 +83,7 @@ def evaluate(model: Recogniser, features: Array, people: Array) -> Evaluation:
         own_nearest, best = own_distances.argmin(axis=1), own_distances.min(axis=1, keepdims=True)
         ahead = (distances < best) | ((distances == best) & (columns < own_nearest[:, None]))
         known = own[:, 0] >= 0
+        to_others = np.where(model.codes_ == own, np.inf, distances)
         to_people = nearest_of_each(distances, model.codes_)
         impostor = to_people[np.arange(len(code_of)) != own]
         parts.append(
@@ -90,6 +93,7 @@ def evaluate(model: Recogniser, features: Array, people: Array) -> Evaluation:
                 np.where(known, own_nearest, -1),
                 best[:, 0],
                 np.where(known, ahead.sum(axis=1) + 1, np.inf),
+                np.where(np.isfinite(to_others.min(axis=1)), to_others.argmin(axis=1), -1),
                 impostor[random.random(len(impostor)) < kept_share],
             )
         )

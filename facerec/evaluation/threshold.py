@@ -29,6 +29,10 @@ class Threshold:
     rates: Array = field(default_factory=lambda: np.empty(0))
     distances: Array = field(default_factory=lambda: np.empty(0))
 
+    @property
+    def tells_strangers(self) -> bool:
+        return self.accept is not None and self.problem is None
+
     def score(self, distance: float) -> float | None:
         """Give the share of strangers who would not come this close."""
         rates = self.rates[self.distances > distance]
@@ -57,8 +61,8 @@ def find_threshold(trials: Trials | None, rate: float, people: int) -> Threshold
     """Give the threshold that accepts this share of strangers, or say why there is none."""
     if trials is None or not len(trials.different):
         return Threshold(
-            problem=f"This method cannot tell strangers from known people here. It takes at least "
-            f"{MIN_PEOPLE} people to practise on, and this gallery has {people}."
+            problem=f"This method can rank these photos, but cannot tell a stranger from someone "
+            f"known. That takes {MIN_PEOPLE} people to practise on, and this gallery has {people}."
         )
     rates = scored_rates(rate)
     resolved = rates * trials.coverage * (len(trials.different) + 1) >= 1 - 1e-9
@@ -71,16 +75,17 @@ def find_threshold(trials: Trials | None, rate: float, people: int) -> Threshold
     rates = rates[resolved]
     distances = _from_trials(trials, rates)
 
-    accept, problem = float(distances[rates == rate][0]), None
+    accept = float(distances[rates == rate][0])
     if len(trials.same) and (named := np.mean(trials.same < accept)) < 0.5:
         # Such a threshold tells kinds of photo apart rather than people, and fails on other kinds.
         accept = float(trials.different[0] / 2)
         problem = (
-            "On these photos this method cannot tell strangers from known people: a person's own "
-            f"photos come closer than strangers' only {named:.0%} of the time."
+            "This method can rank these photos, but cannot tell a stranger from someone known. A "
+            f"threshold that keeps strangers out lets in only {named:.0%} of known people's photos."
         )
+        return Threshold(accept, math.inf, problem, trials, rates, distances)
     refuse = max(accept, _seldom_beyond(trials.same))
-    return Threshold(accept, refuse, problem, trials, rates, distances)
+    return Threshold(accept, refuse, None, trials, rates, distances)
 
 
 def _from_trials(trials: Trials, rates: Array) -> Array:

@@ -20,7 +20,7 @@ _TURNED = 0.12  # the nose's offset over the eye distance: about 12°
 class TagPrediction(NamedTuple):
     """This tells how well a tag can be predicted.
 
-    baseline: of always answering with the value that the training people have most.
+    accuracy: the mean over its values of the share predicted rightly.  baseline: that of guessing.
     """
 
     photos: int
@@ -32,13 +32,15 @@ class TagPrediction(NamedTuple):
 class Breakdown(NamedTuple):
     """This is the result on the test photos that have one value.
 
-    matched_alike: test photos whose nearest training photo has the same value.
+    others_alike: the share whose nearest training photo of another person has that value too.
+    by_chance: the share of other people's training photos that have it.
     """
 
     value: str
     tested: int
     right: int
-    matched_alike: int
+    others_alike: float
+    by_chance: float
 
 
 def tag_names(photos: Sequence[Photo]) -> list[str]:
@@ -74,26 +76,55 @@ def predict_tag(lab: Lab, values: Array) -> TagPrediction:
             f"Predicting a tag takes 2 to {_MOST_VALUES} different values of it, on three people "
             f"or more. This one has {len(kinds):,}, on {len(names):,}."
         )
-    rows, right, usual = flatten(lab.eigenspace.features[tagged]), 0, 0
-    folds = np.random.default_rng(lab.settings.seed).permutation(len(names))[people] % _FOLDS
+    rows, predicted = flatten(lab.eigenspace.features[tagged]), np.empty_like(codes)
+    folds = _balanced_folds(people, codes, lab.settings.seed)
     for fold in np.unique(folds):
         train, test = folds != fold, folds == fold
         pca = fit_pca(rows[train], lab.eigenspace.k).first(lab.eigenspace.k)
-        targets = np.eye(len(kinds))[codes[train]]
-        # The weights are uncorrelated, so each one's coefficient can be found alone.
-        squares = (pca.weights**2).sum(axis=0)
-        slopes = pca.weights.T @ targets / (squares + squares.mean())[:, None]
-        scores = targets.mean(axis=0) + pca.project(rows[test]) @ slopes
-        right += int((scores.argmax(axis=1) == codes[test]).sum())
-        usual += int((codes[test] == targets.sum(axis=0).argmax()).sum())
-    return TagPrediction(len(tagged), len(names), right / len(tagged), usual / len(tagged))
+        scores = _ridge_scores(pca.weights, codes[train], pca.project(rows[test]), len(kinds))
+        predicted[test] = scores.argmax(axis=1)
+    recalls = np.bincount(codes, predicted == codes) / np.bincount(codes)
+    return TagPrediction(len(tagged), len(names), float(recalls.mean()), 1 / len(kinds))
+
+
+def _balanced_folds(people: Array, codes: Array, seed: int) -> Array:
+    """Deal the people into folds by their usual value, so that each fold has its share of each."""
+    counts = np.zeros((people.max() + 1, codes.max() + 1), int)
+    np.add.at(counts, (people, codes), 1)
+    shuffled = np.random.default_rng(seed).permutation(len(counts))
+    order = np.lexsort((shuffled, counts.argmax(axis=1)))
+    return np.argsort(order)[people] % _FOLDS
+
+
+def _ridge_scores(weights: Array, codes: Array, asked: Array, kinds: int) -> Array:
+    """Score each value for the asked weights, by a linear rule in which all values weigh alike."""
+    shares = 1 / np.bincount(codes)[codes]
+    shares /= shares.sum()
+    targets = np.eye(kinds)[codes]
+    centre = shares @ weights
+    weighted = (weights - centre).T * shares
+    scatter = weighted @ (weights - centre)
+    ridge = scatter.trace() / len(scatter) * np.eye(len(scatter))
+    return shares @ targets + (asked - centre) @ np.linalg.solve(
+        scatter + ridge, weighted @ targets
+    )
 
 
 def break_down(lab: Lab, values: Array) -> list[Breakdown]:
     """Break the results down by these values, of which there is one for each photo."""
-    result, tested = lab.evaluation, values[lab.dataset.test]
-    alike = tested == values[lab.dataset.train[result.nearest]]
-    return [
-        Breakdown(value, count, *(int(hit[tested == value].sum()) for hit in (result.right, alike)))
-        for value, count in Counter(filter(None, tested.tolist())).most_common(_MOST_VALUES)
-    ]
+    dataset, result = lab.dataset, lab.evaluation
+    tested, trained = values[dataset.test], values[dataset.train]
+    trained_people = dataset.people[dataset.train]
+    photos_of, parts = Counter(trained_people.tolist()), []
+    for value, count in Counter(filter(None, tested.tolist())).most_common(_MOST_VALUES):
+        own = tested == value
+        with_value = Counter(trained_people[trained == value].tolist())
+        chances = [
+            (with_value.total() - with_value[person]) / max(1, len(trained) - photos_of[person])
+            for person in result.people[own].tolist()
+        ]
+        others = result.other_nearest[own]
+        alike = float(np.mean((others >= 0) & (trained[others] == value)))
+        right = int(result.right[own].sum())
+        parts.append(Breakdown(value, count, right, alike, float(np.mean(chances))))
+    return parts

@@ -38,6 +38,14 @@ def settings_in_use(lab: Lab) -> Settings:
     )
 
 
+def within_rank(lab: Lab) -> Lab:
+    """Give the lab with eigenfaces, and with no more of them than its training photos allow."""
+    model = lab.eigenspace.model
+    return lab.using(
+        method="eigenfaces", components=model.n_components_, drop_first=model.drop_first
+    )
+
+
 def evaluation_run(lab: Lab, name: str) -> Run:
     dataset, curve = lab.dataset, lab.accuracy_by_k if lab.method == "eigenfaces" else {}
     score = Score(
@@ -88,7 +96,10 @@ def _on_random_splits(lab: Lab, train_counts: list[int], splits: int, timed: boo
             empty = Score(method_class(name).title, count, tests, [], [])
             score, started = scores.setdefault((name, count), empty), time.perf_counter()
             try:
-                score.accuracies.append(trial.using(method=name).evaluation.top(1))
+                tried = within_rank(trial) if name == "eigenfaces" else trial.using(method=name)
+                score.accuracies.append(tried.evaluation.top(1))
+                if isinstance(tried.model, Eigenfaces):
+                    scores[name, count] = score._replace(ks=(*score.ks, tried.model.n_components_))
             except FacerecError as problem:
                 scores[name, count] = score._replace(problem=str(problem))
             score.seconds.append(time.perf_counter() - started)

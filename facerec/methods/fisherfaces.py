@@ -20,7 +20,7 @@ MAX_PCA_COMPONENTS = 400
 class Fisherfaces(Recogniser):
     """After PCA to n - c dimensions, this keeps the c - 1 directions w that best part the people.
 
-    They maximise  wᵀS_b w / wᵀS_w w.
+    Each has unit length, and maximises  wᵀS_b w / wᵀS_w w.
 
     n is the number of photos, c of people; S_b and S_w are the scatter between and within people.
     The PCA keeps 400 dimensions at most, which also caps the number of Fisherfaces.
@@ -70,6 +70,7 @@ class Fisherfaces(Recogniser):
         whiten = inverse_root(within + ridge * np.eye(len(pca)))
         _, vectors = np.linalg.eigh(whiten @ between @ whiten)
         directions = whiten @ vectors[:, ::-1][:, : self.n_components or min(most, self._at_most)]
+        directions /= np.linalg.norm(directions, axis=0)
 
         shape = features.shape[1:]
         self.mean_face_ = pca.mean.reshape(shape)

@@ -56,7 +56,7 @@ class Batch:
         A group photo is in several.
         """
         filed = dict.fromkeys(
-            photo._replace(person=face.person or f"({face.verdict})")
+            photo._replace(person=face.recognised or f"({face.verdict})")
             for photo, _, face in self.faces()
         )
         with zipfile.ZipFile(target, "w") as archive:

@@ -78,6 +78,11 @@ class IdentifiedFace:
         return self.matches[0].person if named else None
 
     @property
+    def recognised(self) -> str | None:
+        """Give the person if the face is known. Unlike `person`, this is never a mere guess."""
+        return self.person if self.verdict is Verdict.KNOWN else None
+
+    @property
     def headline(self) -> str:
         closest = self.matches[0].person if self.matches else None
         return {

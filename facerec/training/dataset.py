@@ -122,6 +122,8 @@ def make_dataset(
     else:
         marked, trains = trains, keep_copies_together(trains, number_pictures(photos))
         moved = int((trains & ~marked).sum())
+        if trains.any():
+            per_person = int(np.median(np.unique(codes[trains], return_counts=True)[1]))
     if not trains.any():
         raise _too_few_people(set(), left_out, "training photos")
 

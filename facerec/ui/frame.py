@@ -13,6 +13,7 @@ from facerec.ui.help import show_help
 from facerec.ui.navigation import ensure_navigation, link_to, next_steps, page_file
 from facerec.ui.state.context import Context
 from facerec.ui.tab import keep_tab_informed, wait_for_hello
+from facerec.ui.widgets import canvas
 from facerec.ui.widgets.actions import dialog_button, show_dialog, show_messages
 from facerec.ui.widgets.basic import plain
 from facerec.ui.widgets.samples import offer_samples
@@ -28,6 +29,11 @@ _STYLE = f"""<style>
     border-radius: .5rem; backdrop-filter: blur(40px); box-shadow: 0 2px 10px #0005;
 }}
 .st-key-messages [class*="st-key-success"] {{animation: fade-away .5s 7s forwards}}
+{internals.FOR_THE_CANVAS["frame"]} {{position: relative; overflow: clip; isolation: isolate}}
+{internals.FOR_THE_CANVAS["box"]} {{
+    position: absolute; top: 0; left: 0; z-index: 1; width: {canvas.SIDE}px; max-width: none;
+    transform: scale(0); transform-origin: 0 0;
+}}
 @keyframes fade-away {{to {{opacity: 0}}}}
 </style>"""
 _NEXT = {
@@ -55,7 +61,9 @@ def page(
     ensure_navigation()
     st.set_page_config(page_title=f"{title} · facerec")
     st.html(_STYLE)
-    context, heading = None, st.empty()
+    # Without a gap, messages come and go and the page does not move under a click.
+    context, top = None, st.container(gap=None)
+    heading, messages = top.empty(), top.container(gap=None)
     try:
         with st.sidebar.container(gap=None):
             wait_for_hello()
@@ -69,7 +77,7 @@ def page(
         _show_heading(
             heading, *((welcome.HEADING, welcome.SENTENCE) if empty else (title, purpose))
         )
-        _begin(context, title, needs_photos, shows_access)
+        _begin(context, title, messages, needs_photos, shows_access)
     except FacerecError as problem:
         _show_heading(heading, title, purpose)
         if context and isinstance(problem, DamagedError):
@@ -100,12 +108,13 @@ def _show_heading(place: Any, title: str, purpose: str) -> None:
         st.caption(purpose)
 
 
-def _begin(context: Context, title: str, needs_photos: bool, shows_access: bool) -> None:
+def _begin(
+    context: Context, title: str, messages: Any, needs_photos: bool, shows_access: bool
+) -> None:
     wanted, context.session.next_page = context.session.next_page, None
     if wanted not in (None, title):
         st.switch_page(page_file(wanted or title))
     with st.container():  # one place for all that comes and goes, so that the page stays put
-        messages = st.container()
         if shows_access:
             (show_class_news if context.is_class else notices.show_access)(context)
         if notices.show_imports(context, title):

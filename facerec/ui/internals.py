@@ -1,4 +1,4 @@
-"""Collect every use of something that Streamlit does not promise to keep.
+"""Collect every use of something that Streamlit or its canvas does not promise to keep.
 
 tests/test_internals.py checks each. If a later Streamlit changes one, the app still runs.
 """
@@ -21,6 +21,14 @@ FOR_THE_TAB = {
     "button": ':is([data-testid="stButton"], [data-testid="stFormSubmitButton"]) button',
     "closeSidebar": f'{_OPEN_SIDEBAR} [data-testid="stSidebarCollapseButton"] button',
     "sidebarChoice": f'{_OPEN_SIDEBAR} :is([data-testid="stButton"] button, a)',
+}
+FOR_THE_CANVAS = {
+    "frame": '[class*="st-key-canvas-frame"]',
+    "box": '[class*="st-key-canvas-box"]',
+    "top": ".upper-canvas",
+    "toolbar": ".dc-toolbar",
+    "send": '[aria-label="Update the app with this drawing"]',
+    "reset": '[aria-label="Reset canvas & history"]',
 }
 
 

@@ -193,7 +193,7 @@ class Tab:
         return self.page.locator(".tile")
 
     def canvas_box(self):
-        canvas = self.page.locator(".stage canvas")
+        canvas = self.page.locator(".stage.ready canvas")
         canvas.scroll_into_view_if_needed()
         self.settle()
         return canvas.bounding_box()

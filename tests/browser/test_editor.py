@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from facerec.photos.annotations.point_file import parse_points
 from facerec.samples.drawn import sample_files
-from tests.browser.driver import PHONE, Tab
+from tests.browser.driver import PHONE, Tab, wait_until
 from tests.browser.support import assert_stored_points, stored, uploads
 from tests.helpers import large_scene, saved, zipped
 
@@ -169,3 +169,26 @@ def test_on_a_phone_taps_place_points_and_swipes_scroll(server, visitor):
     app.page.touchscreen.tap(*nose)
     swipe(app.sees("Click point 3 of 5"), nose, np.add(nose, (0, 20 * scale)))
     assert_stored_points(server, FIRST, POINTS_XY + np.outer([0, 0, 1, 0, 0], [0, 20]), 1 / scale)
+
+
+def test_the_points_are_those_that_the_drawable_canvas_reports(blank, server):
+    """If the canvas alone is shifted, the stored points shift, though the marks were not."""
+    positions, scale = blank.on_screen(POINTS_XY, 200)
+    blank.page.locator(".dc-container").evaluate("(canvas) => (canvas.style.translate = '6px 0')")
+    for position in positions:
+        blank.page.mouse.click(*position)
+    blank.sees("The aligned 64×64 face").settle()
+    shift = POINTS_XY - np.array(wait_until(lambda: stored(server)[FIRST].given))
+    assert shift.mean(axis=0) == pytest.approx([6 / 1000 * 200, 0], abs=0.7 / scale)
+
+
+def test_no_click_is_lost_over_many_photos_and_another_width(app, server):
+    files = {path: content for path, content in sample_files(3, 3).items() if path.endswith("jpg")}
+    add(app, files).go("Landmarks")
+    for number, path in enumerate(files, 1):
+        app.page.set_viewport_size({"width": (1366, 900, 600)[number % 3], "height": 900})
+        positions, scale = app.sees(f"{number} of 9").on_screen(POINTS_XY, 200)
+        for position in positions:
+            app.page.mouse.click(*position)
+        app.key("n")
+        assert_stored_points(server, path, POINTS_XY, 1 / scale)

@@ -87,7 +87,7 @@ def test_every_tab_of_evaluate_and_its_report(sample_app, tmp_path):
     )
 
     app.page.goto(report.as_uri())
-    app.sees("Result: Eigenfaces").sees("train_per_person").sees("the same 10 random splits")
+    app.sees("Result: Eigenfaces").sees("Training photos per person").sees("the same 10 random splits")
     expect(app.page.locator(".js-plotly-plot")).to_have_count(7)
     expect(
         app.page.locator(".modebar-btn[data-title*=Share], .modebar-btn[data-title*=Cloud]")
@@ -95,7 +95,7 @@ def test_every_tab_of_evaluate_and_its_report(sample_app, tmp_path):
 
 
 def test_verdicts_and_comparing_two_photos(sample_app):
-    app = sample_app.go("Identify").choose("Gabor").sees("This is Alder").sees("Same person")
+    app = sample_app.go("Identify").choose("Gabor").sees("would get that name").sees("Same person")
     app.click(app.text("Why this match")).sees("The true person")
     app.fill("Strangers accepted (%)", 0.1).sees("trials with strangers").fill(
         "Strangers accepted (%)", 5

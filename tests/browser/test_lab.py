@@ -6,7 +6,7 @@ from PIL import Image
 from playwright.sync_api import expect
 from scipy.ndimage import label
 
-from tests.browser.driver import PHONE
+from tests.browser.driver import LAPTOP, PHONE
 from tests.browser.support import downloaded, uploads
 
 _CONTRAST = """element => {
@@ -38,8 +38,8 @@ def test_on_a_phone_the_verdict_and_matches_are_on_the_first_screen(server, visi
     app = visitor(server.url, viewport=PHONE, has_touch=True, is_mobile=True).open()
     app.press("Load the sample").sees("Mean face").open("identify").press("Pick")
     app.click(app.page.get_by_role("dialog").locator(".tile", has_text="Cedar").first)
-    app.sees("filed under Cedar")
-    expect(app.tiles.filter(has_text="1. ").first.locator("img")).to_be_in_viewport(ratio=0.9)
+    app.sees("Nearest match: Cedar, which is right")
+    expect(app.tiles.filter(has_text="Match 1").first.locator("img")).to_be_in_viewport(ratio=0.9)
 
 
 def test_the_maths_has_this_photos_numbers(sample_app):
@@ -69,8 +69,8 @@ def test_tags_are_typed_or_imported_and_then_predicted(sample_app):
     app.page.get_by_label("Tag", exact=True).last.fill("beard")
     app.fill("Value", "no").sees("Tagged 128 photos").sees("beard: no").press("Tag")
     app.upload(uploads({"tags.csv": b"name;Beard\nAlder;yes\nElm;yes\nCedar;yes"}))
-    app.sees("Tagged 24 photos").go("Evaluate").tab("Tags").sees("Always the commonest")
-    app.sees("81.2%").select("Break down by", "Head turn").sees("straight")
+    app.sees("Tagged 24 photos").go("Evaluate").tab("Tags").sees("Guessing")
+    app.sees("50.0%").select("Break down by", "Head turn").sees("straight")
 
 
 def test_charts_and_sheets_save_whole(sample_app):
@@ -87,3 +87,46 @@ def test_charts_and_sheets_save_whole(sample_app):
     pixels = np.asarray(Image.open(downloaded(app, "Download PNG")).convert("RGB"))
     _, marks = label((pixels == (213, 94, 0)).all(axis=2))
     assert marks == wrong  # a tile's two outlines touch
+
+
+def test_the_first_screen_leads_to_a_right_match(app):
+    app.press("Load the sample").sees("Mean face").go("Identify")
+    expect(app.text("Nearest match: Alder, which is right")).to_be_in_viewport()
+    expect(app.button("Use the network")).to_be_in_viewport()
+    expect(app.page.get_by_role("radio", name="SFace")).to_be_in_viewport()
+
+
+def test_the_lesson_leads_to_its_report(sample_app):
+    app = sample_app.go("Landmarks")
+    app.click(app.tiles.first).sees("The aligned 64×64 face")
+    app.go("Explore").tab("The maths").sees("The residual").choose("The gallery").sees("96 × 96")
+    app.tab("Alignment").sees("Without alignment").tab("Rebuild").sees("Unseen photos")
+    app.go("Evaluate").sees("27 of 32").tab("Mistakes")
+    app.click(app.tiles.first).sees("The true person").key("Escape")
+    app.tab("Runs").press("Keep this run").sees("the same")
+    app.go("Train").fill("Eigenfaces, k", 5).sees("k = 5")
+    app.go("Evaluate").tab("Runs").press("Keep this run").sees("2. Eigenfaces, k = 5")
+    expect(app.page.locator(".textpoint")).to_have_count(2)
+    app.tab("Training photos").press("Vary the training photos").sees("k is lowered")
+    report = downloaded(app, "Report (HTML)").read_text("utf-8")
+    assert all(part in report for part in ("Kept runs", "Training photos per person", "k = 5"))
+
+
+@pytest.mark.parametrize("screen", [LAPTOP, PHONE])
+def test_a_click_on_a_face_of_the_map_opens_that_face(server, visitor, screen):
+    app = visitor(server.url, viewport=screen).open().press("Load the sample").sees("Mean face")
+    faces = app.tab("Map").sees("Query").page.locator(".imagelayer image")
+    drawn = app.page.locator(".js-plotly-plot").evaluate("(plot) => plot.data.at(-1).customdata")
+    for at in range(0, faces.count(), 3):
+        faces.nth(at).evaluate("(face) => face.scrollIntoView({block: 'center'})")
+        box = app.settle().page.locator(".imagelayer image").nth(at).bounding_box()
+        middle = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        app.page.mouse.move(*middle)
+        app.settle().page.mouse.click(*middle)
+        expect(app.settle().tiles.first).to_contain_text(drawn[9 * at][1])
+
+
+def test_a_sheet_of_many_small_groups_is_no_thin_strip(sample_app):
+    app = sample_app.go("Evaluate").tab("People")
+    width, height = Image.open(downloaded(app, "Download PNG")).size
+    assert height < 2 * width

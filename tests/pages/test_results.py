@@ -136,7 +136,7 @@ def test_offline_the_pages_say_what_is_lost_and_take_the_file(tab, network):
         "photos from different days", "Gabor faces 2 of 2"
     )
     tab.upload({network.name: network.read_bytes()}).sees(
-        "SFace network is used", "2 named rightly"
+        "SFace network is used", "would name 2 of these photos"
     )
     tab.go("Train").sees("pretrained", "confuses children").go("Identify").sees("This is Alder")
 

@@ -1,9 +1,13 @@
-// The landmark editor. Gestures take effect here at once, and go to the server in order.
+// The landmark editor. Points are placed by clicks on streamlit-drawable-canvas, which lies between
+// the photo and the markers. This shows each click at once, and moves points that are there already.
 const SHORT_NAMES = ["Eye L", "Eye R", "Nose", "Mouth L", "Mouth R"];
 const NUDGES = { Left: [-1, 0], Up: [0, -1], Down: [0, 1], Right: [1, 0] };
 const DRAG_PX = 4;
 const DOUBLE_CLICK = { ms: 500, px: 12 };
 const CANVAS_SIDE = 1120;
+const SAME_CLICK = 0.01; // of the canvas's side
+const inView = (place, view) => place.map((share, axis) => view[axis] + share * view[axis + 2] - 0.5);
+const inside = (xy, size) => xy.map((value, axis) => Math.round(100 * Math.min(Math.max(value, 0), size[axis] - 1)) / 100);
 const same = (a, b) => JSON.stringify(a ?? null) === JSON.stringify(b ?? null);
 
 // One photo's points in the making. Coordinates name pixel centres of the full-size photo.
@@ -41,12 +45,13 @@ class Editor {
     this.root = root;
     this.keys = {};
     this.pictures = new Map();
+    this.unreported = new Map(); // marks, each with the click that the canvas has yet to report
     this.navigation = add(root, "div", "buttons");
     this.button(this.navigation, "Previous", "p", () => this.send({ kind: "go", step: -1 }));
     this.button(this.navigation, "Next", "n", () => this.send({ kind: "go", step: 1 }));
     this.accept = this.button(this.navigation, "Accept", "a", (event) => {
       const again = event.repeat || event.detail > 1; // that would accept the next photo unseen
-      if (!again) this.send({ kind: "accept", points: this.draft.complete ? this.draft.points : null });
+      if (!again) this.send({ kind: "accept", points: this.draft.complete ? this.toSend(this.draft.points) : null });
     });
     this.accept.className = "primary";
 
@@ -62,7 +67,7 @@ class Editor {
       return marker;
     });
     this.stage.onpointerdown = (event) => this.press(event);
-    this.stage.onclick = (event) => this.click(event);
+    this.stage.onclick = (event) => this.markers.includes(event.target) && this.click(event);
 
     const tools = add(beside, "div", "buttons");
     this.undo = this.button(tools, "Undo", "u", () => this.change(this.draft.undone(), null, false));
@@ -107,6 +112,8 @@ class Editor {
     const [previous, pointsBefore] = [this.draft, this.draft?.points];
     this.data = component.data;
     this.outbox = outbox(this.root, component);
+    this.surface ??= new Surface(this.stage, this.data.canvas, (event) => this.click(event));
+    this.takeReports();
     // Kept for the tab, so that a look at another page loses no half-placed points.
     const drafts = (window.facerecDrafts ??= new Map());
     if (!drafts.has(this.data.name)) drafts.set(this.data.name, new Draft());
@@ -121,6 +128,30 @@ class Editor {
     this.draw();
   }
 
+  // A mark moves to the place that the canvas has reported for its click.
+  takeReports() {
+    for (const [mark, { near, view, size }] of this.unreported) {
+      const gap = (click) => Math.hypot(click[0] - near[0], click[1] - near[1]);
+      const click = this.data.clicks.toReversed().sort((a, b) => gap(a) - gap(b))[0];
+      if (!click || gap(click) >= SAME_CLICK) continue;
+      Object.assign(mark, inside(inView(click, view), size));
+      this.unreported.delete(mark);
+    }
+    if (!this.unreported.size && !this.outbox.waiting.length) this.surface.forgetStrokes();
+  }
+
+  // The server takes a clicked point from the canvas, so it is only told which click is meant.
+  toSend(points) {
+    if (points.some((xy) => this.unreported.has(xy))) this.surface.reportNow();
+    return points.map((xy) => this.unreported.get(xy) ?? xy);
+  }
+
+  mark(event) {
+    const mark = inside(this.inPhoto(event), this.data.size);
+    if (!this.markers.includes(event.target)) this.unreported.set(mark, { near: this.onStage(event), view: this.view, size: this.data.size });
+    return mark;
+  }
+
   send(command) {
     this.outbox.send({ ...command, subject: this.data.subject }, { minor: ["go", "zoom"].includes(command.kind) });
   }
@@ -133,24 +164,20 @@ class Editor {
     Object.assign(draft, { points, active, picked: false, hint: "" });
     if (!draft.complete) return;
     const whole = before.length < 5 || !onServer;
-    this.send({ kind: "points", points, changed: [0, 1, 2, 3, 4].filter((at) => whole || !same(points[at], before[at])) });
+    this.send({ kind: "points", points: this.toSend(points), changed: [0, 1, 2, 3, 4].filter((at) => whole || !same(points[at], before[at])) });
   }
 
   move(at, xy) {
-    this.change(this.draft.points.with(at, this.inside(xy)), at);
+    this.change(this.draft.points.with(at, xy), at);
   }
 
   nudge([right, down]) {
     const [x, y] = this.draft.points[this.draft.active];
-    this.move(this.draft.active, [x + right, y + down]);
+    this.move(this.draft.active, inside([x + right, y + down], this.data.size));
   }
 
   pick(at) {
     Object.assign(this.draft, { active: at, picked: true, hint: "" });
-  }
-
-  inside(xy) {
-    return xy.map((value, axis) => Math.round(100 * Math.min(Math.max(value, 0), this.data.size[axis] - 1)) / 100);
   }
 
   get view() {
@@ -162,11 +189,13 @@ class Editor {
     return x >= left && x <= left + width && y >= top && y <= top + height;
   }
 
-  inPhoto(event) {
+  onStage(event) {
     const frame = this.stage.getBoundingClientRect();
-    const [left, top, width, height] = this.view;
-    const [across, down] = [(event.clientX - frame.left) / frame.width, (event.clientY - frame.top) / frame.height];
-    return [left + across * width - 0.5, top + down * height - 0.5];
+    return [(event.clientX - frame.left) / frame.width, (event.clientY - frame.top) / frame.height];
+  }
+
+  inPhoto(event) {
+    return inView(this.onStage(event), this.view);
   }
 
   // The nearest, as the markers of a small face overlap.
@@ -186,12 +215,12 @@ class Editor {
     stage.onpointermove = (event) => {
       if (!this.dragging && Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < DRAG_PX) return;
       stage.setPointerCapture(event.pointerId);
-      this.dragging = { at, xy: this.inside(this.inPhoto(event)) };
+      this.dragging = { at, xy: inside(this.inPhoto(event), this.data.size) };
       this.draw();
     };
     stage.onpointerup = stage.onpointercancel = (event) => {
       this.dragged = Boolean(this.dragging);
-      if (this.dragging && event.type === "pointerup" && draft === this.draft) this.move(at, this.inPhoto(event));
+      if (this.dragging && event.type === "pointerup" && draft === this.draft) this.move(at, inside(this.inPhoto(event), this.data.size));
       this.dragging = stage.onpointermove = stage.onpointerup = stage.onpointercancel = null;
       this.draw();
     };
@@ -201,11 +230,12 @@ class Editor {
     const { draft, lastClick } = this;
     const gap = lastClick && Math.hypot(event.clientX - lastClick.clientX, event.clientY - lastClick.clientY);
     this.lastClick = event;
-    if (this.dragged || (lastClick && gap < DOUBLE_CLICK.px && event.timeStamp - lastClick.timeStamp < DOUBLE_CLICK.ms)) return;
+    const endsDrag = this.dragged && this.markers.includes(event.target);
+    if (endsDrag || (lastClick && gap < DOUBLE_CLICK.px && event.timeStamp - lastClick.timeStamp < DOUBLE_CLICK.ms)) return;
     const [xy, under] = [this.inPhoto(event), this.markerUnder(event)];
     if (draft.aiming) this.zoomTo([xy]);
-    else if (!draft.complete) this.change([...draft.points, this.inside(xy)], draft.points.length);
-    else if (draft.picked && [null, draft.active].includes(under)) this.move(draft.active, xy);
+    else if (!draft.complete) this.change([...draft.points, this.mark(event)], draft.points.length);
+    else if (draft.picked && [null, draft.active].includes(under)) this.move(draft.active, this.mark(event));
     else if (under !== null) this.pick(under);
     else draft.hint = "All five points are placed. To move one, drag it, or pick it and click.";
     this.draw();
@@ -295,6 +325,7 @@ class Editor {
     this.zoom.label.textContent = draft.box || draft.aiming ? "Zoom out" : "Zoom to the face";
     this.picks.forEach((button, at) => Object.assign(button, { disabled: !draft.complete, ariaPressed: at === draft.active }));
     for (const button of this.arrows) button.disabled = !draft.points[draft.active];
+    this.surface.fit();
   }
 }
 

@@ -30,8 +30,13 @@ async function saveSheet(groups, size, fileName) {
     });
     return y + SHEET.line * lines.length;
   };
+  let [left, rowTop] = [SHEET.gap, SHEET.gap];
   for (const { heading, tiles } of groups) {
-    let [x, top] = [SHEET.gap, write(heading, SHEET.gap, bottom + SHEET.gap, SHEET.width)];
+    // Small groups stand side by side, as they do on the page.
+    const width = Math.min(SHEET.width, Math.max(tiles.length * (size + SHEET.gap), pen.measureText(heading).width + SHEET.gap));
+    if (left > SHEET.gap && left + width > SHEET.width) [left, rowTop] = [SHEET.gap, bottom + SHEET.gap];
+    let [x, top] = [left, write(heading, left, rowTop, width)];
+    left += width + 2 * SHEET.gap;
     for (const tile of tiles) {
       if (x + size > SHEET.width) [x, top] = [SHEET.gap, bottom + SHEET.gap];
       let y = top;

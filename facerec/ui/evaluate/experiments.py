@@ -28,16 +28,8 @@ _HEAD_TURN = "Head turn"
 def runs(context: Context) -> None:
     lab, workspace = context.lab, context.workspace
     kept = {at: run for at, run in workspace.runs().items() if run.kind is RunKind.EVALUATION}
-    usual, shown = f"{max(kept, default=0) + 1}. {results.method_label(lab)}", lab.dataset.key
-    run, key = evaluation_run(lab, usual), f"run name {usual}"
-
-    def keep(*shown: object) -> None:
-        workspace.keep_run(run._replace(name=clean_name(st.session_state[key].strip() or usual)))
-
-    form = st.form("keeping", border=False)
-    with form.container(horizontal=True, vertical_alignment="bottom"):
-        st.text_input("Name", key=key, placeholder=usual, width=260)
-        action_button(context, "Keep this run", keep, usual, shown, submits=True, type="primary")
+    if results.has_score(lab):
+        _offer_to_keep(context, number=max(kept, default=0) + 1)
     if not kept:
         st.caption("Keep a result, change a setting on the Train page, and compare the two here.")
         return
@@ -49,6 +41,21 @@ def runs(context: Context) -> None:
         with st.popover("Remove a run"):
             for at, each in kept.items():
                 action_button(context, f"Remove {plain(each.name)}", workspace.remove_run, at)
+
+
+def _offer_to_keep(context: Context, number: int) -> None:
+    lab = context.lab
+    usual, shown = f"{number}. {results.method_label(lab)}", lab.dataset.key
+    run, key = evaluation_run(lab, usual), f"run name {usual}"
+
+    def keep(*shown: object) -> None:
+        name = clean_name(st.session_state[key].strip() or usual)
+        context.workspace.keep_run(run._replace(name=name))
+
+    form = st.form("keeping", border=False)
+    with form.container(horizontal=True, vertical_alignment="bottom"):
+        st.text_input("Name", key=key, placeholder=usual, width=260)
+        action_button(context, "Keep this run", keep, usual, shown, submits=True, type="primary")
 
 
 def methods(context: Context) -> None:
@@ -77,6 +84,8 @@ def training_photos(context: Context) -> None:
         return
     st.caption(results.about_splits(run, context.lab))
     chart(figures.learning_curves(run), "training-photos")
+    st.caption("Few training photos give few eigenfaces, so k is lowered where it has to be.")
+    table(results.learning_rows(run))
 
 
 def _start_button(
@@ -111,16 +120,17 @@ def tags(context: Context) -> None:
             "value": part.value,
             "right": f"{part.right} of {part.tested}",
             "top-1": f"{part.right / part.tested:.1%}",
-            "match has the same value": f"{part.matched_alike / part.tested:.0%}",
-            "training photos with it": f"{(values[lab.dataset.train] == part.value).mean():.0%}",
+            "nearest other person has it": f"{part.others_alike:.0%}",
+            "by chance": f"{part.by_chance:.0%}",
         }
         for each in results.with_eigenfaces(lab)
         for part in attributes.break_down(each, values)
     ]
     if rows:
         st.caption(
-            "Where a match has the same value far more often than training photos do, the method "
-            "follows that attribute as well as the person."
+            "The last two columns leave a person's own photos out. Where the nearest photo of "
+            "anyone else has the same value far more often than by chance, the method follows that "
+            "attribute."
         )
         table(rows)
         download_csv("Breakdown (CSV)", "breakdown.csv", lambda: rows)
@@ -134,8 +144,9 @@ def tags(context: Context) -> None:
     st.subheader(f"Predicting “{plain(tag)}” from the eigenface weights", anchor=False)
     with st.grid(2, min_column_width=150, border=True):
         st.metric("Eigenfaces", f"{found.accuracy:.1%}")
-        st.metric("Always the commonest", f"{found.baseline:.1%}")
+        st.metric("Guessing", f"{found.baseline:.1%}")
     st.caption(
         f"On {count_of(found.photos, 'tagged photo')} of {people_count(found.people)}. Each person "
-        "is tested with eigenfaces and a linear rule that were learnt from other people alone."
+        "is tested with eigenfaces and a linear rule that were learnt from other people alone. "
+        "Every value counts equally in the score, however common it is."
     )

@@ -7,6 +7,7 @@ import numpy as np
 from plotly.io import to_html
 from plotly.offline import get_plotlyjs
 
+from facerec.errors import FacerecError
 from facerec.evaluation.metrics import TOP_RANKS
 from facerec.lab.comparison import settings_in_use
 from facerec.lab.lab import Lab
@@ -17,6 +18,7 @@ from facerec.ui.widgets import figures
 from facerec.ui.widgets.basic import html_table
 from facerec.ui.widgets.charts import PLOTLY_CONFIG
 from facerec.ui.widgets.pictures import picture_uri
+from facerec.ui.widgets.setting_words import settings_in_words
 from facerec.ui.widgets.tiles import Tile
 
 _MOST_TILES, _FACES, _EIGENFACES = 500, 48, 15
@@ -31,23 +33,56 @@ figure, tr, .plotly-graph-div {break-inside: avoid} h2 {break-after: avoid}
 
 
 def html_report(lab: Lab, name: str, runs: Iterable[Run]) -> bytes:
-    dataset, result, method, space = lab.dataset, lab.evaluation, lab.model.title, lab.eigenspace
-    scores = [
+    """Write what can be worked out. Where a part cannot, the report gives the reason instead."""
+    sections: dict[str, str] = {}
+    reasons = []
+    for part in (_result, _settings, _eigenfaces, _evaluation):
+        try:
+            sections |= part(lab)
+        except FacerecError as problem:
+            reasons.append(str(problem))
+    if reasons:
+        sections = {"What is missing": "".join(map(_text, dict.fromkeys(reasons)))} | sections
+    sections |= _kept(list(runs), lab)
+    body = "".join(f"<h2>{escape(title)}</h2>{content}" for title, content in sections.items())
+    heading = escape(f"Face recognition on {name}")
+    return (
+        f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{heading}</title>'
+        '<meta name="viewport" content="width=device-width">'
+        f"<style>{_STYLE}</style><script>{get_plotlyjs()}</script><h1>{heading}</h1>{body}</html>"
+    ).encode()
+
+
+def _result(lab: Lab) -> dict[str, str]:
+    dataset = lab.dataset
+    lines = [
         f"{results.method_label(each)}: {each.evaluation.correct} of {len(dataset.test)} test "
-        "photos right; " + ", ".join(f"top-{n} {each.evaluation.top(n):.1%}" for n in TOP_RANKS)
+        "photos right; "
+        + ", ".join(f"top-{n} {each.evaluation.top(n):.1%}" for n in TOP_RANKS)
+        + "."
         for each in results.with_eigenfaces(lab)
     ]
-    settings = results.used(settings_in_use(lab)) | {"k": space.k}
+    lines += [
+        f"Trained on {len(dataset.train)} photos: {dataset.describe_split()}.",
+        *dataset.notes,
+    ]
+    lines += [f"Left out {photo.path}: {why}." for photo, why in dataset.left_out]
+    return {f"Result: {lab.model.title}": "".join(map(_text, lines))}
+
+
+def _settings(lab: Lab) -> dict[str, str]:
+    """Give the chosen method's settings, and those of the eigenfaces that are shown beside it."""
+    words: dict[str, str] = {}
+    for each in results.with_eigenfaces(lab):
+        words |= settings_in_words(settings_in_use(each))
+    return {"Settings": html_table([{"setting": k, "value": v} for k, v in words.items()])}
+
+
+def _eigenfaces(lab: Lab) -> dict[str, str]:
+    dataset, space = lab.dataset, lab.eigenspace
     some = dataset.train[:: len(dataset.train) // (_FACES + 1) + 1]
     faces = zip(dataset.pick(some), lab.crops.of(some), strict=True)
-    wrong_first = np.argsort(result.right, kind="stable")[:_MOST_TILES].tolist()
-    pairs = "Every test photo" if len(dataset.test) <= _MOST_TILES else f"{_MOST_TILES} test photos"
-    sections = {
-        f"Result: {method}": "".join(_text(f"{score}.") for score in scores)
-        + _text(f"Trained on {len(dataset.train)} photos: {dataset.describe_split()}.")
-        + "".join(map(_text, dataset.notes))
-        + "".join(_text(f"Left out {photo.path}: {why}.") for photo, why in dataset.left_out),
-        "Settings": html_table([{"setting": k, "value": v} for k, v in settings.items()]),
+    return {
         f"{'Aligned faces' if dataset.aligned else 'Faces'}, {len(some)} training photos": _sheet(
             Tile([picture_uri(face)], photo.person) for photo, face in faces
         ),
@@ -56,25 +91,27 @@ def html_report(lab: Lab, name: str, runs: Iterable[Run]) -> bytes:
         ),
         "Variance explained": _chart(figures.variance_curve(space.spectrum.explained, space.k)),
         "Eigenvalues": _chart(figures.eigenvalue_plot(space.spectrum.eigenvalues)),
+    }
+
+
+def _evaluation(lab: Lab) -> dict[str, str]:
+    dataset, result, method = lab.dataset, lab.evaluation, lab.model.title
+    wrong_first = np.argsort(result.right, kind="stable")[:_MOST_TILES].tolist()
+    pairs = "Every test photo" if len(dataset.test) <= _MOST_TILES else f"{_MOST_TILES} test photos"
+    roc = _text(results.NO_ROC)
+    if result.roc:
+        roc = _chart(figures.roc_curve(result.roc, len(result.impostor)))
+    return {
         "Accuracy against k: Eigenfaces": _chart(results.k_chart(lab))
         + html_table(results.curve_rows(lab, True)),
         f"Rank against accuracy: {method}": _chart(figures.cmc_curve(result, len(dataset.train))),
-        f"ROC: {method}": _chart(figures.roc_curve(result.roc, len(result.impostor)))
-        if result.roc
-        else _text(results.NO_ROC),
+        f"ROC: {method}": roc,
         f"Confusion: {method}": _chart(figures.confusion(result)),
         f"{pairs} above its match, mistakes first: {method}": _sheet(
             results.match_tiles(lab, wrong_first)
         ),
         "Per person": html_table(results.person_rows(lab)),
-    } | _kept(list(runs), lab)
-    body = "".join(f"<h2>{escape(title)}</h2>{content}" for title, content in sections.items())
-    heading = escape(f"Face recognition on {name}")
-    return (
-        f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{heading}</title>'
-        '<meta name="viewport" content="width=device-width">'
-        f"<style>{_STYLE}</style><script>{get_plotlyjs()}</script><h1>{heading}</h1>{body}</html>"
-    ).encode()
+    }
 
 
 def _kept(runs: list[Run], lab: Lab) -> dict[str, str]:
@@ -89,7 +126,7 @@ def _kept(runs: list[Run], lab: Lab) -> dict[str, str]:
             )
             sections["All methods"] = _text(results.about_splits(run, lab)) + drawn
         elif run.kind is RunKind.LEARNING:
-            drawn = _chart(figures.learning_curves(run))
+            drawn = _chart(figures.learning_curves(run)) + html_table(results.learning_rows(run))
             sections["Training photos per person"] = _text(results.about_splits(run, lab)) + drawn
     return sections
 

@@ -7,12 +7,12 @@ import numpy as np
 
 from facerec._support.wording import count_of
 from facerec.errors import FacerecError
-from facerec.lab.comparison import interval
+from facerec.lab.comparison import interval, within_rank
 from facerec.lab.lab import Lab
-from facerec.runs import Run
-from facerec.settings import Settings
+from facerec.runs import Run, Score
 from facerec.ui.widgets import figures
 from facerec.ui.widgets.pictures import picture_uri
+from facerec.ui.widgets.setting_words import settings_in_words
 from facerec.ui.widgets.tiles import Tile
 
 Rows = list[dict[str, Any]]
@@ -57,7 +57,7 @@ def curve_rows(lab: Lab, landmarks_only: bool = False) -> Rows:
 def comparison_rows(run: Run) -> Rows:
     return [
         {
-            "method": score.method,
+            "method": ", ".join(filter(None, [score.method, ks_in_words(score)])),
             "top-1": "not possible" if score.problem else f"{np.mean(score.accuracies):.1%}",
             "95% interval": score.problem or "{:.1%} to {:.1%}".format(*interval(score)),
             "time per split": "" if score.problem else f"{np.median(score.seconds) * 1000:,.0f} ms",
@@ -73,8 +73,10 @@ def run_rows(runs: Sequence[Run], lab: Lab) -> Rows:
             "method": score.method,
             "right": f"{round(score.accuracies[0] * score.tests)} of {score.tests}",
             "top-1": f"{score.accuracies[0]:.1%}",
-            "settings": ", ".join(
-                f"{k} {v}" for k, v in used(run.settings).items() if k != "method"
+            "settings": "; ".join(
+                f"{label}: {value}"
+                for label, value in settings_in_words(run.settings).items()
+                if label != "Method"
             ),
             "kept": run.created[:16].replace("T", " "),
             "photos": "the same" if is_current(run, lab) else "changed since",
@@ -84,13 +86,32 @@ def run_rows(runs: Sequence[Run], lab: Lab) -> Rows:
     ]
 
 
-def used(settings: Settings) -> dict[str, Any]:
-    """Give the settings that had a say in an evaluation."""
-    idle = {"false_accept_rate"} | ({"seed"} if settings.split != "random" else set())
-    chosen = settings.as_dict().items()
-    return {
-        "k" if k == "components" else k: v for k, v in chosen if v is not None and k not in idle
-    }
+def has_score(lab: Lab) -> bool:
+    try:
+        return bool(len(lab.evaluation.people))
+    except FacerecError:
+        return False
+
+
+def ks_in_words(score: Score) -> str:
+    """Say which k ran. It differs from split to split where the share of variance sets it."""
+    ks = score.ks
+    if not ks:
+        return ""
+    return f"k = {min(ks)}" if min(ks) == max(ks) else f"k = {min(ks)} to {max(ks)}"
+
+
+def learning_rows(run: Run) -> Rows:
+    return [
+        {
+            "method": score.method,
+            "training photos per person": score.train_per_person,
+            "top-1": "not possible" if score.problem else f"{np.mean(score.accuracies):.1%}",
+            "note": score.problem or ks_in_words(score),
+        }
+        for score in sorted(run.scores, key=lambda score: score.method)
+        if score.problem or score.ks
+    ]
 
 
 def is_current(run: Run, lab: Lab) -> bool:
@@ -117,11 +138,9 @@ def with_eigenfaces(lab: Lab) -> list[Lab]:
     if lab.method == "eigenfaces":
         return [lab]
     try:
-        within = lab.eigenspace.model
+        return [within_rank(lab), lab]
     except FacerecError:  # there is one person, whom only the network can be trained on
         return [lab]
-    asked = {"components": within.n_components_, "drop_first": within.drop_first}
-    return [lab.using(method="eigenfaces", **asked), lab]
 
 
 def method_label(lab: Lab) -> str:

@@ -20,6 +20,7 @@ from facerec.ui.widgets.actions import dialog_button, fragment, open_dialog
 from facerec.ui.widgets.basic import paged, plain, table
 from facerec.ui.widgets.charts import chart
 from facerec.ui.widgets.downloads import download, download_csv
+from facerec.ui.widgets.running import show_command
 from facerec.ui.widgets.tiles import Sheet, Tile, show_tiles
 
 _PAIRS_PER_PAGE = 30
@@ -38,16 +39,20 @@ def show_scores(context: Context) -> None:
                     for rank in TOP_RANKS:
                         st.markdown(f"Top-{rank} **{result.top(rank):.1%}**", width="content")
     st.caption(
-        f"Test photos named rightly, after training on {len(dataset.train):,} photos: "
-        f"{dataset.describe_split()}. Top-{TOP_RANKS[-1]} counts those whose person is anywhere "
-        f"among the {TOP_RANKS[-1]} nearest photos."
+        f"Test photos whose nearest match is right, after training on {len(dataset.train):,} "
+        f"photos: {dataset.describe_split()}. Top-{TOP_RANKS[-1]} counts those whose person is "
+        f"anywhere among the {TOP_RANKS[-1]} nearest photos."
     )
-    if lab.verdicts:
+    threshold = lab.identifier.threshold
+    if lab.verdicts and threshold.tells_strangers:
+        named, wrongly, unsure, refused = lab.verdicts
         st.caption(
-            f"With {lab.model.title}, Identify, which must also turn strangers away, would have "
-            f"{lab.verdicts}."
+            f"Identify must also turn strangers away. With {lab.model.title}, it would name "
+            f"{named + wrongly:,} of these photos ({wrongly:,} wrongly), be unsure of {unsure:,}, "
+            f"and take {refused:,} for strangers."
         )
-    for warning in (*dataset.warnings, *(lab.identifier.notes if lab.verdicts else ())):
+    notes = [note for note in lab.identifier.notes if note != threshold.problem]
+    for warning in (*dataset.warnings, *notes):
         st.info(plain(warning), icon=":material/info:")
 
 
@@ -59,6 +64,8 @@ def show_downloads(context: Context) -> None:
             "report.html",
             lambda: html_report(lab, context.details.name, context.workspace.runs().values()),
         )
+        if not results.has_score(lab):
+            return
         dialog_button(
             "Show as Python", "This result in Python", _show_script, icon=":material/code:"
         )
@@ -70,8 +77,8 @@ def show_downloads(context: Context) -> None:
 def _show_script(context: Context) -> None:
     name = f"{safe_file_name(context.workspace_name)}.zip"
     script = python_script(context.lab, name)
-    st.write("Put the workspace's zip beside this script, and run it.")
     st.code(script, "python")
+    show_command(context, "Save the script and the workspace's zip", "evaluate.py")
     with st.container(horizontal=True):
         download("Script (.py)", "evaluate.py", script.encode)
         offer_workspace(context)

@@ -80,6 +80,11 @@ def components(context: Context) -> None:
     )
     if codes.max() + 1 == len(codes):
         st.info("With one training photo each, nobody varies within themselves. Train on more.")
+    else:
+        chance = codes.max() / (len(codes) - 1)
+        st.caption(
+            f"With these numbers of photos, even noise would lie {chance:.0%} between people."
+        )
     chart(between_and_within(between[:_CHARTED]), "components")
     at = st.number_input("Component", 1, len(pca), width=160) - 1
     order = np.argsort(pca.weights[:, at])

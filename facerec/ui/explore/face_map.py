@@ -16,7 +16,7 @@ from facerec.ui.widgets.query import choose_query
 from facerec.ui.widgets.reveal import reveal
 from facerec.ui.widgets.tiles import Tile, show_tiles
 
-_POINTS_AT_FIRST, _FACES = 400, 80
+_POINTS_AT_FIRST, _FACES = 400, 48
 
 
 @fragment
@@ -45,19 +45,21 @@ def face_map(context: Context) -> None:
         query = pca.project(lab.eigenspace.model.features(chosen.face[None]))[0, columns]
 
     flat = len(components) == 2
-    st.caption(
-        f"Each point is a training photo, and up to {_FACES} of them carry their face. "
-        f"{'Click one, or use Box Select above the map,' if flat else 'Highlight people'}"
-        " to see the photos."
-    )
+    if flat:
+        st.caption(
+            "Each point is a training photo, and some carry their face. Click a face or a point, "
+            "or use Box Select above the map, to see the photos."
+        )
+    else:
+        st.caption("Each point is a training photo. Highlight people to see their photos.")
     step = math.ceil(len(people) / _POINTS_AT_FIRST)
     if step > 1 and st.toggle(f"Draw all {len(people):,} photos, not one in {step}"):
         step = 1
     lit = np.isin(people, highlighted)
     mapped = np.flatnonzero(lit | (np.arange(len(people)) % step == 0))
     weights = pca.weights[np.ix_(mapped, columns)]
-    order = np.lexsort((np.arange(len(mapped)) % math.ceil(len(mapped) / _FACES), ~lit[mapped]))
-    pictured = order[: _FACES * flat].tolist()
+    lit_first = np.argsort(~lit[mapped], kind="stable")[:_POINTS_AT_FIRST].tolist()
+    pictured = figures.spread_out(weights, lit_first, _FACES) if flat else []
     faces = map(
         partial(picture_uri, file_format="JPEG"),
         lab.crops.of(dataset.train[mapped[pictured]]) if flat else (),
@@ -65,8 +67,9 @@ def face_map(context: Context) -> None:
     pictures_at = dict(zip(pictured, faces, strict=True))
     drawn = figures.face_map(weights, components, people[mapped], query, highlighted, pictures_at)
     selected = chart(drawn, f"map:{hash((weights.tobytes(), *highlighted))}", selectable=True)
-    rows = [mapped[point[0]] for point in selected] or np.flatnonzero(lit).tolist()
-    reveal("mapped photos", [point[0] for point in selected] or None, pixels=140)
+    picked = list(dict.fromkeys(point[0] for point in selected))
+    rows = mapped[picked].tolist() or np.flatnonzero(lit).tolist()
+    reveal("mapped photos", picked or None, pixels=140)
     with st.container():
         if rows:
             photos = dataset.pick(dataset.train[list(paged(rows, 40, "mapped"))])

@@ -100,6 +100,19 @@ def film(faces: Array, labels: Sequence[str], prefix: str, active: int) -> Figur
     return _with_slider(drawn, frames, prefix, active)
 
 
+def face_size_on_map(weights: Array) -> Array:
+    return np.ptp(weights, axis=0) / (16, 11)
+
+
+def spread_out(weights: Array, order: Sequence[int], most: int) -> list[int]:
+    """Give the first of these rows whose faces do not overlap on the flat map."""
+    size, chosen = face_size_on_map(weights), list(order[:1])
+    for row in order:
+        if len(chosen) < most and (abs(weights[chosen] - weights[row]) > size).any(axis=1).all():
+            chosen.append(row)
+    return chosen
+
+
 def face_map(
     weights: Array,
     components: list[int],
@@ -158,16 +171,21 @@ def face_map(
         "itemdoubleclick": False,
     }
     if flat:
-        size = np.ptp(weights, axis=0) / (13, 9)
+        size = face_size_on_map(weights)
         every = weights if query is None else np.vstack([weights, query])
         ranges = np.column_stack([every.min(axis=0) - size, every.max(axis=0) + size]).tolist()
         titles = [title | {"range": span} for title, span in zip(titles, ranges, strict=True)]
-        # Each stands on its point, which stays free to be clicked.
         images = [
             picture_at(uri, *weights[row].tolist(), *size.tolist())
-            | {"opacity": 1 if lit[row] else 0.2, "yanchor": "bottom"}
+            | {"opacity": 1 if lit[row] else 0.2}
             for row, uri in faces.items()
         ]
+        # Plotly's pictures take no clicks, so unseen points over each face take them for it.
+        offsets = np.array(list(product((-0.3, 0, 0.3), repeat=2))) * size
+        covering = (weights[list(faces), None] + offsets).reshape(-1, 2)
+        named = [[row, literal(people[row])] for row in faces for _ in offsets]
+        unseen = {"marker": {"size": 20}, "opacity": 0, "customdata": named, "hovertemplate": hover}
+        traces.append(points(covering, **unseen))
         return figure(traces, *titles, height=640, showlegend=True, legend=legend, images=images)
     scene = {
         f"{name}axis": {"title": title["title"]} for name, title in zip(axes, titles, strict=True)

@@ -27,6 +27,11 @@ def maths(context: Context) -> None:
     views = {"The gallery": _gallery}
     if context.lab.dataset.aligned:
         views = {"One photo": _one_photo, "The template": _rounds} | views
+    else:
+        st.caption(
+            "These photos are used as they are, so there is no alignment to work through. To see "
+            "“One photo” and “The template”, have their points found on the Landmarks page."
+        )
     open_view(views, context)
 
 
@@ -76,8 +81,8 @@ def _gallery(context: Context) -> None:
     st.write(
         f"The data matrix $X$ is **{photos:,} × {pixels:,}**: a row for each of the $p$ training "
         f"photos, less the mean face. Its covariance would be {pixels:,} × {pixels:,}. The "
-        f"$p \\times p$ matrix $XX^\\top$ is **{photos:,} × {photos:,}**, and gives the same "
-        f"eigenvalues, of which at most {min(photos - 1, pixels):,} are not zero."
+        f"$p \\times p$ matrix $XX^\\top$ is **{photos:,} × {photos:,}**, and divided by "
+        f"$p - 1$ it has the same eigenvalues. At most {min(photos - 1, pixels):,} are not 0."
     )
     products = insights.photo_by_photo(space.spectrum, space.features[train[:_PICTURED]])
     zoom = np.ones((max(1, 2 * _PICTURED // len(products)),) * 2)

@@ -32,10 +32,12 @@ def rebuild(context: Context) -> None:
             if len(some := side[:: max(1, len(side) // _TYPICAL_OF)])
         }
 
-    st.caption(
-        "Slide k. With every eigenface a training photo comes back exactly; an unseen one never "
-        "does."
-    )
+    if pca.explained[-1] > 0.9999:
+        st.caption(
+            "Slide k. With every eigenface a training photo comes back exactly, but no other."
+        )
+    else:
+        st.caption(f"Slide k, up to the first {len(pca)} of this gallery's eigenfaces.")
 
     def draw() -> Figure:
         rebuilt, errors = insights.rebuilt_faces(pca, face, ks), insights.rebuild_errors(pca, face)

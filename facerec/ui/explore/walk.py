@@ -75,7 +75,7 @@ def _morph(context: Context) -> None:
     faces = insights.morph(lab.eigenspace.spectrum, start, end, _MORPH_STEPS).reshape(
         -1, *lab.eigenspace.model.face_shape_
     )
-    st.caption("A straight line between two people's weights. It fades rather than moves features.")
+    st.caption("A straight line between a photo of each. It fades features rather than moves them.")
     labels = [f"{share:.0%}" for share in np.linspace(0, 1, _MORPH_STEPS)]
     chart(figures.film(faces, labels, "Along the way: ", _MORPH_STEPS // 2), "morph")
 

@@ -3,9 +3,11 @@
 import numpy as np
 import streamlit as st
 
+from facerec._support.arrays import Array
 from facerec.errors import OutOfDateError
 from facerec.lab import insights
 from facerec.lab.lab import Lab
+from facerec.methods.eigenfaces import Eigenfaces
 from facerec.photos.photo import Photo
 from facerec.recognition.queries import Query
 from facerec.ui.explore import figures
@@ -51,9 +53,6 @@ def explain(lab: Lab, query: Query, true_person: str | None, place: int = 0) -> 
 
     faces = np.array(list(shown.values()))
     rebuilt = eigen.inverse_transform(eigen.transform(faces))
-    features = eigen.features(faces)
-    shares = insights.distance_shares(eigen, features[0], features[1])
-    largest = np.argsort(-shares)[:_CHARTED]
     pictures, bars = st.columns(2, gap="medium")
     with pictures:
         st.caption(f"Each face above what eigenfaces keep of it at k = {eigen.n_components_}.")
@@ -63,15 +62,23 @@ def explain(lab: Lab, query: Query, true_person: str | None, place: int = 0) -> 
         ]
         show_tiles(tiles, "why faces", size=112, png="why-this-match")
     with bars:
-        st.caption("The eigenfaces along which the query and the match differ most.")
-        chart(figures.distance_shares(largest, shares[largest]), "distance-shares")
-        tiles = [
-            Tile([signed_uri(eigen.eigenfaces_[at])], f"{at + 1}: {shares[at]:.0%}")
-            for at in largest[:_PICTURED]
-        ]
-        show_tiles(tiles, "why components", size=72)
+        if (faces[0] == faces[1]).all():
+            st.info("The match is this very photo, so no eigenface differs. Choose a test photo.")
+        else:
+            _show_differences(eigen, insights.distance_shares(eigen, *eigen.features(faces[:2])))
     how_it_works(
         "The squared distance is a sum with one term for each eigenface. "
         "When a few light or pose components make up most of it, identity has little say.",
         r"d^2 = \sum_{i=1}^{k} \bigl(w_i^{\text{query}} - w_i^{\text{match}}\bigr)^2",
     )
+
+
+def _show_differences(eigen: Eigenfaces, shares: Array) -> None:
+    largest = np.argsort(-shares)[:_CHARTED]
+    st.caption("The eigenfaces along which the query and the match differ most.")
+    chart(figures.distance_shares(largest, shares[largest]), "distance-shares")
+    tiles = [
+        Tile([signed_uri(eigen.eigenfaces_[at])], f"{at + 1}: {shares[at]:.0%}")
+        for at in largest[:_PICTURED]
+    ]
+    show_tiles(tiles, "why components", size=72)

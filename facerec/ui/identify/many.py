@@ -10,6 +10,8 @@ from facerec._support.wording import count_of
 from facerec.photos.containers.listing import Hints, Listing
 from facerec.photos.photo import natural_key
 from facerec.recognition.batch import Batch, table_row
+from facerec.recognition.verdicts import Verdict
+from facerec.ui.identify.limits import show_limits
 from facerec.ui.photos.preview import show_skipped
 from facerec.ui.photos.uploading import Lister, ask_for_files
 from facerec.ui.progress import progress_bar
@@ -59,20 +61,30 @@ def many_photos(context: Context) -> None:
                 asked.listing = asked.listing or asked.list_files(Hints(), progress)
                 asked.batch.read(asked.listing, progress)
             asked.done = True
-    _show(asked.batch)
+    _show(context, asked.batch)
 
 
-def _show(batch: Batch) -> None:
+def _show(context: Context, batch: Batch) -> None:
     faces, found = list(batch.faces()), batch.found
     verdicts = Counter(str(face.verdict) for _, _, face in faces)
     counts = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.most_common())
-    st.markdown(f"**{count_of(len(found.photos), 'photo')}:** {counts or 'nothing to identify'}.")
+    seen = sum(face.verdict is not Verdict.NO_FACE for _, _, face in faces)
+    heading = f"{count_of(len(found.photos), 'photo')} with {count_of(seen, 'face')}"
+    st.markdown(f"**{heading}:** {counts or 'nothing to identify'}.")
+    if Verdict.UNCALIBRATED in verdicts:
+        st.caption(
+            "“Uncalibrated” means that only the nearest match is known. It could be a stranger, so "
+            "such a photo is not filed under that name."
+        )
+    show_limits(context, batch.identifier)
     show_skipped(found.skipped)
     if not faces:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         verdict = st.selectbox("Verdict", list(verdicts), None, placeholder="Any", width=170)
-        people = sorted({face.person for _, _, face in faces if face.person}, key=natural_key)
+        people = sorted(
+            {face.recognised for _, _, face in faces if face.recognised}, key=natural_key
+        )
         person = st.selectbox("Person", people, None, placeholder="Anyone", width=220)
         rows = [table_row(found.locations[photo.id], n, face) for photo, n, face in faces]
         download_csv("Table (CSV)", "identified.csv", lambda: rows)
@@ -82,7 +94,7 @@ def _show(batch: Batch) -> None:
     chosen = [
         (photo, number, face)
         for photo, number, face in faces
-        if verdict in (None, face.verdict) and person in (None, face.person)
+        if verdict in (None, face.verdict) and person in (None, face.recognised)
     ]
     table(
         [

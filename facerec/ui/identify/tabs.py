@@ -12,8 +12,9 @@ from facerec.evaluation.threshold import Threshold
 from facerec.faces.crops import THUMBNAIL
 from facerec.faces.patches import PatchKey
 from facerec.photos.photo import Points
-from facerec.recognition.verdicts import Match, Verdict
+from facerec.recognition.verdicts import IdentifiedFace, Match, Verdict
 from facerec.ui.explore.why import explain
+from facerec.ui.identify.limits import offer_network, show_limits
 from facerec.ui.photos.enrol import offer_to_add
 from facerec.ui.state.context import Context
 from facerec.ui.widgets import figures
@@ -28,6 +29,12 @@ from facerec.ui.widgets.tiles import Tile, show_tiles
 from facerec.workspace import edits
 from facerec.workspace.rights import Right
 
+_IF_IT_WERE_NEW = {
+    Verdict.KNOWN: "Few strangers come this close, so a new photo would get that name.",
+    Verdict.UNSURE: "A stranger could come this close too, so a new photo would not be named.",
+    Verdict.STRANGER: "A new photo that lay this far away would be taken for a stranger.",
+    Verdict.UNCLEAR: "As a new photo, it would be too unclear to name.",
+}
 _STRIP = 8  # matches in view at once
 _UNCLEAR = "This face is too small or blurred, or is no human face. Try a clearer photo. "
 
@@ -53,11 +60,9 @@ def who_is_this(context: Context) -> None:
     answer = answers[chosen.new.face if chosen.new else 0]
     match = answer.matches[place]
 
-    truth = f" The photo is filed under {chosen.photo.person}." if chosen.photo else ""
-    among = count_of(len(lab.dataset.train), "training photo" if chosen.photo else "named photo")
-    advice = _UNCLEAR if answer.verdict is Verdict.UNCLEAR else ""
     reveal("verdict", subject if chosen.new and not chosen.new.editing else None)
-    headline(answer.headline, f"{advice}By {lab.model.title}, among {among}.{truth}")
+    headline(*_in_words(answer, chosen))
+    show_limits(context, lab.identifier)
     go = partial(st.session_state.__setitem__, place_key)
     matched = picture_uri(lab.crops.of([lab.dataset.train[match.index]])[0])
     tiles = [
@@ -79,17 +84,31 @@ def who_is_this(context: Context) -> None:
     ]
     show_tiles({"Ranked matches": strip}, "matches", size=104, on_click=go, square=True)
     if chosen.new and context.workspace.allows(Right.CHANGE_PHOTOS):
-        known = answer.person if answer.verdict is Verdict.KNOWN else None
         file = chosen.new.name, chosen.new.content
-        offer_to_add(context, file, chosen.new.face, query.points, known)
+        offer_to_add(context, file, chosen.new.face, query.points, answer.recognised)
     with st.container():
-        for note in lab.identifier.notes:
-            st.info(plain(note), icon=":material/info:")
         _show_trials(match.threshold, match.distance, "Stranger")
     why = st.expander("Why this match", key="why", on_change="rerun")
     if why.open:
         with why:
             explain(lab, query, chosen.photo.person if chosen.photo else None, place)
+
+
+def _in_words(answer: IdentifiedFace, chosen: Chosen) -> tuple[str, str]:
+    """Give the headline and its second line. A gallery's photo leads with its nearest match."""
+    lab, nearest = chosen.lab, answer.matches[0].person
+    among = count_of(len(lab.dataset.train), "training photo" if chosen.photo else "named photo")
+    method = f"By {lab.model.title}, among {among}."
+    tells_strangers = lab.identifier.threshold.tells_strangers
+    if chosen.photo:
+        is_right = nearest == chosen.photo.person
+        outcome = "which is right" if is_right else f"but this is {chosen.photo.person}"
+        if_new = _IF_IT_WERE_NEW.get(answer.verdict, "") if tells_strangers else ""
+        return f"Nearest match: {nearest}, {outcome}", f"{method} {if_new}"
+    if answer.verdict is Verdict.UNSURE and not tells_strangers:
+        return f"Nearest match: {nearest}", f"{method} It could be a stranger."
+    advice = _UNCLEAR if answer.verdict is Verdict.UNCLEAR else ""
+    return answer.headline, advice + method
 
 
 def _whole_photo(context: Context, chosen: Chosen) -> str:
@@ -207,5 +226,7 @@ def compare_two(context: Context) -> None:
     subjects = [(each.new.digest, each.new.face) for each in both if each.new]
     reveal("comparison", subjects if subjects and not wanting else None, pixels=90)
     headline(answer.headline, f"By {identifier.recogniser.title}. {answer.reason or ''}")
+    if answer.threshold and answer.threshold.problem:
+        offer_network(context)
     if answer.distance is not None and answer.threshold:
         _show_trials(answer.threshold, answer.distance, "Different people")

@@ -63,7 +63,8 @@ def _review(context: Context) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         label = f"Accept the {len(sound):,} not in doubt" if doubts else "Accept all"
         accept = partial(edits.accept, context.workspace)
-        action_button(context, label, accept, sound, type="primary", disabled=not sound)
+        if sound:
+            action_button(context, label, accept, sound, type="primary")
         st.button("Edit one by one", on_click=open_photo, args=[None])
         accepted = sum(photo.reviewed for photo in photos)
         st.write(f"**{len(doubts):,} doubtful**, {len(sound):,} look fine, {accepted:,} accepted.")

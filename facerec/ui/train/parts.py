@@ -6,7 +6,6 @@ import streamlit as st
 
 from facerec._support.wording import count_of, people_count
 from facerec.errors import FacerecError
-from facerec.faces.points import Align
 from facerec.methods.eigenfaces import Eigenfaces
 from facerec.photos.output_paths import safe_file_name
 from facerec.recognition.model_file import ENDING, write_model
@@ -16,6 +15,8 @@ from facerec.ui.state.context import Context
 from facerec.ui.widgets.basic import paged, plain
 from facerec.ui.widgets.downloads import download, written_by
 from facerec.ui.widgets.pictures import thumbnail_uris
+from facerec.ui.widgets.running import show_command
+from facerec.ui.widgets.setting_words import ALIGNMENT_TITLES
 from facerec.ui.widgets.settings import bound, choose_option
 from facerec.ui.widgets.template import show_template
 from facerec.ui.widgets.tiles import Tile, show_tiles
@@ -27,13 +28,6 @@ _SPLITS = {
     Split.RANDOM: "Random",
     Split.MARKED: "Photo by photo",
     Split.ALL: "All train",
-}
-_ALIGNMENTS = {
-    Align.AUTO: "Automatic",
-    Align.BOTH: "Given points, else detected ones",
-    Align.GIVEN: "Clicked and imported points only",
-    Align.DETECT: "Detected points only",
-    Align.NONE: "None: use the photos as they are",
 }
 
 
@@ -70,15 +64,13 @@ def choose_split(context: Context) -> None:
 
 
 def choose_alignment(context: Context) -> None:
-    if not context.workspace.allows(
-        Right.WHOLE_PHOTOS
-    ):  # its faces are always aligned by the points that they have
-        return
+    if not context.workspace.allows(Right.WHOLE_PHOTOS):
+        return  # its faces are always aligned by the points that they have
     option = general_options()["align"]
     st.selectbox(
         option.label,
-        list(_ALIGNMENTS),
-        format_func=_ALIGNMENTS.__getitem__,
+        list(ALIGNMENT_TITLES),
+        format_func=ALIGNMENT_TITLES.__getitem__,
         help=option.help,
         **bound(context, "align", context.settings.align),
     )
@@ -130,11 +122,15 @@ def offer_model(context: Context) -> None:
         identifier = context.lab.enrolled().identifier
         return written_by(lambda file: write_model(identifier, file))
 
-    download("Download the model", safe_file_name(context.workspace_name) + ENDING, saved)
+    file_name = safe_file_name(context.workspace_name) + ENDING
+    download("Download the model", file_name, saved)
     st.caption(
-        "For `facerec identify` and Python. It is trained on every photo outside a Test folder, "
-        "and works without them. **It holds biometric data**: share it only as you would them."
+        "It is trained on every photo outside a Test folder, and works without them. "
+        "**It holds biometric data**: share it only as you would them."
     )
+    with st.expander("How to use the model"):
+        command = "-m", "facerec", "identify", file_name, "photo.jpg"
+        show_command(context, "Save the model and a photo called photo.jpg", *command)
 
 
 def show_left_out(context: Context) -> None:

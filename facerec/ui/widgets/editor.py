@@ -19,6 +19,7 @@ from facerec.photos.pictures.decoding import DecodedPhoto
 from facerec.photos.pictures.region import Region
 from facerec.ui.components import Command
 from facerec.ui.state.context import Context
+from facerec.ui.widgets import canvas
 from facerec.ui.widgets.basic import plain
 from facerec.ui.widgets.commands import commanding
 from facerec.ui.widgets.pictures import POINT_COLOURS, diagram_uri, picture_uri
@@ -56,7 +57,11 @@ def show_editor(
         subject.points,
     )
 
+    def is_reported(command: Command) -> bool:
+        return None not in _with_clicked_points(command, key)["points"]
+
     def handle(command: Command) -> None:
+        command = _with_clicked_points(command, key)
         if command["kind"] == "zoom":
             private.zoom = f"{key} {command['subject']}", command["box"]
         elif command["kind"] == "points":
@@ -89,9 +94,28 @@ def show_editor(
         "names": POINT_NAMES,
         "colours": POINT_COLOURS,
         "diagrams": _DIAGRAMS,
+        "canvas": canvas.ABOUT_THE_CANVAS,
+        "clicks": tuple(canvas.clicks_on(key)),
     }
-    commanding("editor", key, data, handle)
+    with canvas.frame(key):
+        canvas.show_canvas(key)
+        commanding("editor", key, data, handle, is_reported)
     _offer_typing(name, subject, save)
+
+
+def _with_clicked_points(command: Command, key: str) -> Command:
+    """Fill in the points that were clicked, from the canvas. One that it has yet to report is None.
+
+    For such a point, the editor only says which click it means, and what the canvas showed then.
+    """
+
+    def placed(point: Any) -> Any:
+        if not isinstance(point, dict):
+            return point
+        click = canvas.reported_click(canvas.clicks_on(key), point["near"])
+        return click and canvas.in_photo(click, point["view"], point["size"])
+
+    return command | {"points": [placed(point) for point in command.get("points") or ()]}
 
 
 def sent_points(command: Command) -> Points:

@@ -29,6 +29,8 @@ Figure: TypeAlias = dict[str, Any]  # in Plotly's JSON form
 
 GREY = "#8a8f98"
 _MOST_NAMES_ON_AXES = 40
+_FEW_POINTS = 12
+_DASHES = "solid", "dash", "dot", "dashdot"
 _PERCENT = {"tickformat": ".0%"}
 _LEGEND = {"orientation": "h", "y": 1.02, "yanchor": "bottom", "x": 0}
 _ACCURACY = {"title": {"text": "Top-1 accuracy"}, "automargin": True, "range": [0, 1.03]} | _PERCENT
@@ -55,7 +57,8 @@ def axis(title: str, **more: Any) -> dict[str, Any]:
 
 
 def line(x: Any, y: Any, hover: str, colour: str = BLUE, **more: Any) -> dict[str, Any]:
-    style = {"mode": "lines", "line": {"color": colour}, "hovertemplate": f"{hover}<extra></extra>"}
+    mode = "lines" if len(x) > _FEW_POINTS else "lines+markers"  # one point alone makes no line
+    style = {"mode": mode, "line": {"color": colour}, "hovertemplate": f"{hover}<extra></extra>"}
     return {"type": "scatter", "x": x, "y": y} | style | more
 
 
@@ -97,7 +100,7 @@ def template_history(template: Template, mean_face: Array, landed_xy: Array) -> 
 
 def eigenvalue_plot(eigenvalues: Array) -> Figure:
     trace = line(np.arange(1, len(eigenvalues) + 1), eigenvalues, "%{x}: %{y:,.1f}")
-    return figure([trace], axis("Eigenface"), axis("Eigenvalue", type="log", dtick=1))
+    return figure([trace], axis("Eigenface"), axis("Eigenvalue", type="log"))
 
 
 def variance_curve(explained: Array, k: int) -> Figure:
@@ -125,20 +128,26 @@ def accuracy_curve(
 
 def _level(name: str, accuracy: float, ks: list[int], colour: str) -> dict[str, Any]:
     style = {"color": colour, "dash": "dash"}
-    return line([ks[0], ks[-1]], [accuracy] * 2, "%{y:.1%}", name=literal(name), line=style)
+    return line(
+        [ks[0], ks[-1]], [accuracy] * 2, "%{y:.1%}", name=literal(name), line=style, mode="lines"
+    )
 
 
 def overlaid_runs(runs: Sequence[Run]) -> Figure:
-    """Plot eigenfaces as curves, and other methods as levels."""
+    """Plot eigenfaces as curves with a mark at each run's k, and other methods as levels."""
     scores = [run.scores[0] for run in runs]
     span, traces = [1, max(10, *(s.first_k + len(s.by_k) - 1 for s in scores))], []
-    for run, score, colour in zip(runs, scores, cycle(_COLOURS)):
-        ks = np.arange(len(score.by_k)) + score.first_k
-        traces.append(
-            line(ks, list(score.by_k), "k = %{x}: %{y:.1%}", colour, name=literal(run.name))
-            if score.by_k
-            else _level(run.name, score.accuracies[0], span, colour)
-        )
+    # Runs that differ only in k share one curve, so the dashes let each show through.
+    for run, score, colour, dash in zip(runs, scores, cycle(_COLOURS), cycle(_DASHES)):
+        if not score.by_k:
+            traces.append(_level(run.name, score.accuracies[0], span, colour))
+            continue
+        ks, style = np.arange(len(score.by_k)) + score.first_k, {"color": colour, "dash": dash}
+        curve = line(ks, list(score.by_k), "k = %{x}: %{y:.1%}", name=literal(run.name), line=style)
+        traces.append(curve)
+        if k := run.settings.components:
+            mark = dot(k, score.accuracies[0], f"k = {k}")
+            traces.append(mark | {"marker": {"color": colour, "size": 11}})
     return figure(traces, axis("Eigenfaces, k"), _ACCURACY, showlegend=True, height=400)
 
 
@@ -225,7 +234,10 @@ def method_comparison(run: Run) -> Figure:
         means, titles, "%{y}: %{x:.1%}", mode="markers", error_x=errors, marker={"size": 11}
     )
     return figure(
-        [trace], axis("Top-1 accuracy", **_PERCENT), axis("", autorange="reversed"), height=240
+        [trace],
+        axis("Top-1 accuracy", **_PERCENT),
+        axis("Method", autorange="reversed"),
+        height=240,
     )
 
 
@@ -278,7 +290,7 @@ def data_rows(drawn: Figure) -> list[dict[str, Any]]:
     """Give a row for each point of a figure, under the axes' titles and a trace's `meta`."""
     layout, rows = drawn["layout"], []
     for trace in drawn["data"]:
-        if "x" not in trace or trace.get("hoverinfo") == "skip":
+        if "x" not in trace or trace.get("hoverinfo") == "skip" or trace.get("opacity") == 0:
             continue
         columns = {}
         for name in (name for name in "xyz" if name in trace):

@@ -33,6 +33,7 @@ def choose_method(context: Context) -> None:
         required=True,
         format_func=_short_title,
         wrap=True,
+        size="small",
         **bound(context, "method", context.settings.method),
     )
 
@@ -81,6 +82,9 @@ def choose_option(context: Context, option: Option, shown: Any = None, **style: 
     elif isinstance(allowed, Share):
 
         def store(percent: float) -> None:
+            if allowed.take(percent / 100) is None:
+                most = "at most 100%" if allowed.may_be_all else "below 100%"
+                raise FacerecError(f"{option.label} must be above 0% and {most}, not {percent:g}%.")
             context.workspace.change_settings(**{name: percent / 100})
 
         style |= bound(context, name, round(value * 100, 6), store)
