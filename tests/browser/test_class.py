@@ -114,10 +114,10 @@ def test_arrivals_leave_the_lecturers_typing_and_a_students_results_alone(server
     queries = sample_files(1, 1, seed=3)
     ada.open("identify").tab("Many photos")
     ada.page.locator("input[type=file]").first.set_input_files(uploads({"a.zip": zipped(queries)}))
-    ada.sees("1 photo:")
+    ada.sees("1 photo with")
 
     bo.click(bo.tiles.first).press("Delete this photo").sees("That photo is deleted")
-    ada.sees("Photos have left the class's gallery").settle().sees("1 photo:")
+    ada.sees("Photos have left the class's gallery").settle().sees("1 photo with")
     lecturer.page.wait_for_timeout(3500)
     lecturer.page.keyboard.type("velace\n")
     lecturer.sees("Ada Lovelace").settle().click(lecturer.tiles.first).press("Remove this photo")

@@ -87,7 +87,9 @@ def test_every_tab_of_evaluate_and_its_report(sample_app, tmp_path):
     )
 
     app.page.goto(report.as_uri())
-    app.sees("Result: Eigenfaces").sees("Training photos per person").sees("the same 10 random splits")
+    app.sees("Result: Eigenfaces").sees("Training photos per person").sees(
+        "the same 10 random splits"
+    )
     expect(app.page.locator(".js-plotly-plot")).to_have_count(7)
     expect(
         app.page.locator(".modebar-btn[data-title*=Share], .modebar-btn[data-title*=Cloud]")

@@ -55,7 +55,7 @@ def test_my_own_photos(app, server):
 
     app.go("Identify").choose("Upload").upload(uploads({"who.jpg": b"words"})).sees("not a picture")
     app.upload(uploads({"who.jpg": query})).click_points(query_xy, 200)
-    app.sees("Nearest match: Bo").sees("at least 6 people").sees("Match 1: Bo")
+    app.sees("Nearest match: Bo").sees("That takes 6 people").sees("Match 1: Bo")
     app.press("Next match").sees("Match 2:").press("Previous match").sees("Match 1: Bo")
 
 

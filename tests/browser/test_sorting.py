@@ -74,7 +74,7 @@ def test_stored_faces_are_sorted_with_suggestions_that_wait_for_a_yes(serve, vis
 
     app.go("Identify").tab("Many photos")
     queries, _ = phone_pile(photos_of(slice(7, 9), slice(5, 9)))
-    app.upload(uploads(queries | {"bad.jpg": b"x"})).sees("8 photos:").sees("bad.jpg")
+    app.upload(uploads(queries | {"bad.jpg": b"x"})).sees("8 photos with 8 faces:").sees("bad.jpg")
     expect(app.page.locator("table img")).to_have_count(8)
     app.select("Verdict", "known")
     expect(app.page.locator("table img")).to_have_count(4)

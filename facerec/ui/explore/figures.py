@@ -101,7 +101,7 @@ def film(faces: Array, labels: Sequence[str], prefix: str, active: int) -> Figur
 
 
 def face_size_on_map(weights: Array) -> Array:
-    return np.ptp(weights, axis=0) / (16, 11)
+    return np.ptp(weights, axis=0) / np.resize((16, 11), weights.shape[1])
 
 
 def spread_out(weights: Array, order: Sequence[int], most: int) -> list[int]:
@@ -137,7 +137,10 @@ def face_map(
     # One trace for all, not one for each person, keeps a hundred people quick to draw.
     styles = [_STYLES[code % len(_STYLES)] for code in codes.tolist()]
     traces = []
-    for rows, faded in ((np.flatnonzero(~lit), True), (np.flatnonzero(lit), False)):
+    size, gaps = face_size_on_map(weights), abs(weights[:, None] - weights[list(faces)])
+    on_a_face = np.any(np.all(gaps < size / 2, axis=2), axis=1)
+    for faded, is_covered in product((True, False), repeat=2):
+        rows = np.flatnonzero((lit != faded) & (on_a_face == is_covered))
         marker: dict[str, Any] = {
             "symbol": [styles[row][0] for row in rows],
             "color": GREY if faded else [styles[row][1] for row in rows],
@@ -146,7 +149,9 @@ def face_map(
         }
         named = [[row, literal(people[row])] for row in rows.tolist()]
         hover = "%{customdata[1]}<extra></extra>"
-        traces.append(points(weights[rows], marker=marker, customdata=named, hovertemplate=hover))
+        # A point that lies on a face leaves the click to that face.
+        pointing = {"hoverinfo": "skip"} if is_covered else {"hovertemplate": hover}
+        traces.append(points(weights[rows], marker=marker, customdata=named, **pointing))
         traces[-1]["meta"] = {"person": [name for _, name in named]}
     for code, name in enumerate(names.tolist()):  # empty traces, for the legend
         if name in highlighted or (not highlighted and len(names) <= _MOST_IN_LEGEND):
@@ -171,7 +176,6 @@ def face_map(
         "itemdoubleclick": False,
     }
     if flat:
-        size = face_size_on_map(weights)
         every = weights if query is None else np.vstack([weights, query])
         ranges = np.column_stack([every.min(axis=0) - size, every.max(axis=0) + size]).tolist()
         titles = [title | {"range": span} for title, span in zip(titles, ranges, strict=True)]
@@ -184,7 +188,7 @@ def face_map(
         offsets = np.array(list(product((-0.3, 0, 0.3), repeat=2))) * size
         covering = (weights[list(faces), None] + offsets).reshape(-1, 2)
         named = [[row, literal(people[row])] for row in faces for _ in offsets]
-        unseen = {"marker": {"size": 20}, "opacity": 0, "customdata": named, "hovertemplate": hover}
+        unseen = {"marker": {"size": 6}, "opacity": 0, "customdata": named, "hovertemplate": hover}
         traces.append(points(covering, **unseen))
         return figure(traces, *titles, height=640, showlegend=True, legend=legend, images=images)
     scene = {

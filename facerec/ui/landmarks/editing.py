@@ -76,9 +76,12 @@ def edit(context: Context) -> None:
     subject = Subject(
         photo.id, photo.digest, image, photo.points, next(iter(photo.detected or ()), None)
     )
-    with st.container():  # so that a spinner does not move the editor
+    editor = st.container()
+    with st.container():  # below the editor, so that a spinner does not move it
         cropper = Cropper() if len(photos) > _QUICK_TEMPLATE else textbook_cropper(context)
-    show_editor(context, context.key("editor"), subject, cropper, save, partial(_navigate, context))
+    with editor:
+        navigate = partial(_navigate, context)
+        show_editor(context, context.key("editor"), subject, cropper, save, navigate)
     if photo.given:
         if photo.id in doubts:
             st.caption(sentence(doubts[photo.id]))

@@ -290,7 +290,8 @@ def data_rows(drawn: Figure) -> list[dict[str, Any]]:
     """Give a row for each point of a figure, under the axes' titles and a trace's `meta`."""
     layout, rows = drawn["layout"], []
     for trace in drawn["data"]:
-        if "x" not in trace or trace.get("hoverinfo") == "skip" or trace.get("opacity") == 0:
+        is_mark = trace.get("hoverinfo") == "skip" and "meta" not in trace
+        if "x" not in trace or is_mark or trace.get("opacity") == 0:
             continue
         columns = {}
         for name in (name for name in "xyz" if name in trace):
