@@ -11,5 +11,7 @@ from .methods.lbph import LBPH as LBPH
 from .methods.network import Network as Network
 from .photos.containers.listing import Hints as Hints
 from .recognition.identifier import Identifier as Identifier
+from .recognition.without_gallery import compare as compare
+from .recognition.without_gallery import embed as embed
 from .settings import Settings as Settings
 from .workspace.opening import open_workspace as open_workspace

@@ -1,6 +1,7 @@
 """Declare an option once: its checks, its flag and its widget all follow from that."""
 
 import dataclasses
+import os
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, TypeAlias
@@ -74,7 +75,16 @@ class Choice:
         return next((own for own in self.values if isinstance(value, str) and own == value), None)
 
 
-Allowed: TypeAlias = Whole | Number | Share | Switch | Choice
+@dataclass(frozen=True)
+class File:
+    def __str__(self) -> str:
+        return "the path of a file"
+
+    def take(self, value: Any) -> str | None:
+        return (os.fspath(value) or None) if isinstance(value, str | os.PathLike) else None
+
+
+Allowed: TypeAlias = Whole | Number | Share | Switch | Choice | File
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,17 @@ import dataclasses
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 from typing import Any
 
+from facerec.alignment.landmarks import FACE_SIDE
 from facerec.errors import FacerecError
 from facerec.faces.points import Align
-from facerec.methods import AUTO, METHODS, method_options
-from facerec.options import Choice, Option, Share, Whole, option, options_of
+from facerec.methods import AUTO, METHODS, method_class, method_options
+from facerec.methods.recogniser import Recogniser
+from facerec.options import Choice, Option, Share, Switch, Whole, option, options_of
+
+_ONLY_WHEN_SET = "face_size", "folds", "leave_one_out"
 
 
 class Split(StrEnum):
@@ -47,6 +52,25 @@ class Settings:
         "Strangers accepted",
         "The share of strangers that may be taken for someone known. Lower is stricter.",
     )
+    face_size: int = option(
+        FACE_SIDE,
+        Whole(16, 2 * FACE_SIDE),
+        "Size of the aligned face",
+        "Its side in pixels, for eigenfaces, Fisherfaces and LBPH. Ready-made crops keep theirs.",
+    )
+    folds: int | None = option(
+        None,
+        Whole(2, 100),
+        "Folds",
+        "Cross-validate: deal each person's photos into this many parts, and test each in turn.",
+    )
+    leave_one_out: bool = option(
+        False,
+        Switch(),
+        "Leave one out",
+        "Cross-validate by testing each photo in turn, after training on all the others.",
+        replaces="folds",
+    )
     options: tuple[tuple[str, Any], ...] = ()  # the methods', where they differ from the default
 
     def __init__(
@@ -83,7 +107,19 @@ class Settings:
 
     def as_dict(self) -> Mapping[str, Any]:
         """Give what `Settings(**…)` makes the same settings from."""
-        return {name: getattr(self, name) for name in general_options()} | dict(self.options)
+        general = {
+            name: getattr(self, name)
+            for name, own in general_options().items()
+            if name not in _ONLY_WHEN_SET or getattr(self, name) != own.default
+        }
+        return general | dict(self.options)
+
+    def without_paths(self) -> "Settings":
+        """Give these settings with the user's own network named, but not where it lies."""
+        return self.changed(model=Path(self.model).name) if self.model else self
+
+    def method_class(self, name: str) -> type[Recogniser]:
+        return method_class(name, self.model)
 
 
 def general_options() -> dict[str, Option]:

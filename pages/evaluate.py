@@ -1,6 +1,6 @@
 import streamlit as st
 
-from facerec.ui.evaluate import experiments, results, tabs
+from facerec.ui.evaluate import experiments, pairs, results, tabs
 from facerec.ui.frame import page
 from facerec.ui.navigation import next_steps
 from facerec.ui.train.parts import show_left_out
@@ -13,12 +13,15 @@ TABS = {
     "Mistakes": tabs.mistakes,
     "Rank and ROC": tabs.curves,
     "Confusion": tabs.confusion,
+    "Verification": pairs.verification,
+    "Errors by group": pairs.errors_by_group,
     "Runs": experiments.runs,
     "All methods": experiments.methods,
     "Training photos": experiments.training_photos,
+    "Folds": experiments.cross_validation,
     "Tags": experiments.tags,
 }
-NEED_NO_SCORE = "Runs", "All methods", "Training photos"
+NEED_NO_SCORE = "Runs", "All methods", "Training photos", "Folds", "Verification", "Errors by group"
 
 with page("Evaluate", "How well it recognises photos that it was not trained on.") as context:
     choose_method(context)

@@ -57,7 +57,7 @@ def test_rebuilding_never_gets_worse_and_ends_exact_for_a_training_photo(seed):
     faces, _ = clustered_faces(seed, [3] * 5)
     pca = fit_pca(faces[1:].reshape(14, -1), 99)
     for face, ends_exact in ((faces[1], True), (faces[0], False)):
-        errors = insights.rebuild_errors(pca, face)
+        errors = pca.errors(face[None])[0]
         rebuilt = insights.rebuilt_faces(pca, face, list(range(14)))
         assert errors == pytest.approx(np.sqrt(((rebuilt - face) ** 2).mean(axis=(1, 2))), abs=1e-3)
         assert (np.diff(errors) <= 0).all()

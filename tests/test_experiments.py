@@ -117,7 +117,10 @@ def test_a_coin_toss_for_each_person_is_not_said_to_be_followed(orl):
     people = np.unique(lab.dataset.people, return_inverse=True)[1]
     for seed in range(10):
         tosses = np.random.default_rng(seed).integers(0, 2, 40)[people].astype(str)
-        gaps += [p.others_alike - p.by_chance for p in attributes.break_down(lab, tosses)]
+        gaps += [
+            p.others_alike - p.by_chance
+            for p in attributes.break_down(lab.dataset, lab.evaluation, tosses)
+        ]
     assert np.mean(gaps) == pytest.approx(0, abs=0.06)
 
 
@@ -142,7 +145,7 @@ def test_methods_are_compared_at_the_size_of_a_marked_split():
 def test_eigenfaces_follow_the_heads_turn(orl):
     lab = orl.using(method="eigenfaces", align="detect", train_per_person=3)
     turns = attributes.head_turns(lab.dataset.photos)
-    parts = attributes.break_down(lab, turns)
+    parts = attributes.break_down(lab.dataset, lab.evaluation, turns)
     assert sum(part.right for part in parts) == lab.evaluation.correct
     for part in parts:
         assert part.others_alike > part.by_chance

@@ -19,7 +19,7 @@ def lab(sample_folder):
 def test_every_figure_is_valid_plotly(lab):
     """The app skips this check for speed."""
     pca, face, people = lab.eigenspace.spectrum, lab.model_crops([0])[0], lab.model.people_
-    errors, rebuilt = insights.rebuild_errors(pca, face), insights.rebuilt_faces(pca, face, [0, 5])
+    errors, rebuilt = pca.errors(face[None])[0], insights.rebuilt_faces(pca, face, [0, 5])
     drawn = [
         figures.template_history(lab.crops.template, face, np.array(lab.dataset.points)),
         figures.variance_curve(pca.explained, 5),

@@ -154,12 +154,12 @@ def limits_of(option, lab):
     return allowed.values if isinstance(allowed, Choice) else (False, True)
 
 
-@pytest.mark.parametrize("name", method_options())
+@pytest.mark.parametrize("name", sorted(method_options().keys() - {"model"}))
 def test_every_option_gives_verdicts_at_its_limits(name, request):
     method, option = method_options()[name]
     if method == "dlib":
         request.getfixturevalue("dlib_network")
-    lab = lab_of(sample_files(8, 6), method=method)
+    lab = lab_of(sample_files(8, 6), method=method or "eigenfaces")
     for value in limits_of(option, lab):
         changed = lab.using(**{name: value})
         assert sum(changed.verdicts) == len(lab.dataset.test), value

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from facerec.errors import FacerecError
-from facerec.methods import METHODS, method_class, method_options
-from facerec.options import Choice, Option, Switch, Whole, options_of
+from facerec.methods import METHODS, method_options
+from facerec.options import Choice, File, Option, Switch, Whole
 from facerec.settings import Settings, Split, general_options
 
 
@@ -36,10 +36,22 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 
     command("inspect", "show what an import would find")
 
-    model = "method", "align"
+    model = "method", "align", "face_size"
     purpose = "train on some photos and score the rest"
     evaluate = command("evaluate", purpose, *model, "train_per_person", "seed")
+    either_folds = evaluate.add_mutually_exclusive_group()
+    for setting in "folds", "leave_one_out":
+        _add_option(either_folds, general_options()[setting])
+    evaluate.add_argument("--by", metavar="TAG", help="also give the accuracy for each value")
     evaluate.add_argument("--split", choices=("first", "random"), help="which N (default: first)")
+
+    purpose = "score pairs of photos as one person or two"
+    verify = command("verify", purpose, *model, "false_accept_rate")
+    verify.add_argument(
+        "--pairs", metavar="FILE", help="a list (default: a pairs.txt in DATA, or else all pairs)"
+    )
+    verify.add_argument("--by", metavar="TAG", help="also give the errors within each group")
+    verify.add_argument("--scores", metavar="FILE.csv", help="write every pair's distance")
 
     train = command("train", "train on all photos and save the model", *model, "false_accept_rate")
     train.add_argument("--output", required=True, metavar="FILE", help="such as class.facerec")
@@ -69,10 +81,12 @@ def settings_over(own: Settings, chosen: dict[str, Any], notes: list[str]) -> Se
     """Give the chosen settings on top of an export's own, or of the defaults."""
     changes = dict(chosen)
     for name, (method, option) in method_options().items():
-        if name in chosen and changes.setdefault("method", method) != method:
+        if method and name in chosen and changes.setdefault("method", method) != method:
             notes.append(f"{flag(name)} is for {method} and has no effect here.")
         if option.replaces in chosen:
             changes[name] = None
+    if "folds" in chosen:
+        changes["leave_one_out"] = False
     if "train_per_person" in chosen and own.split in (Split.MARKED, Split.ALL):
         changes.setdefault("split", Split.FIRST)
     return own.changed(**changes)
@@ -110,10 +124,11 @@ def _add_hints(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_method_options(parser: argparse.ArgumentParser) -> None:
-    for method in METHODS:
-        group = parser.add_argument_group(method, None)
-        options = options_of(method_class(method))
-        group.description = f"Without --method, these choose {method}." if options else None
+    for method in (None, *METHODS):
+        group = parser.add_argument_group(method or "every method", None)
+        options = [option for owner, option in method_options().values() if owner == method]
+        if method and options:
+            group.description = f"Without --method, these choose {method}."
         alternatives = {
             o.replaces: group.add_mutually_exclusive_group() for o in options if o.replaces
         }
@@ -128,6 +143,8 @@ def _add_option(parser: Any, option: Option) -> None:
         details = {"action": argparse.BooleanOptionalAction}
     elif isinstance(allowed, Choice):
         details = {"choices": [str(value) for value in allowed.values]}
+    elif isinstance(allowed, File):
+        details = {"metavar": "FILE"}
     elif isinstance(allowed, Whole):
         details = {"type": int, "metavar": "N"}
     parser.add_argument(

@@ -56,6 +56,16 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
             f"k = {model.dimensions}; first eigenvalues {first}",
             f"right by k: {row}",
         ]
+        document["error_by_k"] = {side: own.tolist() for side, own in lab.error_by_k.items()}
+        errors = (f"{side} {own[model.dimensions]:.2f}" for side, own in lab.error_by_k.items())
+        lines.append(f"RMS error of the rebuilt faces: {', '.join(errors)}")
+    if folds := lab.cross_validation:
+        document["cross_validation"] = folds._asdict() | {"accuracy": folds.accuracy}
+        lines.append(f"cross-validation: {folds}")
+    if options.by:
+        parts = lab.accuracy_by(options.by)
+        document["groups"] = {v: {"correct": n, "test": of} for v, (n, of) in parts.items()}
+        lines += [f"{v}: {n} of {of} right, {n / of:.1%}" for v, (n, of) in parts.items()]
     lines += [
         "  {path}: {person} taken for {predicted}".format(**entry)
         for entry in predictions

@@ -77,7 +77,7 @@ def _faces_at(
 
 
 def _loaded(options: argparse.Namespace) -> Identifier:
-    identifier, chosen = Identifier.load(options.data), chosen_settings(options)
+    identifier, chosen = Identifier.load(options.data, options.model), chosen_settings(options)
     for name, value in chosen.items():
         if (
             name != "false_accept_rate"

@@ -1,5 +1,7 @@
 """Measure the top-1 accuracy of eigenfaces for every k, from one decomposition."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from facerec._support.arrays import Array
@@ -8,7 +10,12 @@ _CELLS_AT_ONCE = 60_000  # keeps the running sums in the processor's cache
 
 
 def accuracy_by_k(
-    train: Array, train_people: Array, test: Array, test_people: Array, cosine: bool = False
+    train: Array,
+    train_people: Array,
+    test: Array,
+    test_people: Array,
+    cosine: bool = False,
+    ranking_order: Callable[[Array], Array] = np.asarray,
 ) -> Array:
     """Give from weights (n, K) and (m, K), the accuracy (K,) with the first 1, 2, … K of them.
 
@@ -32,6 +39,6 @@ def accuracy_by_k(
             else:
                 total += np.square(np.subtract(query, column, out=term), out=term)
                 distances = total
-            nearest[k, at : at + rows] = distances.argmin(axis=1)
+            nearest[k, at : at + rows] = ranking_order(distances).argmin(axis=1)
     _, codes = np.unique(np.concatenate([train_people, test_people]), return_inverse=True)
     return (codes[nearest] == codes[len(train) :]).mean(axis=1)

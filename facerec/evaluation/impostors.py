@@ -100,6 +100,9 @@ class Impostors:
         return float(_least_z(self.to_people, np.array([rate / self._chances]))[0])
 
 
+NO_GALLERY = Impostors(USUAL, USUAL, np.empty(0, int), np.empty(0), np.empty(0), np.zeros((1, 128)))
+
+
 def measure_impostors(embeddings: Array, codes: Array) -> Impostors:
     """Measure a gallery, given its embeddings (n, 128) and its person numbers (n,)."""
     means = mean_embeddings(embeddings, codes)

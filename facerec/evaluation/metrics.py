@@ -7,6 +7,7 @@ import numpy as np
 
 from facerec._support.arrays import Array
 from facerec._support.cache import lazy_property
+from facerec._support.markup import titled_table
 from facerec.methods.ranking import nearest_of_each
 from facerec.methods.recogniser import Recogniser
 
@@ -34,6 +35,13 @@ class Evaluation:
     rank: Array
     other_nearest: Array
     impostor: Array
+
+    def __repr__(self) -> str:
+        return f"<Evaluation: {self.correct:,} of {len(self.people):,} right, {self.top(1):.1%}>"
+
+    def _repr_html_(self) -> str:
+        tops = {f"top-{rank}": f"{self.top(rank):.1%}" for rank in TOP_RANKS}
+        return titled_table(f"{self.correct:,} of {len(self.people):,} test photos right", [tops])
 
     @property
     def right(self) -> Array:
@@ -65,6 +73,7 @@ class Evaluation:
 class Roc:
     false_accepts: Array
     true_accepts: Array
+    thresholds: Array
     equal_error_rate: float
 
 
@@ -81,15 +90,18 @@ def evaluate(model: Recogniser, features: Array, people: Array) -> Evaluation:
         at += len(distances)
         own_distances = np.where(model.codes_ == own, distances, np.inf)
         own_nearest, best = own_distances.argmin(axis=1), own_distances.min(axis=1, keepdims=True)
-        ahead = (distances < best) | ((distances == best) & (columns < own_nearest[:, None]))
+        order = model.ranking_order(distances)
+        own_place = np.take_along_axis(order, own_nearest[:, None], axis=1)
+        ahead = (order < own_place) | ((order == own_place) & (columns < own_nearest[:, None]))
+        first = order.argmin(axis=1)
         known = own[:, 0] >= 0
         to_others = np.where(model.codes_ == own, np.inf, distances)
         to_people = nearest_of_each(distances, model.codes_)
         impostor = to_people[np.arange(len(code_of)) != own]
         parts.append(
             (
-                distances.argmin(axis=1),
-                distances.min(axis=1),
+                first,
+                distances[np.arange(len(first)), first],
                 np.where(known, own_nearest, -1),
                 best[:, 0],
                 np.where(known, ahead.sum(axis=1) + 1, np.inf),
@@ -115,7 +127,8 @@ def roc_curve(genuine: Array, impostor: Array) -> Roc:
     )
     false_accepts, true_accepts = np.r_[0, false_accepts, 1], np.r_[0, true_accepts, 1]
     crossing = np.interp(0, false_accepts - (1 - true_accepts), false_accepts)
-    return Roc(false_accepts, true_accepts, float(crossing))
+    thresholds = np.r_[0, np.repeat(steps, 2), max(genuine[-1], impostor[-1])]
+    return Roc(false_accepts, true_accepts, thresholds, float(crossing))
 
 
 def confusions(evaluation: Evaluation) -> tuple[list[str], Array]:

@@ -1,16 +1,17 @@
 """Turn a photo into the crop that a method sees, alike for the gallery and for queries."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from facerec._support.arrays import Array
 from facerec.alignment.affine import apply_affine, fit_similarity, invert_affine
-from facerec.alignment.landmarks import ANCHORS_XY, left_to_right
+from facerec.alignment.landmarks import ANCHORS_XY, FACE_SIDE, left_to_right
 from facerec.faces.crops import TEXTBOOK_FACE, Crop, CropKind, corners_xy, cut_patch, unpack
 from facerec.faces.patches import PatchKey
-from facerec.faces.warp import warp
+from facerec.faces.warp import reduced, warp
 from facerec.photos.photo import Points, as_points
 from facerec.photos.pictures.decoding import DecodedPhoto
 
@@ -28,9 +29,17 @@ class Cropper:
     crop: Crop = TEXTBOOK_FACE
     template: Points | None = as_points(ANCHORS_XY)
 
+    @property
+    def _stored_crop(self) -> Crop:
+        """Give the crop to keep. A template crop of any size is reduced from one of two sizes."""
+        if self.crop.kind is not CropKind.TEMPLATE:
+            return self.crop
+        side = FACE_SIDE * math.ceil(self.crop.shape[0] / FACE_SIDE)
+        return replace(self.crop, shape=(side, side))
+
     def patch(self, digest: str, points: Points | None) -> PatchKey:
         if self.crop.uses_points:
-            return PatchKey(digest, self.crop, points)
+            return PatchKey(digest, self._stored_crop, points)
         if not (points and self.template):
             return PatchKey(digest, self.crop)
         to_crop = fit_similarity(left_to_right(points), np.array(self.template), np.ones(5))
@@ -42,9 +51,10 @@ class Cropper:
         regions = [unpack(content, self.crop.colour) for content in contents]
         if self.crop.kind is not CropKind.TEMPLATE:
             return np.array([region.pixels for region in regions])
-        matrices = self.crop.matrix(np.array([p.points for p in patches]), np.array(self.template))
-        side = self.crop.shape[0]
-        return np.array([warp(*pair, side) for pair in zip(regions, matrices, strict=True)])
+        stored = self._stored_crop
+        matrices = stored.matrix(np.array([p.points for p in patches]), np.array(self.template))
+        faces = (warp(*pair, stored.shape[0]) for pair in zip(regions, matrices, strict=True))
+        return np.array([reduced(face, self.crop.shape[0]) for face in faces])
 
     def face(self, image: DecodedPhoto, points: Points | None) -> Array:
         patch = self.patch("", points)

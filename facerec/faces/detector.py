@@ -48,11 +48,19 @@ def main_face(faces: list[Array]) -> int | None:
 
 def central_face(faces: list[Array], width: int, height: int) -> int | None:
     """Give the face that is near the middle, far nearer than any other, and not a small one."""
-    off_centre = np.linalg.norm(np.mean(faces, axis=1) / (width, height) - 0.5, axis=1)
+    off_centre = _off_centre(faces, width, height)
     best, *rest = np.argsort(off_centre)
     alone = all(off_centre[other] > 2 * off_centre[best] + 0.1 for other in rest)
     large = face_size(faces[best]) > 0.6 * face_size(faces[0])
     return int(best) if off_centre[best] < 0.2 and alone and large else None
+
+
+def nearest_the_middle(faces: list[Array], width: int, height: int) -> int:
+    return int(_off_centre(faces, width, height).argmin())
+
+
+def _off_centre(faces: list[Array], width: int, height: int) -> Array:
+    return np.linalg.norm(np.mean(faces, axis=1) / (width, height) - 0.5, axis=1)
 
 
 def face_size(points_xy: Array) -> float:

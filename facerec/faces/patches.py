@@ -18,11 +18,12 @@ class StoredFeatures:
     """These are features that cost enough to be kept, such as a network's embedding.
 
     name: holds their version, so it changes whenever they do.
-    describe: takes crops (n, …) to rows (n, d).
+    describe: takes crops (n, …) to rows (n, d).  source: tells apart the networks of one name.
     """
 
     name: str
     describe: Callable[[Array], Array] = field(compare=False)
+    source: str = ""
 
 
 class Recipe(NamedTuple):
@@ -50,18 +51,18 @@ class PatchKey(NamedTuple):
     @property
     def text(self) -> str:
         """Give the key within its file, as a workspace stores it."""
-        made = self.features.name if self.features else self.crop
-        return f"{self.crop.version}:{made}:{points_key(self.points)}"
+        made = f"{self.features.name}:{self.features.source}" if self.features else f"{self.crop}:"
+        return f"{self.crop.version}:{made}{points_key(self.points)}"
 
 
 def points_key(points: Points | None) -> str:
     return hashlib.sha256(np.array(points or (), dtype="<f8").tobytes()).hexdigest()[:16]
 
 
-def current_key_starts(recipes: Iterable[Recipe]) -> set[str]:
-    """Give the start of every key's text that today's crops, and these recipes, can have."""
+def current_key_starts(features: Iterable[tuple[Crop, str]]) -> set[str]:
+    """Give the start of every key's text that today's crops, and these features, can have."""
     crops = {f"{Crop(kind).version}:{kind} " for kind in CropKind}
-    return crops | {f"{crop.version}:{features.name}:" for crop, features in recipes if features}
+    return crops | {f"{crop.version}:{name}:" for crop, name in features if name}
 
 
 def keys_of(photo: Photo, points: Points | None, recipes: Iterable[Recipe]) -> list[PatchKey]:

@@ -65,6 +65,15 @@ def warp(patch: Region, matrix: Array, side: int) -> Array:
     )
 
 
+def reduced(window: Array, side: int) -> Array:
+    """Give a square window at a smaller size, in which each pixel is the mean of its area."""
+    import cv2
+
+    if side == len(window):
+        return window
+    return cv2.resize(window, (side, side), interpolation=cv2.INTER_AREA)
+
+
 def _covering(region: Region, matrix: Array, size_xy: Sequence[int], margin: int) -> Region:
     low, (right, bottom) = -margin, (side + margin for side in size_xy)
     corners = np.array([[low, low], [right, low], [low, bottom], [right, bottom]], dtype=float)

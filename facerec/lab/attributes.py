@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,13 @@ import numpy as np
 from facerec._support.arrays import Array, flatten
 from facerec.alignment.landmarks import left_to_right
 from facerec.errors import FacerecError
-from facerec.lab.lab import Lab
+from facerec.evaluation.metrics import Evaluation
 from facerec.methods.pca import fit_pca
 from facerec.photos.photo import Photo
+from facerec.training.dataset import Dataset
+from facerec.training.training import Training
 
+FOLDER, HEAD_TURN = "folder", "head turn"
 _FOLDS, _MOST_VALUES = 5, 50
 _TURNED = 0.12  # the nose's offset over the eye distance: about 12°
 
@@ -48,9 +52,28 @@ def tag_names(photos: Sequence[Photo]) -> list[str]:
 
 
 def tag_values(photos: Sequence[Photo], tag: str) -> Array:
-    """Give each photo's value of a tag, or "" where it has none."""
-    own = ({name.casefold(): value.casefold() for name, value in p.tags} for p in photos)
-    return np.array([tags.get(tag, "") for tags in own])
+    """Give each photo's value of a tag, or "" where it has none.
+
+    Unless the photos have a tag of that name, "folder" and "head turn" are worked out.
+    """
+    tag, names = tag.strip().casefold(), tag_names(photos)
+    if tag in names:
+        own = ({name.casefold(): value.casefold() for name, value in p.tags} for p in photos)
+        return np.array([tags.get(tag, "") for tags in own])
+    if tag == FOLDER:
+        return top_folders(photos)
+    if tag == HEAD_TURN:
+        return head_turns(photos)
+    known = ", ".join(dict.fromkeys([*names, FOLDER, HEAD_TURN]))
+    raise FacerecError(f"No photo has the tag {tag!r}. They can be grouped by: {known}.")
+
+
+def top_folders(photos: Sequence[Photo]) -> Array:
+    """Give each photo's outermost folder, below those that all the photos share."""
+    folders = [photo.path.split("/")[:-1] for photo in photos]
+    levels = zip(*folders, strict=False)
+    shared = len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
+    return np.array([own[shared] if len(own) > shared else "" for own in folders])
 
 
 def head_turns(photos: Sequence[Photo]) -> Array:
@@ -66,7 +89,7 @@ def head_turns(photos: Sequence[Photo]) -> Array:
     return np.array([turn(left_to_right(np.array(p.points))) if p.points else "" for p in photos])
 
 
-def predict_tag(lab: Lab, values: Array) -> TagPrediction:
+def predict_tag(lab: Training, values: Array) -> TagPrediction:
     """Predict a tag by ridge regression on the eigenface weights, holding whole people out."""
     tagged = np.flatnonzero(values)
     kinds, codes = np.unique(values[tagged], return_inverse=True)
@@ -110,9 +133,8 @@ def _ridge_scores(weights: Array, codes: Array, asked: Array, kinds: int) -> Arr
     )
 
 
-def break_down(lab: Lab, values: Array) -> list[Breakdown]:
+def break_down(dataset: Dataset, result: Evaluation, values: Array) -> list[Breakdown]:
     """Break the results down by these values, of which there is one for each photo."""
-    dataset, result = lab.dataset, lab.evaluation
     tested, trained = values[dataset.test], values[dataset.train]
     trained_people = dataset.people[dataset.train]
     photos_of, parts = Counter(trained_people.tolist()), []

@@ -11,7 +11,7 @@ from facerec._support.threads import no_progress
 from facerec.errors import FacerecError
 from facerec.evaluation.threshold import t_quantile
 from facerec.lab.lab import Lab
-from facerec.methods import AUTO, METHODS, method_class
+from facerec.methods import AUTO, METHODS
 from facerec.methods.eigenfaces import Eigenfaces
 from facerec.options import options_of
 from facerec.photos.names.spelling import clean_name
@@ -34,6 +34,7 @@ def settings_in_use(lab: Lab) -> Settings:
         dataset.split,
         dataset.train_per_person if counted else None,
         lab.settings.seed if dataset.split is Split.RANDOM else 0,
+        face_size=lab.settings.face_size,
         **own,
     )
 
@@ -92,8 +93,8 @@ def _on_random_splits(lab: Lab, train_counts: list[int], splits: int, timed: boo
         # With a memo of its own, no method is timed on what an earlier split left behind.
         trial = dataclasses.replace(split, memo=Memo() if timed else memo, progress=no_progress)
         tests = len(trial.dataset.require_test())
-        for name in _compared_methods():
-            empty = Score(method_class(name).title, count, tests, [], [])
+        for name in compared_methods(lab.settings):
+            empty = Score(lab.settings.method_class(name).title, count, tests, [], [])
             score, started = scores.setdefault((name, count), empty), time.perf_counter()
             try:
                 tried = within_rank(trial) if name == "eigenfaces" else trial.using(method=name)
@@ -107,9 +108,9 @@ def _on_random_splits(lab: Lab, train_counts: list[int], splits: int, timed: boo
     return list(scores.values())
 
 
-def _compared_methods() -> list[str]:
+def compared_methods(settings: Settings) -> list[str]:
     """Give every method, except one that is only there on request and has not been downloaded."""
-    methods = {name: method_class(name) for name in METHODS}
+    methods = {name: settings.method_class(name) for name in METHODS}
     return [
         name
         for name, method in methods.items()
@@ -119,4 +120,5 @@ def _compared_methods() -> list[str]:
 
 def _run(kind: RunKind, name: str, lab: Lab, settings: Settings, scores: list[Score]) -> Run:
     now = datetime.now().astimezone().isoformat(timespec="seconds")
-    return Run(kind, clean_name(name), now, lab.collection.content_key, settings, scores)
+    photos = lab.collection.content_key
+    return Run(kind, clean_name(name), now, photos, settings.without_paths(), scores)

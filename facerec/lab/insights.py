@@ -22,15 +22,6 @@ def rebuilt_faces(pca: PCA, face: Array, ks: list[int]) -> Array:
     return pca.rebuild(weights * kept).reshape(-1, *face.shape)
 
 
-def rebuild_errors(pca: PCA, face: Array) -> Array:
-    """Give the RMS error for k = 0 … K. Its square is what is left at K plus the unused w²."""
-    row = face.reshape(1, -1)
-    weights = pca.project(row)
-    left = np.sum((row - pca.rebuild(weights)).astype(float) ** 2)
-    unused = np.cumsum(weights[0, ::-1].astype(float) ** 2)[::-1]
-    return np.sqrt((left + np.append(unused, 0)) / face.size)
-
-
 def faces_at(pca: PCA, sigmas: Array) -> Array:
     """Give rows (n, d) for weights (n, k ≤ K) given in standard deviations."""
     leading = pca.first(sigmas.shape[1])

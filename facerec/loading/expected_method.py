@@ -25,9 +25,10 @@ def known_obstacle(method: type[Recogniser], settings: Settings) -> str | None:
     return None
 
 
-def expected_method(settings: Settings) -> type[Recogniser] | None:
-    methods = map(method_class, methods_asked_for(settings))
-    return next((method for method in methods if not known_obstacle(method, settings)), None)
+def expected_method(settings: Settings) -> Recogniser | None:
+    methods = map(settings.method_class, methods_asked_for(settings))
+    able = (method for method in methods if not known_obstacle(method, settings))
+    return next((method.configured(settings, aligned=True) for method in able), None)
 
 
 def needs_points(settings: Settings) -> bool:
@@ -38,7 +39,7 @@ def needs_points(settings: Settings) -> bool:
 
 def obtain_assets(settings: Settings, progress: Progress = no_progress) -> None:
     """Download what the best of the methods asked for needs, if that can be done."""
-    method = method_class(methods_asked_for(settings)[0])
+    method = settings.method_class(methods_asked_for(settings)[0])
     if method.asset and settings.align is not Align.NONE:
         method.asset.obtain(download=True, progress=progress)
 
@@ -54,6 +55,6 @@ def recipes_for(settings: Settings) -> list[Recipe]:
 
 def recipes_for_the_app() -> list[Recipe]:
     """Give the cheap crops that the pages show or can switch to, so that no click has to wait."""
-    methods = [method_class(name).recipe() for name in METHODS]
+    methods = [method_class(name)().recipe() for name in METHODS]
     cheap = [recipe for recipe in methods if not recipe.features]
     return [*cheap, Recipe(Crop(CropKind.PLAIN)), Recipe(PORTRAIT)]

@@ -6,8 +6,9 @@ from facerec.settings import Settings
 
 
 def exported_settings(manifest: Manifest | None) -> Settings:
+    """Give an export's settings. They never choose a file on this computer to be run."""
     with manifest_errors():
-        return Settings(**manifest.settings) if manifest else Settings()
+        return Settings(**manifest.settings).changed(model=None) if manifest else Settings()
 
 
 def exported_runs(manifest: Manifest | None) -> list[Run]:

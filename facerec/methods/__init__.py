@@ -16,17 +16,25 @@ METHODS = {
     "lbph": "facerec.methods.lbph:LBPH",
     "dlib": "facerec.methods.dlib_network:DlibNetwork",
 }
+_OWN_NETWORK = "facerec.methods.own_network:OwnNetwork"
 _resolved = cache(resolve_name)
 
 
-def method_class(name: str) -> type[Recogniser]:
-    return _resolved(METHODS[name])
+def method_class(name: str, model: str | None = None) -> type[Recogniser]:
+    """Give a method's class. With the user's own `model`, that is what "network" means."""
+    return _resolved(_OWN_NETWORK if model and name == "network" else METHODS[name])
 
 
-def method_options() -> dict[str, tuple[str, Option]]:
-    """Give every method's options by name, each with the method that it belongs to."""
-    return {
+def method_classes() -> list[tuple[str, type[Recogniser]]]:
+    """Give every class with its method's name."""
+    return [*((name, method_class(name)) for name in METHODS), ("network", _resolved(_OWN_NETWORK))]
+
+
+def method_options() -> dict[str, tuple[str | None, Option]]:
+    """Give the methods' options by name, each with its method, or with None if all have it."""
+    own: dict[str, tuple[str | None, Option]] = {
         option.name: (method, option)
-        for method in METHODS
-        for option in options_of(method_class(method))
+        for method, recogniser in method_classes()
+        for option in options_of(recogniser)
     }
+    return own | {option.name: (None, option) for option in options_of(Recogniser)}

@@ -50,6 +50,7 @@ class DlibNetwork(Recogniser):
     stored_features = "dlib 3"
     automatic = False
     least_people = 1
+    pretrained = True
 
     texture: float | None = option(
         None,

@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 from facerec._support.arrays import Array, flatten
 from facerec.errors import FacerecError
 from facerec.methods.pca import PCA, fit_pca, project
-from facerec.methods.ranking import Neighbours
 from facerec.methods.recogniser import Recogniser
 from facerec.options import Choice, Share, Switch, Whole, option
 
@@ -26,6 +25,7 @@ class Eigenfaces(Recogniser):
     title = "Eigenfaces"
     summary = "The textbook method. Easy to understand, but it matches pose and light as well."
     state = "mean_face_", "eigenfaces_", "eigenvalues_"
+    takes_rows = True
 
     n_components: int | None = option(
         None,
@@ -76,8 +76,7 @@ class Eigenfaces(Recogniser):
     def fit_decomposed(self, pca: PCA, features: Array, people: ArrayLike) -> Self:
         """Train from the result of `decompose`, which then serves any smaller k as well."""
         self._begin_training(features, people, features.shape[1:])
-        self._neighbours = Neighbours(self._keep_leading(pca), self.cosine)
-        return self
+        return self._end_training(self._keep_leading(pca))
 
     def within(self, pca: PCA) -> Self:
         """Give an untrained model with the options nearest to these that `pca` allows."""
@@ -104,15 +103,16 @@ class Eigenfaces(Recogniser):
         self.mean_face_ = pca.mean.reshape(self.face_shape_)
         self.eigenfaces_ = pca.components[:k].reshape(k, *self.face_shape_)
         self.eigenvalues_ = pca.eigenvalues[:k]
+        self.explained_variance_ratio_ = self.eigenvalues_ / pca.total_variance
         return self.compared(pca.weights[:, :k], self.eigenvalues_)
 
     @property
     def n_components_(self) -> int:
         return len(self.eigenvalues_)
 
-    def transform(self, faces: ArrayLike) -> Array:
+    def transform_features(self, features: Array) -> Array:
         """Give the weights (n, k) of faces (n, height, width)."""
-        return self._weights(self._query_features(faces))
+        return project(features, self.mean_face_, self.eigenfaces_)
 
     def inverse_transform(self, weights: ArrayLike) -> Array:
         """Give the faces (n, height, width) that weights (n, k) stand for."""
@@ -123,10 +123,7 @@ class Eigenfaces(Recogniser):
         return self.mean_face_ + np.tensordot(rows, self.eigenfaces_, 1)
 
     def embed(self, features: Array) -> Array:
-        return self.compared(self._weights(features), self.eigenvalues_)
-
-    def _weights(self, features: Array) -> Array:
-        return project(features, self.mean_face_, self.eigenfaces_)
+        return self.compared(self.transform_features(features), self.eigenvalues_)
 
     def compared(self, weights: Array, eigenvalues: Array) -> Array:
         """Give the weights as the distance sees them."""

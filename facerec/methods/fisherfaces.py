@@ -23,12 +23,13 @@ class Fisherfaces(Recogniser):
     Each has unit length, and maximises  wᵀS_b w / wᵀS_w w.
 
     n is the number of photos, c of people; S_b and S_w are the scatter between and within people.
-    The PCA keeps 400 dimensions at most, which also caps the number of Fisherfaces.
+    The size of the PCA also caps the number of Fisherfaces.
     """
 
     title = "Fisherfaces"
     summary = "Keeps the directions in which people differ more than each person's photos do."
     state = "mean_face_", "fisherfaces_"
+    takes_rows = True
     _at_most = MAX_PCA_COMPONENTS
 
     n_components: int | None = option(
@@ -46,6 +47,14 @@ class Fisherfaces(Recogniser):
         "Steadies the scatter within people, which few photos estimate badly. 0 is the paper's.",
         changes_features=False,
     )
+    pca_size: int | None = option(
+        None,
+        Whole(1, 2000),
+        "PCA size",
+        "How many principal components are kept first. Unless it is set: the photos less the "
+        f"people, {MAX_PCA_COMPONENTS} at most.",
+        changes_features=False,
+    )
 
     def _learn(self, features: Array, codes: Array) -> Array:
         people = len(self.classes_)
@@ -58,7 +67,7 @@ class Fisherfaces(Recogniser):
             )
         # Where most people have one photo, n - c alone would leave too few dimensions.
         count = min(max(len(codes) - people, people - 1), MAX_PCA_COMPONENTS)
-        pca = fit_pca(flatten(features), count)
+        pca = fit_pca(flatten(features), self.pca_size or count)
         most = min(people - 1, len(pca))
         if self.n_components is not None and not 1 <= self.n_components <= most:
             raise FacerecError(

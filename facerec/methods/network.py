@@ -16,7 +16,7 @@ _SAME_MOMENT = 0.85  # the cosine above which two photos of a person show nothin
 
 
 @dataclass(eq=False)
-class Network(Recogniser):
+class MeanEmbeddings(Recogniser):
     """A query's embedding, at unit length, is matched to each person's mean embedding.
 
     A tenth of each training photo's own embedding is kept beside that mean, so that one person's
@@ -24,21 +24,10 @@ class Network(Recogniser):
     them, because their length tells how good a face is.
     """
 
-    title = "SFace network"
-    summary = (
-        "The most accurate method, which also knows a face from another day. It was pretrained by "
-        "its makers on photos of other people, and is never trained on yours. It often confuses "
-        "children."
-    )
     crop = SFACE_RECIPE.crop
     state = ("embeddings_",)
-    asset = SFACE
-    without_it = "photos from different days are seldom recognised"
-    stored_features = SFACE_FEATURES.name
     least_people = 1
-
-    def _describe(self, faces: Array) -> Array:
-        return describe_in_batches(faces, self.crop.shape, sface.embeddings)
+    pretrained = True
 
     def _learn(self, features: Array, codes: Array) -> Array:
         self.embeddings_ = features
@@ -47,6 +36,24 @@ class Network(Recogniser):
 
     def embed(self, features: Array) -> Array:
         return unit_rows(features)
+
+
+@dataclass(eq=False)
+class Network(MeanEmbeddings):
+    """This matches SFace's embeddings."""
+
+    title = "SFace network"
+    summary = (
+        "The most accurate method, which also knows a face from another day. It was pretrained by "
+        "its makers on photos of other people, and is never trained on yours. It often confuses "
+        "children."
+    )
+    asset = SFACE
+    without_it = "photos from different days are seldom recognised"
+    stored_features = SFACE_FEATURES.name
+
+    def _describe(self, faces: Array) -> Array:
+        return describe_in_batches(faces, self.crop.shape, sface.embeddings)
 
 
 def mean_embeddings(embeddings: Array, codes: Array) -> Array:

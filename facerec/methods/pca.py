@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from facerec._support.arrays import Array
+from facerec._support.arrays import Array, flatten, squared_lengths
 from facerec.methods.solvers import CentredRows, count_for, gram, krylov, leading_eigenpairs
 
 EXACT_UP_TO = 2000  # photos
@@ -44,6 +44,16 @@ class PCA:
 
     def rebuild(self, weights: Array) -> Array:
         return self.mean + weights @ self.components
+
+    def errors(self, items: Array) -> Array:
+        """Give each item's RMS error (n, K + 1) when it is rebuilt from k = 0 … K components.
+
+        Its square is what is left at K, plus the squares of the weights that are not used.
+        """
+        weights = self.project(items)
+        left = squared_lengths((flatten(items) - self.rebuild(weights)).astype(float))
+        unused = np.cumsum(weights[:, ::-1].astype(float) ** 2, axis=1)[:, ::-1]
+        return np.sqrt((left[:, None] + np.pad(unused, ((0, 0), (0, 1)))) / self.mean.size)
 
 
 def project(items: Array, mean: Array, directions: Array) -> Array:

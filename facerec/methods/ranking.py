@@ -50,6 +50,20 @@ def nearest(distances: Array, top: int) -> Array:
     return np.take_along_axis(kept, order, axis=1)
 
 
+def with_vote(distances: Array, codes: Array, neighbours: int) -> Array:
+    """Give what to rank by, where the nearest photos vote: the winner's nearest photo comes first.
+
+    Among people with equally many votes, the one with the nearest photo wins.
+    """
+    if neighbours == 1:
+        return distances
+    voters = nearest(distances, neighbours)
+    votes = (codes[voters][:, :, None] == codes[voters][:, None, :]).sum(axis=2)
+    rows, order = np.arange(len(distances)), distances.copy()
+    order[rows, voters[rows, votes.argmax(axis=1)]] = -np.inf
+    return order
+
+
 def nearest_of_each(distances: Array, codes: Array) -> Array:
     """Give the distance (m, people) to each person's nearest photo. `codes` run without a gap."""
     by_person = np.argsort(codes, kind="stable")

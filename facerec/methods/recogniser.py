@@ -11,9 +11,10 @@ from facerec._support.arrays import Array, flatten, row_blocks
 from facerec.errors import FacerecError
 from facerec.faces.crops import TEXTBOOK_FACE, Crop
 from facerec.faces.patches import Recipe, StoredFeatures
-from facerec.methods.ranking import Neighbours, Ranking, nearest
+from facerec.methods.ranking import Neighbours, Ranking, nearest, with_vote
+from facerec.methods.scatter import person_means
 from facerec.networks.assets import Asset
-from facerec.options import options_of
+from facerec.options import Choice, Whole, option, options_of
 
 _SAME_SCALE = 40  # how far the peaks of two sets of values may differ; 0–1 against 0–255 is 255
 
@@ -29,7 +30,8 @@ class Recogniser:
     when_aligned: values for other fields, where faces are cropped as `crop` asks.
     asset: a file that it needs, and in `without_it` what is lost while that is missing.
     stored_features: a name to store costly features under. Change it whenever they change.
-    automatic: whether "auto" may choose it.
+    automatic: whether "auto" may choose it.  pretrained: whether it compares two faces untrained.
+    takes_rows: whether faces may also be given as rows of pixels, (n, d).
     """
 
     title: ClassVar[str]
@@ -42,6 +44,24 @@ class Recogniser:
     stored_features: ClassVar[str] = ""
     least_people: ClassVar[int] = 2
     automatic: ClassVar[bool] = True
+    pretrained: ClassVar[bool] = False
+    takes_rows: ClassVar[bool] = False
+
+    _: dataclasses.KW_ONLY
+    match: str = option(
+        "photos",
+        Choice(("photos", "means")),
+        "Match against",
+        "Each training photo, or the mean of each person's photos (the nearest class mean).",
+        changes_features=False,
+    )
+    neighbours: int = option(
+        1,
+        Whole(1, 99),
+        "Nearest neighbours",
+        "How many of the nearest training photos vote on the name. Means take no vote.",
+        changes_features=False,
+    )
 
     def _describe(self, faces: Array) -> Array:
         return faces
@@ -71,12 +91,11 @@ class Recogniser:
         """Give a model as like this trained one as can be, on some of its photos."""
         return dataclasses.replace(self).fit_features(features, people, self.face_shape_)
 
-    @classmethod
-    def recipe(cls) -> Recipe:
+    def recipe(self) -> Recipe:
         """Give what the store keeps of each face for this method."""
-        if not cls.stored_features:
-            return Recipe(cls.crop)
-        return Recipe(cls.crop, StoredFeatures(cls.stored_features, cls().features))
+        if not self.stored_features:
+            return Recipe(self.crop)
+        return Recipe(self.crop, StoredFeatures(self.stored_features, self.features))
 
     @classmethod
     def configured(cls, settings: object, aligned: bool) -> Self:
@@ -94,15 +113,38 @@ class Recogniser:
         self._check_options()
         return self._describe(self._as_faces(faces))
 
-    def fit(self, faces: ArrayLike, people: ArrayLike) -> Self:
-        """Train on faces (n, height, width), uint8 or float, and their names or numbers."""
+    def fit(self, faces: ArrayLike, people: ArrayLike | None = None) -> Self:
+        """Train on faces (n, height, width), uint8 or float, and their names or numbers.
+
+        Without names, each face is a person of its own, numbered from 0.
+        """
         stack = self._as_faces(faces)
+        people = np.arange(len(stack)) if people is None else people
         return self.fit_features(self.features(stack), people, stack.shape[1:])
 
     def fit_features(self, features: Array, people: ArrayLike, face_shape: tuple[int, ...]) -> Self:
         self._begin_training(features, people, face_shape)
-        self._neighbours = Neighbours(self._learn(features, self.codes_), self.cosine)
-        return self
+        return self._end_training(self._learn(features, self.codes_))
+
+    def transform(self, faces: ArrayLike) -> Array:
+        """Give the vector (n, d) that describes each face."""
+        return self.transform_features(self._query_features(faces))
+
+    def transform_features(self, features: Array) -> Array:
+        return self.pair_vectors(features)
+
+    def fit_transform(self, faces: ArrayLike, people: ArrayLike | None = None) -> Array:
+        return self.fit(faces, people).transform(faces)
+
+    def matched(self, vectors: Array) -> Array:
+        """Give what stands for each training photo: its own vector, or its person's mean."""
+        if self.match == "photos":
+            return vectors
+        return person_means(vectors, self.codes_).astype(vectors.dtype)[self.codes_]
+
+    def ranking_order(self, distances: Array) -> Array:
+        """Give what the training photos are ranked by: their distances, after any vote."""
+        return with_vote(distances, self.codes_, self.neighbours if self.match == "photos" else 1)
 
     def rank(self, faces: ArrayLike, top: int | None = None) -> Ranking:
         """Give the `top` nearest training photos of each face; all of them by default."""
@@ -113,7 +155,7 @@ class Recogniser:
             raise FacerecError(f"top must be 1 or more, got {top}.")
         indices, distances = [], []
         for block in self.distance_blocks(features):
-            indices.append(nearest(block, top or block.shape[1]))
+            indices.append(nearest(self.ranking_order(block), top or block.shape[1]))
             distances.append(np.take_along_axis(block, indices[-1], axis=1))
         return Ranking(np.vstack(indices), self.people_[np.vstack(indices)], np.vstack(distances))
 
@@ -157,13 +199,17 @@ class Recogniser:
         self.face_shape_ = shape
         self.value_range_ = _value_range(features)
 
+    def _end_training(self, vectors: Array) -> Self:
+        self._neighbours = Neighbours(self.matched(vectors), self.cosine)
+        return self
+
     def _remember_people(self, people: ArrayLike, count: int) -> None:
         self.people_ = _as_people(people, count)
         self.classes_, self.codes_ = np.unique(self.people_, return_inverse=True)
 
     def _check_options(self) -> None:
-        for option in options_of(type(self)):
-            option.checked(getattr(self, option.field))
+        for own in options_of(type(self)):
+            own.checked(getattr(self, own.field))
 
     def _require_fitted(self) -> None:
         if not self.__sklearn_is_fitted__():
@@ -194,7 +240,7 @@ class Recogniser:
             raise FacerecError("Faces must all have the same height and width.") from None
         channels = (3,) if self.crop.colour else ()
         wanted = "(n, height, width, 3)" if self.crop.colour else "(n, height, width)"
-        fits = stack.ndim >= 3 and stack.shape[3:] == channels
+        fits = stack.ndim >= (2 if self.takes_rows else 3) and stack.shape[3:] == channels
         if not fits or not stack.size or stack.dtype.kind not in "uif":
             raise FacerecError(
                 f"Faces must be numbers of shape {wanted}, got {stack.dtype} {stack.shape}."
@@ -216,13 +262,14 @@ class Recogniser:
         return hasattr(self, "_neighbours")
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
+        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags, TransformerTags
 
         return Tags(
             estimator_type="classifier",
             target_tags=TargetTags(required=True),
             classifier_tags=ClassifierTags(),
-            input_tags=InputTags(two_d_array=False, three_d_array=True),
+            transformer_tags=TransformerTags(),
+            input_tags=InputTags(two_d_array=self.takes_rows, three_d_array=True),
         )
 
 

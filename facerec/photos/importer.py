@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,10 +11,19 @@ import numpy as np
 
 from facerec._support.arrays import Array
 from facerec._support.threads import Progress, in_parallel, no_progress
+from facerec._support.wording import photos_of_people
 from facerec.errors import FacerecError
 from facerec.photos.annotations.label_list import Label
-from facerec.photos.annotations.pairing import Pairing, is_landmark_file, pair_landmarks
+from facerec.photos.annotations.pair_list import is_pair_list
+from facerec.photos.annotations.pairing import (
+    MAX_TEXT_BYTES,
+    Pairing,
+    is_landmark_file,
+    pair_landmarks,
+)
 from facerec.photos.annotations.point_file import check_inside
+from facerec.photos.annotations.tag_table import read_tags
+from facerec.photos.collection import Collection
 from facerec.photos.containers.listing import Listing, SourceFile
 from facerec.photos.manifest import Manifest, is_manifest, manifest_in
 from facerec.photos.names.guessing import namings_of
@@ -25,7 +34,7 @@ from facerec.photos.photo import Photo, Points, Skipped, as_points
 from facerec.photos.pictures.decoding import DecodedPhoto
 from facerec.photos.unreadable import known_cause
 
-_MOST_NOTES = 12
+_MOST_NOTES, _MOST_TAG_TABLES = 12, 5
 
 
 @dataclass
@@ -56,7 +65,12 @@ class ImportedPhotos:
     manifest: Manifest | None = None
     files: dict[str, SourceFile] = field(default_factory=dict)
     spare_files: list[SourceFile] = field(default_factory=list)
+    pair_lists: list[SourceFile] = field(default_factory=list)
     pairing: Pairing = field(default_factory=Pairing)
+
+    def __repr__(self) -> str:
+        photos = photos_of_people([photo.person for photo in self.photos])
+        return f"<ImportedPhotos: {photos}, {len(self.skipped):,} skipped>"
 
     def paired_with(self, stored: Sequence[Photo]) -> "ImportedPhotos":
         """Give a copy in which the spare files have met one workspace's stored photos."""
@@ -108,6 +122,7 @@ class ImportedPhotos:
     def notes(self) -> list[str]:
         """Say what was decided about the files, beyond what their names show."""
         notes = self.listing_notes[:_MOST_NOTES]
+        notes += [f"{file.path} lists pairs, for verification." for file in self.pair_lists[:3]]
         if overruled := [name for name in self.overruled if name not in self.namings[0].people]:
             listed = ", ".join(overruled[:5]) + (" and others" if len(overruled) > 5 else "")
             notes.append(f"Not taken as names, since the faces speak against them: {listed}.")
@@ -142,7 +157,8 @@ def read_listing(
     result = ImportedPhotos(skipped=list(listing.skipped), manifest=manifest_in(listing))
     result.questions, result.choices = listing.questions, listing.choices
     result.listing_notes = listing.notes
-    texts = [file for file in listing.files if is_landmark_file(file.path)]
+    result.pair_lists = [file for file in listing.files if is_pair_list(file.path)]
+    texts = [f for f in listing.files if is_landmark_file(f.path) and not is_pair_list(f.path)]
     files = [f for f in listing.files if not is_landmark_file(f.path) and not is_manifest(f)]
     if len(files) > listing.limits.photos:
         raise FacerecError(
@@ -203,8 +219,22 @@ def read_listing(
     if result.photos:
         result.namings = _namings(result, listing, pairing)
         result.use_naming(listing.hints.people or result.namings[0].key)
+    _take_tag_tables(result)
     result.skipped.sort()
     return result
+
+
+def _take_tag_tables(result: ImportedPhotos) -> None:
+    """Tag the photos from any table that has a row for each person."""
+    unused = [file for file in result.spare_files if file.path not in result.pairing.sources]
+    for file in [file for file in unused if file.size < MAX_TEXT_BYTES][:_MOST_TAG_TABLES]:
+        with suppress(FacerecError):  # then it stays among the skipped files
+            if tags := read_tags(file.read(), Collection(result.photos), people_only=True):
+                result.photos = [
+                    p._replace(tags=(*p.tags, *tags.get(p, ()))) for p in result.photos
+                ]
+                result.skipped = [each for each in result.skipped if each.path != file.path]
+                result.spare_files.remove(file)
 
 
 def _namings(result: ImportedPhotos, listing: Listing, pairing: Pairing) -> list[Naming]:

@@ -21,7 +21,7 @@ PhotoSource: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | Array
 
 def open_photo(source: PhotoSource) -> DecodedPhoto:
     if isinstance(source, str | os.PathLike):
-        source = _read(Path(source), OWNER_LIMITS.file_bytes)
+        source = read_file(Path(source), OWNER_LIMITS.file_bytes)
     elif isinstance(source, bytearray | memoryview):
         source = bytes(source)
     if not isinstance(source, bytes | Image.Image | np.ndarray):
@@ -37,13 +37,15 @@ def points_beside(source: PhotoSource, image: DecodedPhoto) -> Points | None:
     for ending in (*LANDMARK_ENDINGS, *map(str.upper, LANDMARK_ENDINGS)):
         for beside in (Path(source).with_suffix(ending), Path(f"{os.fspath(source)}{ending}")):
             if os.path.isfile(beside):
-                points_xy = parse_points(decode_text(_read(beside, MAX_TEXT_BYTES)), beside.name)
+                points_xy = parse_points(
+                    decode_text(read_file(beside, MAX_TEXT_BYTES)), beside.name
+                )
                 check_inside(points_xy, image.width, image.height)
                 return as_points(points_xy)
     return None
 
 
-def _read(path: Path, most_bytes: int) -> bytes:
+def read_file(path: Path, most_bytes: int) -> bytes:
     if not os.path.isfile(path):
         raise FacerecError(f"{path.name} is not a file")
     try:

@@ -32,7 +32,7 @@ from facerec.recognition.queries import (
     query_at,
     unaligned_queries,
 )
-from facerec.recognition.verdicts import ComparedFaces, IdentifiedFace, Match, Verdict
+from facerec.recognition.verdicts import ComparedFaces, EmbeddedFace, IdentifiedFace, Match, Verdict
 from facerec.settings import Settings
 from facerec.training.trained import TrainedModel
 from facerec.training.training import Training
@@ -58,8 +58,11 @@ class Identifier(TrainedModel):
         return cls.of(training.enrolled().trained)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Identifier":
-        return cls.of(read_model(Path(path)))
+    def load(
+        cls, path: str | os.PathLike[str], model: str | os.PathLike[str] | None = None
+    ) -> "Identifier":
+        """Load a saved model. `model` says where its network is, if that is the user's own."""
+        return cls.of(read_model(Path(path), os.fspath(model) if model else None))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         with appearing_whole(Path(path)) as partial, partial.open("wb") as file:
@@ -134,6 +137,18 @@ class Identifier(TrainedModel):
                 return ComparedFaces(None, reason=reason)
             queries.append(found[main])
         return self.compare_faces(*queries)
+
+    def embed(self, photo: PhotoSource) -> list[EmbeddedFace]:
+        """Give the vector that describes each face of a photo, largest face first."""
+        image = open_photo(photo)
+        faces = map(self._described, self._queries_in(image, partial(points_beside, photo, image)))
+        return [
+            EmbeddedFace(
+                np.array(face.points) if face.points else None,
+                self.recogniser.transform_features(face.features[None])[0],
+            )
+            for face in faces
+        ]
 
     def find_faces(self, image: DecodedPhoto) -> list[Query]:
         """Give the faces, largest first. Without the detector, an aligned gallery finds none."""

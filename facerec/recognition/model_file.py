@@ -1,11 +1,12 @@
 """Save and load a model as a zip of one JSON document and some arrays. Nothing is pickled."""
 
+import hashlib
 import io
 import json
 import os
 import zipfile
 from collections.abc import Mapping
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import IO, Any
 
 import numpy as np
@@ -16,8 +17,9 @@ from facerec.evaluation.calibration import Calibration
 from facerec.evaluation.impostors import Impostors, measure_impostors
 from facerec.faces.cropper import Cropper
 from facerec.faces.crops import Crop, CropKind
-from facerec.methods import METHODS, method_class
+from facerec.methods import METHODS
 from facerec.methods.network import Network
+from facerec.methods.own_network import OwnNetwork
 from facerec.methods.recogniser import Recogniser
 from facerec.networks.assets import RESNET
 from facerec.photos.photo import MAX_CROP_SIDE, as_points
@@ -54,7 +56,7 @@ def write_model(model: TrainedModel, target: IO[bytes]) -> None:
     arrays = {f"recogniser/{k}": v for k, v in model.recogniser.trained_arrays().items()}
     document: dict[str, Any] = {
         "format": FORMAT,
-        "settings": model.settings.as_dict(),
+        "settings": model.settings.without_paths().as_dict(),
         "parameters": model.recogniser.get_params(),
         "crop": {"kind": crop.kind, "shape": crop.shape, "colour": crop.colour},
         "features": _features_recipe(model.recogniser),
@@ -68,6 +70,8 @@ def write_model(model: TrainedModel, target: IO[bytes]) -> None:
             "steady": typical.steady,
         },
     }
+    if isinstance(model.recogniser, OwnNetwork):
+        document["parameters"]["model"] = os.path.abspath(model.settings.model)
     if typical:
         arrays["typical_face"] = typical.pattern
     if isinstance(calibration := model.calibration(), Calibration):
@@ -79,7 +83,8 @@ def write_model(model: TrainedModel, target: IO[bytes]) -> None:
                 np.save(member, array, allow_pickle=False)
 
 
-def read_model(path: Path) -> TrainedModel:
+def read_model(path: Path, network: str | None = None) -> TrainedModel:
+    """Read a model. One that was trained with the user's own network may be told where that is."""
     if not os.path.isfile(path):
         raise FacerecError(f"{path} is not a file.")
     try:
@@ -101,6 +106,9 @@ def read_model(path: Path) -> TrainedModel:
                 for name in archive.namelist()
                 if name.endswith(".npy")
             }
+        if "model" in document["parameters"]:
+            found = _own_network_of(document, path, network)
+            document["settings"]["model"] = document["parameters"]["model"] = found
         model = _restored(document, arrays)
     except _Unsupported as problem:
         raise FacerecError(f"{path} {problem}.") from None
@@ -113,13 +121,29 @@ def read_model(path: Path) -> TrainedModel:
 
 def _features_recipe(recogniser: Recogniser) -> dict[str, Any] | None:
     """Say which network and which recipe make a method's embeddings, if it has any."""
-    if not recogniser.asset:
+    recipe = f"{recogniser.stored_features}, {recogniser.crop.kind} {recogniser.crop.version}"
+    if isinstance(recogniser, OwnNetwork):
+        return {"sha256": recogniser.network.sha256, "recipe": recipe}
+    if not (asset := recogniser.asset):
         return None
-    return {
-        "network": recogniser.asset.file_name,
-        "sha256": recogniser.asset.sha256,
-        "recipe": f"{recogniser.stored_features}, {recogniser.crop.kind} {recogniser.crop.version}",
-    }
+    return {"network": asset.file_name, "sha256": asset.sha256, "recipe": recipe}
+
+
+def _own_network_of(document: dict[str, Any], model_path: Path, given: str | None) -> str:
+    """Find the network of a model: where the user says, beside the model, or where it was."""
+    trained_with = document["parameters"]["model"]
+    name = PureWindowsPath(trained_with).name  # this takes either kind of slash
+    for path in [given] if given else [str(model_path.with_name(name)), trained_with]:
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                if (
+                    hashlib.file_digest(file, "sha256").hexdigest()
+                    == document["features"]["sha256"]
+                ):
+                    return path
+    raise _Unsupported(
+        f"was trained with the network {name}. Put that very file beside it, or name it in --model"
+    )
 
 
 def _migrate_from_format_1(document: dict[str, Any]) -> None:
@@ -151,7 +175,7 @@ def _restored(document: dict[str, Any], arrays: Mapping[str, Array]) -> TrainedM
         document["template"] and as_points(document["template"]),
     )
     gallery = tuple(GalleryPhoto(**photo) for photo in document["gallery"])
-    recogniser = method_class(settings.method)(**document["parameters"])
+    recogniser = settings.method_class(settings.method)(**document["parameters"])
     if document["features"] != _features_recipe(recogniser):
         raise _Unsupported(
             "holds embeddings from a network or a recipe that this facerec does not have; upgrade "

@@ -12,14 +12,13 @@ from facerec.errors import FacerecError
 from facerec.evaluation.grouping import centred_units, group_faces, suspects_among
 from facerec.evaluation.quality import quality_of
 from facerec.faces.points import Align, alignment_in_use
-from facerec.methods import AUTO
 from facerec.methods.network import Network
 from facerec.photos.collection import Collection
 from facerec.photos.group_photos import FaceKey, face_key, faces_in
 from facerec.photos.photo import Photo
 from facerec.recognition.identifier import Identifier
 from facerec.recognition.verdicts import Verdict
-from facerec.settings import Split
+from facerec.settings import Settings, Split
 from facerec.training.training import Training
 
 MOST_FACES = 12_000  # every distance between them is held in memory
@@ -107,7 +106,8 @@ def likely_mistakes(training: Training) -> tuple[list[Misfiled], list[tuple[str,
 
 
 def _at_its_best(training: Training, name: str, collection: Collection) -> Training:
-    return training.variant(name, collection, method=AUTO, align=Align.AUTO, split=Split.ALL)
+    usual = Settings(split=Split.ALL, false_accept_rate=training.settings.false_accept_rate)
+    return replace(training.variant(name, collection), settings=usual)
 
 
 def _require_few(faces: list[Photo] | tuple[Photo, ...]) -> None:

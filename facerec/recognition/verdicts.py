@@ -8,8 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from facerec._support.arrays import Array
+from facerec._support.markup import titled_table
 from facerec.evaluation.threshold import Threshold
 from facerec.photos.photo import Points
+
+_MATCHES_IN_A_NOTEBOOK = 15
 
 
 class Verdict(StrEnum):
@@ -65,11 +68,32 @@ class Match:
     threshold: Threshold = field(repr=False, compare=False)
 
 
+@dataclass(frozen=True, eq=False)
+class EmbeddedFace:
+    """This is one face's points (5, 2), if they are known, and the vector that describes it."""
+
+    points: Array | None
+    embedding: Array
+
+    def __repr__(self) -> str:
+        return f"<EmbeddedFace: {len(self.embedding):,} numbers>"
+
+
 @dataclass(frozen=True)
 class IdentifiedFace:
     verdict: Verdict
     points: Points | None
     matches: list[Match]
+
+    def __repr__(self) -> str:
+        return f"<IdentifiedFace: {self.headline}>"
+
+    def _repr_html_(self) -> str:
+        rows = [
+            {"person": match.person, "photo": match.path, "distance": f"{match.distance:.4g}"}
+            for match in self.matches[:_MATCHES_IN_A_NOTEBOOK]
+        ]
+        return titled_table(self.headline, rows)
 
     @property
     def person(self) -> str | None:

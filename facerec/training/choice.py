@@ -7,7 +7,7 @@ import numpy as np
 from facerec.errors import FacerecError
 from facerec.faces.detector import face_size
 from facerec.loading.expected_method import known_obstacle, methods_asked_for
-from facerec.methods import AUTO, method_class
+from facerec.methods import AUTO
 from facerec.methods.recogniser import Recogniser
 from facerec.settings import Settings
 from facerec.training.dataset_crops import DatasetCrops
@@ -25,10 +25,13 @@ class MethodChoice(NamedTuple):
 def choose_method(settings: Settings, faces: DatasetCrops) -> MethodChoice:
     passed_over: list[str] = []
     for name in methods_asked_for(settings):
-        method = method_class(name)
+        method = settings.method_class(name)
         obstacle = known_obstacle(method, settings) or _obstacle_in_photos(method, faces)
         if not obstacle:
-            reason = passed_over[0] if passed_over else "it is the most accurate that there is"
+            best = (
+                "you gave its file" if settings.model else "it is the most accurate that there is"
+            )
+            reason = passed_over[0] if passed_over else best
             chosen = f"{method.title} is used, as {reason}."
             return MethodChoice(name, chosen if settings.method == AUTO else "")
         passed_over.append(obstacle)

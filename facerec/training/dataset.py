@@ -36,6 +36,7 @@ class Dataset:
     photos_key: Hashable
     key: Hashable
     crop_shape: tuple[int, int] | None
+    face_size: int
     alignment: Align
     split: Split
     train_per_person: int
@@ -86,7 +87,7 @@ class Dataset:
 
 def dataset_key(collection: Collection, settings: Settings, with_unnamed: bool) -> Hashable:
     split = settings.split, settings.train_per_person, settings.seed
-    return collection.key, settings.align, with_unnamed, split
+    return collection.key, settings.align, with_unnamed, split, settings.face_size
 
 
 def make_dataset(
@@ -145,6 +146,7 @@ def make_dataset(
         (collection.key, settings.align, with_unnamed),
         dataset_key(collection, settings, with_unnamed),
         collection.usual_shape,
+        settings.face_size,
         alignment,
         split,
         per_person,
@@ -238,7 +240,7 @@ def _alignment_note(collection: Collection, photos: tuple[Photo, ...], alignment
             others = sum(photo.shape != shape for photo in photos)
             fitted = f" {others:,} of other sizes are cut to match." if others else ""
             return f"The photos are used as they are, at {shape[1]}×{shape[0]}.{fitted}"
-        return "The middle of each photo is used at 64×64, without alignment."
+        return "The middle of each photo is used, without alignment."
     sources = Counter("detected" if alignment is Align.DETECT else p.points_source for p in photos)
     return (
         f"Faces are aligned by their points: {', '.join(f'{n:,} {s}' for s, n in sources.items())}."

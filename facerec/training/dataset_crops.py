@@ -73,7 +73,7 @@ class DatasetCrops:
         if crop.kind is not CropKind.TEMPLATE:
             return Cropper(crop)
         # Rounded, so that one moved point among thousands leaves the other faces as they are.
-        return Cropper(crop, as_points(self.template.points_xy, decimals=1))
+        return Cropper(self._sized(crop), as_points(self.template.points_xy, decimals=1))
 
     def of(self, positions: Sequence[int] | Array, cropper: Cropper | None = None) -> Array:
         """Give the textbook's faces, unless a cropper is given."""
@@ -115,6 +115,10 @@ class DatasetCrops:
     def _plain(self, crop: Crop) -> Crop:
         shape = self.dataset.crop_shape or TEXTBOOK_FACE.shape
         return replace(crop, kind=CropKind.PLAIN, shape=shape)
+
+    def _sized(self, crop: Crop) -> Crop:
+        side = self.dataset.face_size
+        return replace(crop, shape=(side, side)) if crop == TEXTBOOK_FACE else crop
 
     def _patches(self, positions: Sequence[int] | Array, cropper: Cropper) -> list[PatchKey]:
         photos, points = self.dataset.photos, self.dataset.points

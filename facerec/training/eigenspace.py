@@ -4,7 +4,9 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from facerec._support.arrays import Array
+import numpy as np
+
+from facerec._support.arrays import Array, row_blocks
 from facerec._support.cache import lazy_property
 from facerec.evaluation.accuracy_by_k import accuracy_by_k
 from facerec.methods.eigenfaces import Eigenfaces
@@ -69,16 +71,30 @@ class Eigenspace:
 
         def curve() -> dict[int, float]:
             accuracy = accuracy_by_k(
-                model.compared(pca.weights, pca.eigenvalues),
+                model.matched(model.compared(pca.weights, pca.eigenvalues)),
                 people[dataset.train],
                 model.compared(pca.project(self.features[test]), pca.eigenvalues),
                 people[test],
                 model.cosine,
+                model.ranking_order,
             )
             return dict(enumerate(accuracy.tolist(), start=model.drop_first + 1))
 
-        key = dataset.key, model.features_key, model.drop_first, model.distance, len(pca)
+        matching = model.drop_first, model.distance, model.match, model.neighbours
+        key = dataset.key, model.features_key, matching, len(pca)
         return self.faces.memo.get("curve", key, curve)
+
+    @lazy_property
+    def error_by_k(self) -> dict[str, Array]:
+        """Give the mean RMS error of rebuilt faces for k = 0, 1, …, for "train" and any "test"."""
+        dataset = self.faces.dataset
+
+        def mean_errors(side: Array) -> Array:
+            errors = (self.spectrum.errors(self.features[some]) for some in row_blocks(side))
+            return np.vstack(list(errors)).mean(axis=0)
+
+        sides = {"train": dataset.train, "test": dataset.test}
+        return self.keep("errors", lambda: {n: mean_errors(s) for n, s in sides.items() if len(s)})
 
     @property
     def round_ks(self) -> list[int]:

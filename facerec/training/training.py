@@ -14,12 +14,12 @@ from facerec._support.threads import Progress, no_progress
 from facerec.errors import FacerecError
 from facerec.evaluation.calibration import MIN_PEOPLE, Calibration, calibrate
 from facerec.evaluation.impostors import Impostors, measure_impostors
+from facerec.faces.crops import CropKind
 from facerec.faces.points import Align, alignment_in_use, needs_detection, points_for
 from facerec.faces.store import FaceStore
 from facerec.limits import OWNER_LIMITS
 from facerec.loading.exports import exported_settings
 from facerec.loading.loading import load_photos
-from facerec.methods import method_class
 from facerec.methods.eigenfaces import Eigenfaces
 from facerec.methods.network import Network
 from facerec.methods.recogniser import Recogniser
@@ -42,7 +42,7 @@ from facerec.training.trained import GalleryPhoto, TrainedModel
 Value = TypeVar("Value")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Training:
     """This is a collection under some settings. Each result is computed when first asked for.
 
@@ -142,7 +142,9 @@ class Training:
         return self.choice.name
 
     def untrained(self) -> Recogniser:
-        return method_class(self.method).configured(self.settings, self.dataset.aligned)
+        return self.settings.method_class(self.method).configured(
+            self.settings, self.dataset.aligned
+        )
 
     @lazy_property
     def dataset(self) -> Dataset:
@@ -187,6 +189,19 @@ class Training:
             return model.fit_features(self.features[train], self.dataset.people[train], shape)
 
         return self.keep("model", train)
+
+    def fitted_on(self, train: Array, people: Array) -> tuple[Recogniser, Array]:
+        """Give a model of just these photos, which show `people`, and every photo's features.
+
+        The template is fitted on these photos too.
+        """
+        model, crops = self.untrained(), self.crops
+        if crops.cropper(model.crop).crop.kind is CropKind.TEMPLATE:
+            key = self.dataset.key, train.tobytes()
+            dataset = dataclasses.replace(self.dataset, key=key, train=train)
+            crops = DatasetCrops(dataset, self.store, self.memo.within("fold"), no_progress)
+        features, shape = crops.features(model), crops.cropper(model.crop).crop.array_shape
+        return model.fit_features(features[train], people, shape), features
 
     @lazy_property
     def trained(self) -> TrainedModel:

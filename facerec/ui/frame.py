@@ -19,7 +19,7 @@ from facerec.ui.widgets.basic import plain
 from facerec.ui.widgets.samples import offer_samples
 
 _STYLE = f"""<style>
-{internals.MAIN_COLUMN} {{padding-top: 3rem; max-width: 1280px}}
+{internals.MAIN_COLUMN} {{padding: 3rem clamp(1rem, 3vw - .5rem, 3rem) 6rem; max-width: 2000px}}
 {internals.CAPTION} {{opacity: .85}}
 .st-key-messages {{
     position: fixed; top: .5rem; left: 50%; translate: -50%; z-index: 1000000;

@@ -44,6 +44,10 @@ right one. The **CMC** (cumulative match curve) shows how that grows if the firs
 count. The **ROC** shows the price of a threshold: accept more true matches, and more false ones
 come with them.
 
+**Verification** asks whether two photos show one person. A **false match** accepts two different
+people, and a **false non-match** refuses one person. The **EER** (equal error rate) is where the
+two are equal. **Errors by group** shows whether those errors fall on everyone alike.
+
 Keep a run before you change a setting. The report holds every figure, ready to hand in.
 """,
     "Identify": """

@@ -39,7 +39,7 @@ def export_workspace(workspace: Workspace, target: IO[bytes]) -> list[str]:
                 contents.lost.append(f"the file of {photo.path}")
         runs = [run_as_json(run) for run in contents.runs]
         manifest = write_manifest(
-            contents.name, contents.settings.as_dict(), contents.people, files, runs
+            contents.name, contents.settings.without_paths().as_dict(), contents.people, files, runs
         )
         archive.writestr(MANIFEST_NAME, manifest, zipfile.ZIP_DEFLATED)
         archive.writestr("landmarks.csv", _landmarks_csv(files))

@@ -8,7 +8,7 @@ from typing import Any
 
 from facerec.errors import DamagedError
 from facerec.faces.patches import PatchKey, current_key_starts, points_key
-from facerec.methods import METHODS, method_class
+from facerec.methods import method_classes
 from facerec.photos.photo import Photo, Points
 from facerec.runs import Run, run_as_json, run_from_json
 from facerec.settings import Settings
@@ -112,7 +112,7 @@ def insert_patches(db: sqlite3.Connection, made: dict[PatchKey, bytes]) -> None:
 
 def drop_outdated_patches(db: sqlite3.Connection) -> None:
     """Delete the patches whose recipes have changed, unless that has been done for today's."""
-    starts = sorted(current_key_starts(method_class(name).recipe() for name in METHODS))
+    starts = sorted(current_key_starts((m.crop, m.stored_features) for _, m in method_classes()))
     noted = db.execute("SELECT value FROM meta WHERE key = 'recipes'").fetchone()
     if noted != (json.dumps(starts),):
         is_current = " OR ".join(["instr(key, ?) = 1"] * len(starts))

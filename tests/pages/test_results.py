@@ -138,7 +138,9 @@ def test_offline_the_pages_say_what_is_lost_and_take_the_file(tab, network):
     tab.upload({network.name: network.read_bytes()}).sees(
         "SFace network is used", "would name 2 of these photos"
     )
-    tab.go("Train").sees("pretrained", "confuses children").go("Identify").sees("This is Alder")
+    tab.go("Train").sees("pretrained", "confuses children").go("Identify").sees(
+        "Alder, which is right"
+    )
 
 
 def test_a_workspace_from_before_downloads_the_network_and_the_sample_does_not(

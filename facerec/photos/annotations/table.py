@@ -18,7 +18,7 @@ MAX_LINES, MAX_LINE_CHARACTERS = 1_000_000, 20_000
 MAX_ROWS_USED = 200_000  # twice five rows for each photo of the largest import
 _PROBLEMS_LISTED = 20
 _SAMPLED_ROWS, _SAMPLED_CHARACTERS = 200, 100_000
-_SEPARATORS = ";", "\t", ",", "|", None  # None: any spaces
+SEPARATORS = ";", "\t", ",", "|", None  # None: any spaces
 _LONGEST_NUMBER = 50
 _NUMBER = re.compile(r"[-+]?(\d++[.,]?+\d*+|[.,]\d++)(e[-+]?\d++)?", re.IGNORECASE)
 Row: TypeAlias = tuple[int, list[str]]  # its line's number, and its cells
@@ -62,7 +62,7 @@ def read_table(text: str, names_photo: Callable[[str], bool]) -> Table:
             table.rows.append((line, row))
             if len(table.rows) > MAX_ROWS_USED:
                 raise FacerecError(f"over {MAX_ROWS_USED:,} of its lines name these photos")
-        elif table.unlisted_problems or _is_file_name(row[at]) or _has_numbers(row, 10):
+        elif table.unlisted_problems or is_file_name(row[at]) or _has_numbers(row, 10):
             table.report(line, row[at], "its photo is not here")
     if not table.rows and not table.problems:
         raise _no_photos()
@@ -101,11 +101,11 @@ def _lines(text: str) -> Iterator[str]:
 def _layout(text: str, names_photo: Callable[[str], bool]) -> tuple[Table, int]:
     """Work out a table's layout, and the line where its photos start."""
     samples = {
-        s: list(islice(rows_of(text[:_SAMPLED_CHARACTERS], s), _SAMPLED_ROWS)) for s in _SEPARATORS
+        s: list(islice(rows_of(text[:_SAMPLED_CHARACTERS], s), _SAMPLED_ROWS)) for s in SEPARATORS
     }
 
     def is_photo(cell: str) -> bool:
-        return _is_file_name(cell) or names_photo(cell)
+        return is_file_name(cell) or names_photo(cell)
 
     def fitness(separator: str | None) -> tuple[int, int, int]:
         wide = [row for _, row in samples[separator] if len(row) > 1]
@@ -116,7 +116,7 @@ def _layout(text: str, names_photo: Callable[[str], bool]) -> tuple[Table, int]:
             sum(any(map(is_photo, row)) for row in wide),
         )
 
-    separator = max(_SEPARATORS, key=fitness)
+    separator = max(SEPARATORS, key=fitness)
     rows = [row for _, row in samples[separator]]
     hits = Counter(
         at for row in rows if len(row) > 1 for at, cell in enumerate(row) if is_photo(cell)
@@ -131,7 +131,7 @@ def _layout(text: str, names_photo: Callable[[str], bool]) -> tuple[Table, int]:
         """
         cells = [row[column] for row in rows if len(row) > column]
         return (
-            sum(map(_is_file_name, cells)),
+            sum(map(is_file_name, cells)),
             2 * sum(map(is_number, cells)) < len(cells),
             hits[column],
         )
@@ -147,7 +147,7 @@ def _no_photos() -> FacerecError:
     return FacerecError("no photo has this file's name, and none of its lines names a photo")
 
 
-def _is_file_name(cell: str) -> bool:
+def is_file_name(cell: str) -> bool:
     return picture_stem(cell) != cell
 
 

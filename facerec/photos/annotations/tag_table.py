@@ -12,13 +12,15 @@ from facerec.photos.names.words import picture_stem
 from facerec.photos.photo import Photo, Tags
 
 
-def read_tags(content: bytes, collection: Collection) -> dict[Photo, Tags]:
+def read_tags(
+    content: bytes, collection: Collection, people_only: bool = False
+) -> dict[Photo, Tags]:
     """Read a table in which one column names a person or a photo, and the others are tags.
 
     Rows about people who are not here are passed over.
     """
     named: dict[str, list[Photo]] = defaultdict(list)
-    for photo in collection.photos:
+    for photo in () if people_only else collection.photos:
         for path in {photo.path, photo.file_name, picture_stem(photo.path)}:
             named[_key(path)].append(photo)
     ambiguous = {key for key, photos in named.items() if len({p.path for p in photos}) > 1}

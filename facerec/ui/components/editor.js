@@ -306,7 +306,7 @@ class Editor {
     const unsaved = draft.complete && !this.outbox.waiting.length && !same(draft.points, data.points);
     const warning = unsaved ? data.refusal : draft.complete && data.doubt;
     const earlier = data.points ? " The earlier points stay until all five are in." : "";
-    const progress = draft.complete ? "The aligned 64×64 face, enlarged." : `${draft.points.length} of 5 points placed.${earlier}`;
+    const progress = draft.complete ? "The aligned face, enlarged." : `${draft.points.length} of 5 points placed.${earlier}`;
     this.status.textContent = progress;
     // In place of the prompt, a warning is beside the points on a phone too.
     const isWarning = Boolean(warning) && wanted === null && !draft.aiming;

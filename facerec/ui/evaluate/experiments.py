@@ -11,6 +11,7 @@ from facerec.lab.comparison import compare_methods, evaluation_run, learning_cur
 from facerec.lab.lab import Lab
 from facerec.photos.names.spelling import clean_name
 from facerec.runs import Run, RunKind
+from facerec.settings import general_options
 from facerec.ui.evaluate import results
 from facerec.ui.navigation import link_to
 from facerec.ui.state.access import server
@@ -20,6 +21,7 @@ from facerec.ui.widgets.actions import action_button
 from facerec.ui.widgets.basic import plain, table
 from facerec.ui.widgets.charts import chart
 from facerec.ui.widgets.downloads import download_csv
+from facerec.ui.widgets.settings import choose_option
 from facerec.workspace.experiments import run_experiment
 
 _HEAD_TURN = "Head turn"
@@ -88,6 +90,25 @@ def training_photos(context: Context) -> None:
     table(results.learning_rows(run))
 
 
+def cross_validation(context: Context) -> None:
+    options, settings = general_options(), context.settings
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        choose_option(
+            context, options["folds"], disabled=settings.leave_one_out, placeholder="None"
+        )
+        choose_option(context, options["leave_one_out"])
+    with st.container(), context.heavy_job():
+        result = context.lab.cross_validation
+    if result is None:
+        st.caption("Type a number of folds, such as 5, to test every photo and not only some.")
+        return
+    st.metric(context.lab.untrained().title, f"{sum(result.right):,} of {sum(result.tested):,}")
+    st.caption(f"That is {result.accuracy:.1%}. {results.about_folds(result)}")
+    if not settings.leave_one_out:
+        table(result.rows())
+    download_csv("Folds (CSV)", "folds.csv", result.rows)
+
+
 def _start_button(
     context: Context, label: str, kind: RunKind, prepare: Callable[[], Callable[[Lab], Run]]
 ) -> None:
@@ -124,7 +145,7 @@ def tags(context: Context) -> None:
             "by chance": f"{part.by_chance:.0%}",
         }
         for each in results.with_eigenfaces(lab)
-        for part in attributes.break_down(each, values)
+        for part in attributes.break_down(each.dataset, each.evaluation, values)
     ]
     if rows:
         st.caption(

@@ -1,21 +1,25 @@
 """Write the whole evaluation as one HTML file that needs no network."""
 
 from collections.abc import Iterable
+from functools import partial
 from html import escape
 
 import numpy as np
 from plotly.io import to_html
 from plotly.offline import get_plotlyjs
 
+from facerec._support.markup import html_table
+from facerec._support.wording import sentence
 from facerec.errors import FacerecError
 from facerec.evaluation.metrics import TOP_RANKS
 from facerec.lab.comparison import settings_in_use
+from facerec.lab.groups import Grouping, compare_groups, group_tags
 from facerec.lab.lab import Lab
+from facerec.lab.protocol import PairList
 from facerec.runs import Run, RunKind
-from facerec.ui.evaluate import results
+from facerec.ui.evaluate import pair_figures, results
 from facerec.ui.explore.basics import eigenface_tiles
 from facerec.ui.widgets import figures
-from facerec.ui.widgets.basic import html_table
 from facerec.ui.widgets.charts import PLOTLY_CONFIG
 from facerec.ui.widgets.pictures import picture_uri
 from facerec.ui.widgets.setting_words import settings_in_words
@@ -32,11 +36,18 @@ figure, tr, .plotly-graph-div {break-inside: avoid} h2 {break-after: avoid}
 """
 
 
-def html_report(lab: Lab, name: str, runs: Iterable[Run]) -> bytes:
+def html_report(
+    lab: Lab,
+    name: str,
+    runs: Iterable[Run],
+    pairs: PairList | None = None,
+    grouping: Grouping | None = None,
+) -> bytes:
     """Write what can be worked out. Where a part cannot, the report gives the reason instead."""
     sections: dict[str, str] = {}
     reasons = []
-    for part in (_result, _settings, _eigenfaces, _evaluation):
+    of_pairs = partial(_verification, pairs=pairs), partial(_groups, pairs=pairs, chosen=grouping)
+    for part in (_result, _settings, _eigenfaces, _evaluation, _cross_validation, *of_pairs):
         try:
             sections |= part(lab)
         except FacerecError as problem:
@@ -90,6 +101,7 @@ def _eigenfaces(lab: Lab) -> dict[str, str]:
             eigenface_tiles(lab, range(min(_EIGENFACES, len(space.spectrum))))
         ),
         "Variance explained": _chart(figures.variance_curve(space.spectrum.explained, space.k)),
+        "Error of the rebuilt faces": _chart(figures.error_curves(space.error_by_k)),
         "Eigenvalues": _chart(figures.eigenvalue_plot(space.spectrum.eigenvalues)),
     }
 
@@ -100,18 +112,57 @@ def _evaluation(lab: Lab) -> dict[str, str]:
     pairs = "Every test photo" if len(dataset.test) <= _MOST_TILES else f"{_MOST_TILES} test photos"
     roc = _text(results.NO_ROC)
     if result.roc:
-        roc = _chart(figures.roc_curve(result.roc, len(result.impostor)))
+        roc = _text(sentence(results.about_roc(result.roc)))
+        roc += _chart(figures.roc_curve(result.roc, len(result.impostor)))
     return {
         "Accuracy against k: Eigenfaces": _chart(results.k_chart(lab))
         + html_table(results.curve_rows(lab, True)),
         f"Rank against accuracy: {method}": _chart(figures.cmc_curve(result, len(dataset.train))),
-        f"ROC: {method}": roc,
+        f"ROC by nearest photo: {method}": roc,
         f"Confusion: {method}": _chart(figures.confusion(result)),
         f"{pairs} above its match, mistakes first: {method}": _sheet(
             results.match_tiles(lab, wrong_first)
         ),
         "Per person": html_table(results.person_rows(lab)),
     }
+
+
+def _cross_validation(lab: Lab) -> dict[str, str]:
+    if not (result := lab.cross_validation):
+        return {}
+    return {
+        f"Cross-validation: {lab.model.title}": _text(f"{result}. {results.about_folds(result)}")
+    }
+
+
+def _verification(lab: Lab, pairs: PairList | None) -> dict[str, str]:
+    result = lab.verify(pairs)
+    scores, scored = result.scores, pairs.name if pairs else "all pairs"
+    charts = (
+        pair_figures.histograms(scores, result.usual_threshold),
+        pair_figures.det_curve(scores),
+        pair_figures.roc_curve(scores),
+    )
+    summary = html_table(pair_figures.summary_rows(result)) + "".join(map(_text, result.notes))
+    worst = pair_figures.worst_pairs(result, lab.store)
+    drawn = "".join(map(_chart, filter(None, charts)))
+    sheets = {title: _sheet(tiles) for title, tiles in worst.items()}
+    return {f"Verification of {scored}: {result.title}": summary + drawn} | sheets
+
+
+def _groups(lab: Lab, pairs: PairList | None, chosen: Grouping | None) -> dict[str, str]:
+    """Give the comparison that the user last looked at, or else the first tag's."""
+    if not (tags := group_tags(lab)):
+        return {}
+    grouping = chosen if chosen and chosen.tag in tags else Grouping(tags[0], (lab.method,))
+    comparison = compare_groups(lab, grouping, pairs)
+    charts = (pair_figures.group_chart(comparison, kind) for kind in pair_figures.KINDS)
+    parts = [
+        *map(_text, [pair_figures.about_groups(grouping), *comparison.problems]),
+        *map(_chart, filter(None, charts)),
+        html_table(pair_figures.group_rows(comparison)),
+    ]
+    return {f"Errors by {grouping.tag}": "".join(parts)}
 
 
 def _kept(runs: list[Run], lab: Lab) -> dict[str, str]:

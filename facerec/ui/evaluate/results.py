@@ -7,7 +7,9 @@ import numpy as np
 
 from facerec._support.wording import count_of
 from facerec.errors import FacerecError
+from facerec.evaluation.metrics import Roc
 from facerec.lab.comparison import interval, within_rank
+from facerec.lab.cross_validation import CrossValidation
 from facerec.lab.lab import Lab
 from facerec.runs import Run, Score
 from facerec.ui.widgets import figures
@@ -118,12 +120,29 @@ def is_current(run: Run, lab: Lab) -> bool:
     return run.photos == lab.collection.content_key
 
 
+def about_roc(roc: Roc) -> str:
+    return (
+        "each test photo is compared with each person's nearest training photo. As the threshold "
+        "loosens, more are accepted as the right person, and more as a wrong one. By nearest "
+        f"photo, the two errors are equal at {roc.equal_error_rate:.2%}. Verification gives the "
+        "stricter figure, over single pairs."
+    )
+
+
+def about_folds(result: CrossValidation) -> str:
+    text = "Each photo is tested once, by a model and a template that were fitted without it."
+    if result.untested:
+        photos = count_of(result.untested, "photo")
+        text += f" {photos} could only train, as their people have no other."
+    return text
+
+
 def about_splits(run: Run, lab: Lab) -> str:
     splits = max(len(score.accuracies) for score in run.scores)
     counts = sorted({score.train_per_person for score in run.scores})
     each = f" with {count_of(counts[0], 'training photo')} per person" if len(counts) == 1 else ""
     stale = " The photos have changed since." if not is_current(run, lab) else ""
-    if run.settings != lab.settings.changed(method=run.settings.method):
+    if run.settings != lab.settings.without_paths().changed(method=run.settings.method):
         stale = stale or " The settings have changed since."
     return f"Means over the same {splits} random splits{each}.{stale}"
 

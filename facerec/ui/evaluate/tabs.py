@@ -57,12 +57,18 @@ def show_scores(context: Context) -> None:
 
 
 def show_downloads(context: Context) -> None:
-    lab = context.lab
+    lab, private = context.lab, context.session.private
     with st.container(horizontal=True):
         download(
             "Report (HTML)",
             "report.html",
-            lambda: html_report(lab, context.details.name, context.workspace.runs().values()),
+            lambda: html_report(
+                lab,
+                context.details.name,
+                context.workspace.runs().values(),
+                private.pair_lists.get(context.workspace.id),
+                private.groupings.get(context.workspace.id),
+            ),
         )
         if not results.has_score(lab):
             return
@@ -151,11 +157,7 @@ def curves(context: Context) -> None:
         if result.roc is None:
             st.info(results.NO_ROC)
             return
-        st.caption(
-            f"{lab.model.title}, ROC: as the threshold loosens, more test photos are accepted as "
-            "the right person, and more as a wrong one. The two kinds of error are equal at "
-            f"{result.roc.equal_error_rate:.2%}."
-        )
+        st.caption(f"{lab.model.title}, ROC: {results.about_roc(result.roc)}")
         chart(figures.roc_curve(result.roc, len(result.impostor)), "roc")
 
 

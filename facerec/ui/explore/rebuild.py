@@ -9,28 +9,20 @@ from facerec.ui.state.context import Context
 from facerec.ui.widgets.actions import fragment
 from facerec.ui.widgets.basic import how_it_works
 from facerec.ui.widgets.charts import chart
-from facerec.ui.widgets.figures import Figure
+from facerec.ui.widgets.figures import SIDE_TITLES, Figure
 from facerec.ui.widgets.query import choose_query
 
 _STEPS = 30
-_TYPICAL_OF = 8
 
 
 @fragment
 def rebuild(context: Context) -> None:
     lab = context.lab
-    space, dataset = lab.eigenspace, lab.dataset
+    space = lab.eigenspace
     pca = space.spectrum
     face = space.model.features(choose_query(context).face[None])[0]
     start = space.k
     ks = sorted({0, start, *np.geomspace(1, len(pca), _STEPS).round().astype(int).tolist()})
-
-    def typical_errors() -> dict[str, np.ndarray]:
-        return {
-            name: np.mean([insights.rebuild_errors(pca, space.features[at]) for at in some], axis=0)
-            for name, side in (("Training photos", dataset.train), ("Unseen photos", dataset.test))
-            if len(some := side[:: max(1, len(side) // _TYPICAL_OF)])
-        }
 
     if pca.explained[-1] > 0.9999:
         st.caption(
@@ -40,8 +32,8 @@ def rebuild(context: Context) -> None:
         st.caption(f"Slide k, up to the first {len(pca)} of this gallery's eigenfaces.")
 
     def draw() -> Figure:
-        rebuilt, errors = insights.rebuilt_faces(pca, face, ks), insights.rebuild_errors(pca, face)
-        others = space.keep("typical errors", typical_errors)
+        rebuilt, errors = insights.rebuilt_faces(pca, face, ks), pca.errors(face[None])[0]
+        others = {SIDE_TITLES[side]: curve for side, curve in space.error_by_k.items()}
         return figures.rebuild(face, ks, rebuilt, errors, others, start)
 
     chart(space.keep("rebuilding", draw, face.tobytes()), "rebuild")

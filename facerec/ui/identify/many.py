@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from facerec._support.markup import Picture, data_uri
 from facerec._support.wording import count_of
 from facerec.photos.containers.listing import Hints, Listing
 from facerec.photos.photo import natural_key
@@ -16,9 +17,8 @@ from facerec.ui.photos.preview import show_skipped
 from facerec.ui.photos.uploading import Lister, ask_for_files
 from facerec.ui.progress import progress_bar
 from facerec.ui.state.context import Context
-from facerec.ui.widgets.basic import Picture, paged, table
+from facerec.ui.widgets.basic import paged, table
 from facerec.ui.widgets.downloads import download, download_csv, written_by
-from facerec.ui.widgets.pictures import data_uri
 
 _ROWS_PER_PAGE = 50
 

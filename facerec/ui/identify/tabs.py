@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from facerec._support.markup import data_uri
 from facerec._support.wording import count_of
 from facerec.evaluation.threshold import Threshold
 from facerec.faces.crops import THUMBNAIL
@@ -21,7 +22,7 @@ from facerec.ui.widgets import figures
 from facerec.ui.widgets.basic import headline, plain
 from facerec.ui.widgets.charts import chart
 from facerec.ui.widgets.editor import Subject, show_editor
-from facerec.ui.widgets.pictures import data_uri, picture_uri, thumbnail_uris
+from facerec.ui.widgets.pictures import picture_uri, thumbnail_uris
 from facerec.ui.widgets.query import Chosen, NewPhoto, choose_query
 from facerec.ui.widgets.reveal import reveal
 from facerec.ui.widgets.scene import show_scene

@@ -12,6 +12,8 @@ from facerec.hosting.background import BackgroundJob
 from facerec.hosting.imports import ImportJob
 from facerec.hosting.ownership import Connection
 from facerec.hosting.visitors import visitor_id
+from facerec.lab.groups import Grouping
+from facerec.lab.protocol import PairList
 from facerec.recognition.face_groups import FaceGroups
 
 _READING_SECONDS, _PROBLEM_READING_SECONDS = 3, 15
@@ -49,6 +51,8 @@ class PrivateWork:
         self.sortings: dict[str, FaceGroups] = {}
         self.shots: dict[bytes, Shot] = {}  # by their content; not stored yet
         self.batch: Any = None
+        self.pair_lists: dict[str, PairList] = {}  # by workspace
+        self.groupings: dict[str, Grouping] = {}  # likewise
         self.imports: set[ImportJob] = set()  # whose end this tab is to be told of
         self.experiments: set[BackgroundJob] = set()  # likewise
         self.selected: dict[int, None] = {}  # photos' ids, in the order of selection
@@ -63,6 +67,7 @@ class PrivateWork:
         kinds = {
             "the photos that you had taken but not added": self.shots,
             "the photos that you gave to be identified": self.new_photos or self.batch,
+            "the list of pairs that you gave": self.pair_lists,
         }
         return [kind for kind, private in kinds.items() if private]
 

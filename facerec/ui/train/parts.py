@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import streamlit as st
 
+from facerec._support.tables import csv_bytes
 from facerec._support.wording import count_of, people_count
 from facerec.errors import FacerecError
 from facerec.methods.eigenfaces import Eigenfaces
@@ -23,6 +24,7 @@ from facerec.ui.widgets.tiles import Tile, show_tiles
 from facerec.workspace import edits
 from facerec.workspace.rights import Right
 
+_MOST_NUMBERS = 11_000_000
 _SPLITS = {
     Split.FIRST: "First N",
     Split.RANDOM: "Random",
@@ -131,6 +133,23 @@ def offer_model(context: Context) -> None:
     with st.expander("How to use the model"):
         command = "-m", "facerec", "identify", file_name, "photo.jpg"
         show_command(context, "Save the model and a photo called photo.jpg", *command)
+
+
+def offer_embeddings(context: Context) -> None:
+    lab = context.lab
+    name = "Eigenface weights" if lab.method == "eigenfaces" else "Embeddings"
+
+    def table() -> bytes:
+        embeddings = lab.embeddings
+        if embeddings.vectors.size > _MOST_NUMBERS:
+            raise FacerecError(
+                f"These come to {embeddings.vectors.size:,} numbers, which is too many for a "
+                "table. In Python, a lab's `embeddings` gives them as an array."
+            )
+        return csv_bytes(embeddings.rows())
+
+    download(f"{name} (CSV)", f"{name.lower().replace(' ', '-')}.csv", table)
+    st.caption("Each photo gets a row with its path, its person and the numbers that describe it.")
 
 
 def show_left_out(context: Context) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from facerec.ui.widgets.pictures import data_uri
+from facerec._support.markup import data_uri
 
 HEADING = "facerec"
 SENTENCE = (

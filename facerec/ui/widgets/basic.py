@@ -3,12 +3,13 @@
 import html
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import streamlit as st
 
+from facerec._support.markup import html_table
 from facerec.errors import FacerecError
 
 Item = TypeVar("Item")
@@ -26,27 +27,6 @@ def headline(text: str, detail: str = "") -> None:
         f'<h3 style="margin:0;overflow-wrap:anywhere">{html.escape(text)}</h3>'
         f'<div style="opacity:.75">{html.escape(detail)}</div>'
     )
-
-
-class Picture(str):
-    """This is a table's cell that is a data URI."""
-
-
-def _cell(value: object) -> str:
-    text = html.escape(str(value))
-    return f'<img src="{text}" alt="" height="56">' if isinstance(value, Picture) else text
-
-
-def html_table(rows: Sequence[dict[str, Any]]) -> str:
-    def row(tag: str, cells: Iterable[object]) -> str:
-        start = (
-            f'<{tag} style="padding:4px 20px 4px 0;text-align:left;border-bottom:1px solid #8884">'
-        )
-        return "<tr>" + "".join(f"{start}{_cell(c)}</{tag}>" for c in cells) + "</tr>"
-
-    lines = [row("th", rows[0]), *(row("td", cells.values()) for cells in rows)] if rows else []
-    table = f'<table style="border-collapse:collapse">{"".join(lines)}</table>'
-    return f'<div style="overflow-x:auto">{table}</div>'
 
 
 def table(rows: Sequence[dict[str, Any]]) -> None:

@@ -28,13 +28,14 @@ from facerec.ui.widgets.pictures import (
 Figure: TypeAlias = dict[str, Any]  # in Plotly's JSON form
 
 GREY = "#8a8f98"
+SIDE_TITLES = {"train": "All training photos", "test": "All test photos"}
 _MOST_NAMES_ON_AXES = 40
 _FEW_POINTS = 12
 _DASHES = "solid", "dash", "dot", "dashdot"
 _PERCENT = {"tickformat": ".0%"}
 _LEGEND = {"orientation": "h", "y": 1.02, "yanchor": "bottom", "x": 0}
 _ACCURACY = {"title": {"text": "Top-1 accuracy"}, "automargin": True, "range": [0, 1.03]} | _PERCENT
-_COLOURS = BLUE, ORANGE, GREEN, RED, PINK, SKY, GREY
+COLOURS = BLUE, ORANGE, GREEN, RED, PINK, SKY, GREY
 
 
 def literal(text: str) -> str:
@@ -111,6 +112,14 @@ def variance_curve(explained: Array, k: int) -> Figure:
     )
 
 
+def error_curves(errors: dict[str, Array]) -> Figure:
+    traces = [
+        line(np.arange(len(own)), own, "k = %{x}: %{y:.1f}", colour, name=SIDE_TITLES[side])
+        for (side, own), colour in zip(errors.items(), COLOURS, strict=False)
+    ]
+    return figure(traces, axis("Eigenfaces, k"), axis("Mean RMS error"), showlegend=True)
+
+
 def accuracy_curve(
     curve: dict[int, float], tests: int, k: int | None, other: tuple[str, float] | None = None
 ) -> Figure:
@@ -138,7 +147,7 @@ def overlaid_runs(runs: Sequence[Run]) -> Figure:
     scores = [run.scores[0] for run in runs]
     span, traces = [1, max(10, *(s.first_k + len(s.by_k) - 1 for s in scores))], []
     # Runs that differ only in k share one curve, so the dashes let each show through.
-    for run, score, colour, dash in zip(runs, scores, cycle(_COLOURS), cycle(_DASHES)):
+    for run, score, colour, dash in zip(runs, scores, cycle(COLOURS), cycle(_DASHES)):
         if not score.by_k:
             traces.append(_level(run.name, score.accuracies[0], span, colour))
             continue
@@ -154,7 +163,7 @@ def overlaid_runs(runs: Sequence[Run]) -> Figure:
 def learning_curves(run: Run) -> Figure:
     traces = []
     methods = dict.fromkeys(score.method for score in run.scores if not score.problem)
-    for symbol, (method, colour) in enumerate(zip(methods, cycle(_COLOURS))):
+    for symbol, (method, colour) in enumerate(zip(methods, cycle(COLOURS))):
         own = [score for score in run.scores if score.method == method and not score.problem]
         x, y = [s.train_per_person for s in own], [np.mean(s.accuracies) for s in own]
         style = {"mode": "lines+markers", "marker": {"symbol": symbol, "size": 8}}
@@ -177,9 +186,10 @@ def cmc_curve(evaluation: Evaluation, gallery_size: int) -> Figure:
 
 def roc_curve(roc: Roc, false_claims: int) -> Figure:
     rate, floor = roc.equal_error_rate, 0.5 / false_claims
+    shown, about = np.maximum(roc.false_accepts, floor), {"threshold": roc.thresholds.tolist()}
     traces = [
-        line(np.maximum(roc.false_accepts, floor), roc.true_accepts, "%{y:.1%} at %{x:.2%}"),
-        dot(max(rate, floor), 1 - rate, f"equal errors: {rate:.2%}", "bottom right"),
+        line(shown, roc.true_accepts, "%{y:.1%} at %{x:.2%}", meta=about),
+        dot(max(rate, floor), 1 - rate, f"EER by nearest photo: {rate:.2%}", "bottom right"),
     ]
     x = axis("False accepts", type="log", tickformat="~%", dtick=1)
     return figure(traces, x, axis("True accepts", range=[0, 1.03], **_PERCENT))
@@ -244,33 +254,48 @@ def method_comparison(run: Run) -> Figure:
 def distance_trials(threshold: Threshold, distance: float, different: str) -> Figure:
     trials = threshold.trials
     assert trials
-    edges = np.histogram_bin_edges(np.r_[trials.same, trials.different, distance], 36)
+    marks = [
+        (threshold.accept or 0, "threshold", GREY, "dash", 1.0),
+        (distance, "this match", RED, "solid", 0.86),
+    ]
+    kinds = {"Same person": trials.same, different: trials.different}
+    return marked_histograms(kinds, marks, "Share of trials", height=260)
+
+
+def marked_histograms(
+    kinds: dict[str, Array],
+    marks: Sequence[tuple[float, str, str, str, float]],
+    share_title: str,
+    height: int,
+) -> Figure:
+    """Plot two kinds of sorted distances, under upright lines.
+
+    marks: each line's distance, text, colour and dashes, and the height of its text from 0 to 1.
+    """
+    ends = [own[at] for own in kinds.values() if len(own) for at in (0, -1)]
+    edges = np.histogram_bin_edges([*ends, *(mark[0] for mark in marks)], 48)
+    starts, middles = edges[1:-1], (edges[1:] + edges[:-1]) / 2
     traces: list[dict[str, Any]] = [
         {
             "type": "bar",
             "name": name,
-            "x": (edges[1:] + edges[:-1]) / 2,
-            "y": np.histogram(values, edges)[0] / len(values),
+            "x": middles,
+            "y": _counts_between(values, starts) / len(values),
             "marker": {"color": colour, "pattern": {"shape": pattern}},
             "opacity": 0.7,
             "hovertemplate": "%{y:.1%}",
         }
-        for name, values, colour, pattern in (
-            ("Same person", trials.same, BLUE, ""),
-            (different, trials.different, ORANGE, "/"),
+        for (name, values), colour, pattern in zip(
+            kinds.items(), (BLUE, ORANGE), ("", "/"), strict=True
         )
         if len(values)
     ]
     tallest = max(np.max(trace["y"]) for trace in traces)
-    marks = [
-        (threshold.accept, "threshold", GREY, "dash", 1.0),
-        (distance, "this match", RED, "solid", 0.86),
-    ]
     return figure(
         traces,
         axis("Distance"),
-        axis("Share of trials", range=[0, 1.35 * tallest], **_PERCENT),
-        height=260,
+        axis(share_title, range=[0, 1.35 * tallest], **_PERCENT),
+        height=height,
         barmode="overlay",
         bargap=0.05,
         showlegend=True,
@@ -284,6 +309,11 @@ def distance_trials(threshold: Threshold, distance: float, different: str) -> Fi
             for x, text, _, _, y in marks
         ],
     )
+
+
+def _counts_between(sorted_values: Array, limits: Array) -> Array:
+    places = np.searchsorted(sorted_values, limits.astype(sorted_values.dtype))
+    return np.diff(places, prepend=0, append=len(sorted_values))
 
 
 def data_rows(drawn: Figure) -> list[dict[str, Any]]:

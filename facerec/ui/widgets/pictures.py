@@ -1,12 +1,12 @@
 """Turn arrays and photos into pictures that a page or a report can embed."""
 
-import base64
 from collections.abc import Sequence
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from facerec._support.arrays import Array
+from facerec._support.markup import data_uri
 from facerec.alignment.affine import on_one_line
 from facerec.faces.crops import PORTRAIT, THUMBNAIL
 from facerec.faces.detector import face_size
@@ -26,11 +26,6 @@ BLUE, ORANGE, GREEN, RED, PINK, SKY = (
 )
 POINT_COLOURS = (SKY, ORANGE, "#2cc79b", PINK, "#f0e442")
 _DIAGRAM_XY = np.array([[33, 43], [63, 43], [48, 60], [37, 74], [59, 74]])
-
-
-def data_uri(content: bytes, file_format: str) -> str:
-    """Embed a picture, so that it has no URL on the server that another visitor could fetch."""
-    return f"data:image/{file_format.lower()};base64,{base64.b64encode(content).decode()}"
 
 
 def picture_uri(pixels: Array, file_format: str = "PNG") -> str:

@@ -1,7 +1,7 @@
 """Put settings into the words that the Train page uses for them."""
 
 from facerec.faces.points import Align
-from facerec.methods import AUTO, method_class, method_options
+from facerec.methods import AUTO, method_options
 from facerec.options import Option, Share
 from facerec.settings import Settings, Split, general_options
 
@@ -28,13 +28,13 @@ def settings_in_words(settings: Settings) -> dict[str, str]:
         {"false_accept_rate"} if settings.split is Split.RANDOM else {"false_accept_rate", "seed"}
     )
     return {
-        options[name].label: value_in_words(options[name], value)
-        for name, value in settings.as_dict().items()
+        options[name].label: value_in_words(options[name], value, settings)
+        for name, value in settings.without_paths().as_dict().items()
         if value is not None and name not in idle
     }
 
 
-def value_in_words(option: Option, value: object) -> str:
+def value_in_words(option: Option, value: object, settings: Settings) -> str:
     if isinstance(value, Align):
         return ALIGNMENT_TITLES[value]
     if isinstance(value, Split):
@@ -44,5 +44,5 @@ def value_in_words(option: Option, value: object) -> str:
     if isinstance(value, float):
         return f"{100 * value:g}%" if isinstance(option.allowed, Share) else f"{value:g}"
     if option.name == "method" and value != AUTO:
-        return method_class(str(value)).title
+        return settings.method_class(str(value)).title
     return str(value)

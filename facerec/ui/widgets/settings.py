@@ -1,13 +1,15 @@
 """Show widgets for the settings. Each shows the stored value and stores a change at once."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from facerec.errors import FacerecError
 from facerec.methods import AUTO, METHODS, method_class
-from facerec.options import Choice, Number, Option, Share, Switch, options_of
+from facerec.options import Choice, Number, Option, Share, Switch, Whole, options_of
+from facerec.settings import Settings
 from facerec.ui.state.context import Context
 from facerec.ui.widgets.assets import offer_asset
 
@@ -31,20 +33,20 @@ def choose_method(context: Context) -> None:
         "Method",
         [AUTO, *METHODS],
         required=True,
-        format_func=_short_title,
+        format_func=partial(_short_title, context.settings),
         wrap=True,
         size="small",
         **bound(context, "method", context.settings.method),
     )
 
 
-def _short_title(name: str) -> str:
-    return "Auto" if name == AUTO else method_class(name).title.split()[0]
+def _short_title(settings: Settings, name: str) -> str:
+    return "Auto" if name == AUTO else settings.method_class(name).title.split()[0]
 
 
 def explain_method(context: Context) -> str | None:
     """Say which method runs and why, and offer a missing file. Give its name, if one can run."""
-    best = method_class(
+    best = context.settings.method_class(
         next(iter(METHODS)) if context.settings.method == AUTO else context.settings.method
     )
     missing = best.asset if best.asset and not best.asset.find() else None
@@ -89,9 +91,10 @@ def choose_option(context: Context, option: Option, shown: Any = None, **style: 
 
         style |= bound(context, name, round(value * 100, 6), store)
         st.number_input(f"{option.label} (%)", 0.0, 100.0, step=1.0, format="%g", **style)
-    else:
+    elif isinstance(allowed, Number | Whole):
         kind = float if isinstance(allowed, Number) else int
         style |= {"step": 0.1, "format": "%g"} if kind is float else {}
-        style |= {"value": None, "placeholder": "Automatic"} if option.default is None else {}
+        if option.default is None:
+            style = {"value": None, "placeholder": "Automatic"} | style
         style |= {"min_value": kind(allowed.least), "max_value": kind(allowed.most)}
         st.number_input(option.label, **bound(context, name, value), **style)
