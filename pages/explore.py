@@ -1,6 +1,8 @@
 from facerec.ui.explore.alignment import alignment
 from facerec.ui.explore.basics import components, eigenfaces
+from facerec.ui.explore.break_face import break_face
 from facerec.ui.explore.face_map import face_map
+from facerec.ui.explore.find_faces import find_faces
 from facerec.ui.explore.maths import maths
 from facerec.ui.explore.other_methods import other_methods
 from facerec.ui.explore.rebuild import rebuild
@@ -16,6 +18,8 @@ TABS = {
     "Map": face_map,
     "Components": components,
     "Why this match": why,
+    "Break a face": break_face,
+    "Find faces": find_faces,
     "Alignment": alignment,
     "The maths": maths,
     "Other methods": other_methods,

@@ -38,6 +38,10 @@ class Threshold:
         rates = self.rates[self.distances > distance]
         return None if self.accept is None else round(1 - float(rates.min(initial=1)), 6)
 
+    def accept_at(self, rate: float) -> float:
+        """Give the distance for another share of strangers, or for the least that is known."""
+        return float(self.distances[self.rates <= rate].max(initial=self.distances[0]))
+
     def tightened_to(self, accept: float) -> "Threshold":
         """Give this threshold with a lower distance to accept, and with scores to match."""
         if self.accept is None or accept >= self.accept:

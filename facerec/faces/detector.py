@@ -18,6 +18,7 @@ from facerec.photos.pictures.decoding import FIRST_LOOK_SIDE, DecodedPhoto
 
 SEARCH_SIDES = (176, 384, 800, 2000, 4800)  # YuNet sees faces of 10 to 300 px, so search in steps
 SHORT_CUT_SIDE = SEARCH_SIDES[1]  # of no use where the search has to go on for small faces
+FRAME_SIDE = 448
 TILE_SIDE, TILE_OVERLAP = 1120, 96
 SEARCH_PADDING = 8  # lets it see a face that fills the picture
 SEARCH_SCORE = 0.35
@@ -80,6 +81,11 @@ class Detector:
         faces = self._all_faces(image, 0, bystanders)
         if _best_score(faces) < SURE_SCORE and (quarter_turns := self._better_way_up(image, faces)):
             faces = self._all_faces(image, quarter_turns, bystanders) or faces
+        return sorted((_as_clicked(face.points_xy) for face in faces), key=face_size, reverse=True)
+
+    def detect_in_frame(self, image: DecodedPhoto) -> list[Array]:
+        """Give the faces as `detect` does, but from one upright search, to keep up with a video."""
+        faces = self._scan(image, [FRAME_SIDE], quarter_turns=0)
         return sorted((_as_clicked(face.points_xy) for face in faces), key=face_size, reverse=True)
 
     def _all_faces(self, image: DecodedPhoto, quarter_turns: int, bystanders: bool) -> list[Face]:

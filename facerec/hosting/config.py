@@ -19,6 +19,7 @@ class HostConfig:
     idle_minutes: float
     visitors: int
     heavy_jobs: int
+    live_viewers: int
     cache_bytes: int
     classes: int
     class_members: int
@@ -37,6 +38,7 @@ class HostConfig:
             idle_minutes=_number("IDLE_MINUTES", 60),
             visitors=int(_number("MAX_VISITORS", 100)),
             heavy_jobs=max(1, int(_number("HEAVY_JOBS", 2))),
+            live_viewers=int(_number("LIVE_VIEWERS", 2, may_be_zero=True)),
             cache_bytes=int(
                 _number("CACHE_MB", 200 if hosted else 800) * MB
             ),  # free hosts are small

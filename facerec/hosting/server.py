@@ -14,6 +14,7 @@ from facerec.hosting.classes import Classes
 from facerec.hosting.config import HostConfig
 from facerec.hosting.imports import Imports
 from facerec.hosting.jobs import JobQueue
+from facerec.hosting.live_seats import LiveSeats
 from facerec.hosting.mailbox import Mailbox
 from facerec.hosting.ownership import Connection, OwnerSecret
 from facerec.hosting.receipts import Receipts
@@ -31,6 +32,7 @@ class Server:
         self.scratch = ScratchFolder(home / "visitors")
         self.starters = Starters(self.scratch.path / "starters")
         self.jobs = JobQueue(config.heavy_jobs)
+        self.live_seats = LiveSeats(config.live_viewers)
         self.imports = Imports(self.jobs)
         self.visitors = Visitors(self.scratch.path / "data", home / "notices", config, self._forget)
         self.experiments = BackgroundJobs(self.jobs)

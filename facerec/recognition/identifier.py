@@ -30,6 +30,7 @@ from facerec.recognition.queries import (
     detected_queries,
     main_query,
     query_at,
+    reframed_query,
     unaligned_queries,
 )
 from facerec.recognition.verdicts import ComparedFaces, EmbeddedFace, IdentifiedFace, Match, Verdict
@@ -159,6 +160,13 @@ class Identifier(TrainedModel):
                 image, typical, detector, self.settings.align is not Align.NONE
             )
         return detected_queries(image, detector) if detector else []
+
+    def query_of(self, image: DecodedPhoto, points: Points) -> Query:
+        """Give the face at these points, framed as the gallery's faces are."""
+        typical = self.typical_face()
+        if typical and not typical.points:
+            raise FacerecError("No face was found in the gallery's crops, to frame this one by.")
+        return reframed_query(image, points, typical) if typical else query_at(image, points)
 
     def identify_face(self, query: Query, top: int = 5) -> IdentifiedFace:
         return self.identify_faces([query], top)[0]

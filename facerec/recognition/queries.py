@@ -62,7 +62,7 @@ def unaligned_queries(
         and 0.8 < face_size(found[0]) * scale / face_size(np.array(typical.points)) < 1.25
     )
     if found and may_reframe and not is_crop:
-        return [_reframed(image, as_points(points_xy, 2), typical) for points_xy in found]
+        return [reframed_query(image, as_points(points_xy, 2), typical) for points_xy in found]
 
     @cache
     def face(cropper: Cropper) -> Array:
@@ -78,7 +78,7 @@ def unaligned_queries(
     return [Query(face, looks_like_face=bool(found) or (hard_to_see and typical.resembles(plain)))]
 
 
-def _reframed(image: DecodedPhoto, points: Points, typical: TypicalFace) -> Query:
+def reframed_query(image: DecodedPhoto, points: Points, typical: TypicalFace) -> Query:
     def face(cropper: Cropper) -> Array:
         return replace(cropper, template=typical.points).face(image, points)
 

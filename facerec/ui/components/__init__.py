@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import streamlit as st
 
 Command: TypeAlias = dict[str, Any]
-_ALSO_NEEDS = {"editor": ("surface",)}
+_ALSO_NEEDS = {"editor": ("surface",), "camera": ("jpeg",), "live": ("jpeg",)}
 _FOLDER = Path(__file__).parent
 
 

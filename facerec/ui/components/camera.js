@@ -2,15 +2,6 @@
 const POSES = ["Look at the camera", "Turn a little to the left", "Turn a little to the right", "Lift your chin a little", "Smile"];
 const PAUSE_MS = 1300;
 
-// Drawing it anew also leaves behind the file's EXIF data, with any location.
-function asJpeg(source, width, height, longSide) {
-  const scale = Math.min(1, longSide / Math.max(width, height));
-  const canvas = Object.assign(document.createElement("canvas"), { width: Math.round(width * scale), height: Math.round(height * scale) });
-  const pen = Object.assign(canvas.getContext("2d"), { imageSmoothingQuality: "high" });
-  pen.drawImage(source, 0, 0, canvas.width, canvas.height);
-  return canvas.toDataURL("image/jpeg", 0.9).split(",")[1];
-}
-
 class Camera {
   constructor(root, { longSide, several }) {
     Object.assign(this, { root, longSide, several });
@@ -59,7 +50,7 @@ class Camera {
 
   takeFrame() {
     const { video } = this;
-    this.outbox.send({ jpeg: asJpeg(video, video.videoWidth, video.videoHeight, this.longSide) });
+    this.outbox.send({ jpeg: jpegOf(scaledCopy(video, video.videoWidth, video.videoHeight, this.longSide)) });
     this.draw();
   }
 
@@ -78,7 +69,7 @@ class Camera {
     for (const file of files) {
       try {
         const picture = await createImageBitmap(file);
-        this.outbox.send({ jpeg: asJpeg(picture, picture.width, picture.height, this.longSide) });
+        this.outbox.send({ jpeg: jpegOf(scaledCopy(picture, picture.width, picture.height, this.longSide)) });
         this.problem = "";
       } catch {
         this.problem = `This browser cannot open ${file.name}. Try a JPEG.`;

@@ -66,6 +66,11 @@ class Tab {
     this.orphans = [];
   }
 
+  isIdle() {
+    const app = document.querySelector(this.page.app);
+    return !this.wasCutOff && app?.getAttribute(this.page.scriptState) !== "running";
+  }
+
   unheard() {
     return [...allOutboxes().values()].map((box) => box.unheardRange()).filter(Boolean);
   }

@@ -34,11 +34,11 @@ def offer_to_add(
     key = f"add as {hash(file)} {face}"
 
     def add_typed(points: Points | None) -> None:
-        _store(context, st.session_state[key], [file], points)
+        store_photos(context, st.session_state[key], [file], points)
 
     def add_known(points: Points | None, name: str) -> None:
         edits.require_still_there(name, [name], context.workspace.people())
-        _store(context, name, [file], points)
+        store_photos(context, name, [file], points)
 
     form = st.form(f"form to {key}", border=False)
     with form.container(horizontal=True, vertical_alignment="bottom"):
@@ -54,7 +54,7 @@ def _from_camera(context: Context) -> None:
     private = context.session.private
 
     def add() -> None:
-        _store(context, st.session_state["new person"], shots_as_files(private))
+        store_photos(context, st.session_state["new person"], shots_as_files(private))
         private.shots = {}
 
     def cancel() -> None:
@@ -69,7 +69,7 @@ def _from_camera(context: Context) -> None:
         st.button("Cancel", "cancel enrolling", on_click=cancel)
 
 
-def _store(
+def store_photos(
     context: Context, name: str, files: Sequence[tuple[str, bytes]], points: Points | None = None
 ) -> None:
     with context.heavy_job():

@@ -3,7 +3,7 @@
 import secrets
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from facerec.hosting.visitors import visitor_id
 from facerec.lab.groups import Grouping
 from facerec.lab.protocol import PairList
 from facerec.recognition.face_groups import FaceGroups
+from facerec.recognition.tracking import Tracker
 
 _READING_SECONDS, _PROBLEM_READING_SECONDS = 3, 15
 _SENDERS_KEPT = 50
@@ -51,6 +52,7 @@ class PrivateWork:
         self.sortings: dict[str, FaceGroups] = {}
         self.shots: dict[bytes, Shot] = {}  # by their content; not stored yet
         self.batch: Any = None
+        self.tracking: tuple[Hashable, Tracker] | None = None  # with the model that it follows
         self.pair_lists: dict[str, PairList] = {}  # by workspace
         self.groupings: dict[str, Grouping] = {}  # likewise
         self.imports: set[ImportJob] = set()  # whose end this tab is to be told of

@@ -30,14 +30,17 @@ def show_camera(
     """
 
     def receive(command: Command) -> None:
-        try:
-            content = base64.b64decode(command["jpeg"][:_MOST_BYTES])
-        except binascii.Error as error:
-            raise FacerecError("That photo did not arrive whole. Take it again.") from error
-        keep(content)
+        keep(sent_jpeg(command))
 
     data = {"taken": taken, "several": taken is not None, "longSide": long_side}
     commanding("camera", key, data, receive)
+
+
+def sent_jpeg(command: Command) -> bytes:
+    try:
+        return base64.b64decode(command["jpeg"][:_MOST_BYTES])
+    except binascii.Error as error:
+        raise FacerecError("That photo did not arrive whole. Take it again.") from error
 
 
 def take_shots(private: PrivateWork) -> None:

@@ -1,7 +1,8 @@
-"""Take clicks on streamlit-drawable-canvas, and turn them into points of a photo.
+"""Take clicks on streamlit-drawable-canvas, and turn them into points of a photo, or paint.
 
-One see-through canvas lies over the photo. Its key and its drawing never change, as either would
-drop a click that it has yet to report. It draws freehand, so a click is a stroke of no length.
+For points, one see-through canvas lies over the photo. Its key and its drawing never change, as
+either would drop a click that it has yet to report. It draws freehand, so a click is a stroke of no
+length.
 """
 
 import math
@@ -11,10 +12,13 @@ from typing import Any, TypeAlias
 import streamlit as st
 from streamlit_drawable_canvas import st_canvas
 
+from facerec._support.arrays import Array
 from facerec.ui import internals
+from facerec.ui.widgets.pictures import picture_uri
 
 SIDE = 1000  # in its own pixels; the browser scales it to the photo
 ABOUT_THE_CANVAS = {"side": SIDE, "names": internals.FOR_THE_CANVAS}
+PAINTING_WIDTH = 320  # it fits a phone
 _SAME_CLICK = 0.01  # of the side
 
 Click: TypeAlias = tuple[float, float]  # across and down the canvas, from 0 to 1
@@ -25,16 +29,40 @@ def frame(key: str) -> Any:
     return st.container(key=f"canvas-frame {key}", gap=None)
 
 
-def show_canvas(key: str, stroke_colour: str = "transparent", stroke_width: int = 1) -> None:
+def show_canvas(key: str) -> None:
     with st.container(key=f"canvas-box {key}"):
         st_canvas(
-            stroke_width=stroke_width,
-            stroke_color=stroke_colour,
+            stroke_width=1,
+            stroke_color="transparent",
             width=SIDE,
             height=SIDE,
             drawing_mode="freedraw",
             key=f"canvas {key}",
         )
+
+
+def paint_on(picture: Array, colour: str, width: int) -> list[tuple[list[Click], float, str]]:
+    """Let the user paint on a picture, and give each stroke's points, width and colour.
+
+    Lengths are shares of the picture's width. Another picture gets a clean canvas.
+    """
+    painted = st_canvas(
+        stroke_width=width,
+        stroke_color=colour,
+        background_image=picture_uri(picture),
+        width=PAINTING_WIDTH,
+        height=round(PAINTING_WIDTH * picture.shape[0] / picture.shape[1]),
+        drawing_mode="freedraw",
+        key=f"painting {hash(picture.tobytes())}",
+    )
+    return [
+        (
+            [(step[-2] / PAINTING_WIDTH, step[-1] / PAINTING_WIDTH) for step in stroke["path"]],
+            stroke["strokeWidth"] / PAINTING_WIDTH,
+            stroke["stroke"],
+        )
+        for stroke in (painted.json_data or {}).get("objects", ())
+    ]
 
 
 def clicks_on(key: str) -> list[Click]:
