@@ -1,20 +1,21 @@
 PYTHON ?= python3
 SOURCES := requirements.txt pyproject.toml
 
-.PHONY: run test test-oldest lint bench screenshots
+.PHONY: run test prepare test-oldest lint bench screenshots
 
-run: .venv/ready
-	.venv/bin/python -m streamlit run app.py $(OPTIONS)
+run:
+	$(PYTHON) start.py $(OPTIONS)
 
-test: .venv/ready-for-tests
-	.venv/bin/python -m tests.browser.install
-	FACEREC_HOME=.venv/downloads .venv/bin/python -m tests.fetch
-	FACEREC_ASSETS="$$FACEREC_ASSETS:$(CURDIR)/.venv/downloads/assets" .venv/bin/python -m pytest $(OPTIONS)
+test:
+	$(PYTHON) start.py test $(OPTIONS)
+
+prepare:
+	$(PYTHON) start.py prepare
 
 test-oldest: .venv-oldest/ready
 	.venv-oldest/bin/python -m pytest --ignore tests/browser $(OPTIONS)
 
-lint: .venv/ready-for-tests
+lint: prepare
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
@@ -24,23 +25,13 @@ bench: .venv-bench/ready $(if $(shell command -v micromamba),.venv-dlib/ready)
 	.venv-bench/bin/python -m tests.browser.install
 	.venv-bench/bin/python -m benchmarks $(OPTIONS)
 
-screenshots: .venv/ready-for-tests
+screenshots: prepare
 	.venv/bin/python -m tests.browser.install
 	.venv/bin/python -m docs.journey
 	.venv/bin/python -m docs.screenshots
 
-.venv/ready: $(SOURCES)
-	$(PYTHON) -m venv .venv
-	.venv/bin/python -m pip install --quiet --upgrade pip
-	.venv/bin/python -m pip install --quiet --editable .
-	touch $@
-
-.venv/ready-for-tests: .venv/ready
-	.venv/bin/python -m pip install --quiet --group test
-	touch $@
-
 .venv-oldest/ready: $(SOURCES)
-	$(PYTHON) -m venv .venv-oldest
+	$(PYTHON) -m venv --clear .venv-oldest
 	.venv-oldest/bin/python -m pip install --quiet --upgrade pip
 	sed 's/>=/==/' requirements.txt > .venv-oldest/requirements.txt
 	.venv-oldest/bin/python -m pip install --quiet -r .venv-oldest/requirements.txt --group test
@@ -54,7 +45,7 @@ screenshots: .venv/ready-for-tests
 
 # OpenCV's recognisers are in its contrib wheel, which overwrites the plain one: keep them apart.
 .venv-bench/ready: $(SOURCES)
-	$(PYTHON) -m venv .venv-bench
+	$(PYTHON) -m venv --clear .venv-bench
 	.venv-bench/bin/python -m pip install --quiet --upgrade pip
 	sed s/opencv-python/opencv-contrib-python/ requirements.txt > .venv-bench/requirements.txt
 	.venv-bench/bin/python -m pip install --quiet -r .venv-bench/requirements.txt --group bench

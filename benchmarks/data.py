@@ -146,7 +146,7 @@ def write_thumbnails(folder, count):
     return folder
 
 
-def write_portraits(folder, count):
+def write_portraits(folder, count, with_points=True):
     """Write London photos enlarged to 3000×4000 with sensor grain, about 3 MB each."""
     lab, points = detected_lab("london"), {}
     grain = np.random.default_rng(2).normal(0, 4, (4000, 3000, 1)).astype(np.int16)
@@ -157,5 +157,6 @@ def write_portraits(folder, count):
         path.parent.mkdir(parents=True, exist_ok=True)
         Image.fromarray((large + grain).clip(0, 255).astype(np.uint8)).save(path, quality=92)
         points[path] = (np.array(photo.points) + 0.5) * 4000 / 450 - 0.5 + (-500, 0)
-        np.savetxt(path.with_suffix(".txt"), points[path], "%.1f")
+        if with_points:
+            np.savetxt(path.with_suffix(".txt"), points[path], "%.1f")
     return points

@@ -1,12 +1,11 @@
 """Run dlib's usual pipeline, as face_recognition runs it. It runs under dlib's own Python.
 
-python dlib_pipeline.py embed_as_usual|embed|points|times|whispers WORKERS < in.json > out.json
+python dlib_pipeline.py embed_as_usual|embed|points|whispers WORKERS < in.json > out.json
 """
 
 import importlib.util
 import json
 import sys
-import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -51,21 +50,6 @@ def points(path):
         return None
     xy = np.array([(p.x, p.y) for p in predictor(68)(pixels, box).parts()], float)
     return np.array([xy[36:42].mean(0), xy[42:48].mean(0), xy[30], xy[48], xy[54]]).tolist()
-
-
-def times(path):
-    """Give the processor seconds to detect, and to embed one face."""
-    pixels, chip, _ = (
-        np.array(Image.open(path).convert("RGB")),
-        np.zeros((150, 150, 3), "u1"),
-        network(),
-    )
-    detect = detector()
-    started = time.process_time()
-    detect(pixels, 0)
-    between = time.process_time()
-    network().compute_face_descriptor(chip)
-    return between - started, time.process_time() - between
 
 
 def whispers(vectors):

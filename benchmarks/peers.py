@@ -3,15 +3,19 @@
 import json
 import os
 import subprocess
+import sys
 import tempfile
 from functools import cache, partial
 from pathlib import Path
 
 import cv2
 import numpy as np
+import onnx
 from sklearn.decomposition import PCA, KernelPCA
 from sklearn.neighbors import KNeighborsClassifier
 from threadpoolctl import ThreadpoolController
+
+from facerec.networks.assets import SFACE, YUNET
 
 
 def with_pools_tamed(rivals):
@@ -56,6 +60,21 @@ def opencv(method, train, people, test, *options):
     model = getattr(cv2.face, f"{method}FaceRecognizer_create")(*options)
     model.train(list(train), people.astype(np.int32))
     return np.array([model.predict(face)[0] for face in test])
+
+
+def sface_for_opencv(folder):
+    """Write the maker's file as OpenCV takes it, which is without the weights among its inputs."""
+    model = onnx.load(SFACE.find())
+    for weights in [each for each in model.graph.input if each.name != "data"]:
+        model.graph.input.remove(weights)
+    onnx.save(model, folder / "sface.onnx")
+    return folder / "sface.onnx"
+
+
+def opencv_pipeline(work, data, network):
+    script = Path(__file__).with_name("opencv_pipeline.py")
+    command = [sys.executable, script, work, YUNET.find(), network, data]
+    return float(subprocess.run(command, capture_output=True, check=True).stdout)
 
 
 def dlib_python():

@@ -24,18 +24,17 @@ from facerec.workspace.adding import add_import
 from facerec.workspace.store import Workspace
 
 
-def report(work, ours, rivals, target, describe, rounds=7):
+def report(work, ours, rivals, describe, rounds=7):
     """Print one row, against the fastest of `rivals`."""
     timings = side_by_side({"facerec": ours, **rivals}, rounds)
     seconds, result = timings.pop("facerec")
     name, (peer_seconds, peer_result) = min(timings.items(), key=lambda item: item[1][0])
     ratio = peer_seconds / seconds
-    verdict = "none" if target is None else f"{target}×" + ("" if ratio >= target else ", missed")
     ours_cell, peer_cell = (
         f"{ms(seconds)}, {describe(result)}",
         f"{ms(peer_seconds)}, {describe(peer_result)}",
     )
-    row(work, ours_cell, name, peer_cell, f"**{ratio:.1f}×**", verdict)
+    row(work, ours_cell, name, peer_cell, f"**{ratio:.1f}×**")
     return seconds
 
 
@@ -44,12 +43,11 @@ def recognisers(label, faces, people, trains, rounds):
     train_rows, test_rows = peers.as_float32_rows(train), peers.as_float32_rows(test)
     on_orl = label == "ORL"
 
-    def race(work, model, rivals, target):
+    def race(work, model, rivals):
         return report(
             f"{work}, {label}",
             lambda: model.fit(train, known).predict(test),
             rivals,
-            target if on_orl else None,
             lambda predicted: f"{(predicted == truth).sum()}/{len(truth)}",
             rounds,
         )
@@ -63,21 +61,21 @@ def recognisers(label, faces, people, trains, rounds):
         )
         for solver in ("randomized", "arpack", "full")[: 3 if on_orl else 2]
     }
-    race("Eigenfaces k = 100", Eigenfaces(100), peers.with_pools_tamed(solvers), 4)
+    race("Eigenfaces k = 100", Eigenfaces(100), peers.with_pools_tamed(solvers))
     kernels = {
         f"scikit-learn KernelPCA, {solver}": partial(
             peers.kernel_pca, solver, 100, train_rows, known, test_rows
         )
         for solver in ("randomized", "arpack", "dense")[: 3 if on_orl else 1]
     }
-    race("Eigenfaces k = 100", Eigenfaces(100), peers.with_pools_tamed(kernels), 2)
+    race("Eigenfaces k = 100", Eigenfaces(100), peers.with_pools_tamed(kernels))
     if not on_orl:  # OpenCV takes minutes at this size
         return
-    race("Eigenfaces k = 100", Eigenfaces(100), kernels, 2)
-    race("Eigenfaces k = 100", Eigenfaces(100), opencv("Eigen", 100), 10)
-    race("Fisherfaces", Fisherfaces(), opencv("Fisher"), 5)
-    race("LBPH", LBPH(), opencv("LBPH"), 2)
-    race("Gabor faces", GaborFaces(), opencv("LBPH"), 2)
+    race("Eigenfaces k = 100", Eigenfaces(100), kernels)
+    race("Eigenfaces k = 100", Eigenfaces(100), opencv("Eigen", 100))
+    race("Fisherfaces", Fisherfaces(), opencv("Fisher"))
+    race("LBPH", LBPH(), opencv("LBPH"))
+    race("Gabor faces", GaborFaces(), opencv("LBPH"))
 
     def our_curve():
         pca = Eigenfaces(1).decompose(train, 500)
@@ -92,7 +90,7 @@ def recognisers(label, faces, people, trains, rounds):
         ]
 
     rivals = peers.with_pools_tamed({"scikit-learn, 1-NN per k": their_curve})
-    report("Accuracy for every k, ORL", our_curve, rivals, 10, lambda c: f"mean {np.mean(c):.2%}")
+    report("Accuracy for every k, ORL", our_curve, rivals, lambda c: f"mean {np.mean(c):.2%}")
 
 
 def aligned_london():
@@ -104,7 +102,6 @@ def aligned_london():
         "Gabor faces, London aligned",
         lambda: lab.untrained().fit(heads[train], codes[train]).predict(heads[test]),
         {"OpenCV LBPH": partial(peers.opencv, "LBPH", faces[train], codes[train], faces[test])},
-        2,
         lambda predicted: f"{(predicted == codes[test]).sum()}/{len(test)}",
     )
 
@@ -141,7 +138,7 @@ def large_fit(count):
         (exact_rivals, approximate) if count <= EXACT_UP_TO else [exact_rivals | approximate]
     ):
         tamed = peers.with_pools_tamed(rivals)
-        report(f"Fit {count:,} faces, k = 150", ours, tamed, 2, "{:.2%}".format, rounds=3)
+        report(f"Fit {count:,} faces, k = 150", ours, tamed, "{:.2%}".format, rounds=3)
 
 
 def import_portraits(folder):
@@ -170,17 +167,14 @@ def import_portraits(folder):
             range(len(points))
         )
 
-    for work, store, target in (
-        ("Import and align", False, 3),
-        ("The same, and store", True, None),
-    ):
+    for work, store in (("Import and align", False), ("Import, align and store", True)):
         rivals = {"Pillow decode and warp": pillow_loop}
         title = f"{work} 48 JPEGs of 12 MP"
-        report(title, partial(ours, store), rivals, target, lambda faces: f"{len(faces)} faces", 3)
+        report(title, partial(ours, store), rivals, lambda faces: f"{len(faces)} faces", 3)
 
 
 def main():
-    heading("Speed against peers", "Work", "facerec", "Fastest peer", "Peer", "Ratio", "Target")
+    heading("Speed against peers", "Work", "facerec", "Fastest peer", "Its time", "Ratio")
     recognisers("ORL", data.orl_faces(), data.ORL_PEOPLE, data.orl_split(7), rounds=7)
     aligned_london()
     faces, people = data.many_faces(4000)

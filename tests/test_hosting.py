@@ -1,4 +1,5 @@
 import dataclasses
+import http.client
 import os
 import signal
 import subprocess
@@ -54,7 +55,7 @@ def first_workspace(server, token, held=None):
 
 def test_only_the_first_local_browser_and_the_link_get_the_secret(tmp_path):
     server = server_with(tmp_path)
-    secret = server.owner_secret(LOCAL, None)
+    secret = server.owner_secret(LOCAL, None, server.secret.link_key)
     assert not server.workspaces(LOCAL, secret, "t", PrivateWork()).temporary
     assert server.workspaces(LOCAL, "guess", "t", PrivateWork()).temporary
     assert server.owner_secret(LOCAL, None) is None
@@ -81,14 +82,15 @@ def test_only_the_first_local_browser_and_the_link_get_the_secret(tmp_path):
 )
 def test_nobody_else_can_claim_or_use_the_secret(tmp_path, change):
     server, outside = server_with(tmp_path), dataclasses.replace(LOCAL, **change)
-    assert server.owner_secret(outside, None) is None
-    secret = server.owner_secret(LOCAL, None)
+    assert server.owner_secret(outside, None, server.secret.link_key) is None
+    secret = server.owner_secret(LOCAL, None, server.secret.link_key)
     assert secret
     assert server.workspaces(outside, secret, "t", PrivateWork()).temporary
 
 
 def test_hosted_switches_stored_workspaces_off(tmp_path, monkeypatch):
-    secret = server_with(tmp_path).owner_secret(LOCAL, None)
+    owner = server_with(tmp_path)
+    secret = owner.owner_secret(LOCAL, None, owner.secret.link_key)
     monkeypatch.setenv("FACEREC_HOSTED", "1")
     assert server_with(tmp_path).workspaces(LOCAL, secret, "t", PrivateWork()).temporary
 
@@ -152,7 +154,7 @@ def test_visitors_data_ends_with_the_server(tmp_path, ending, no_detector):
 
 def test_a_guests_work_moves_into_the_stored_workspaces(tmp_path):
     server = server_with(tmp_path)
-    secret = server.owner_secret(LOCAL, None)
+    secret = server.owner_secret(LOCAL, None, server.secret.link_key)
     add_import(temporary := first_workspace(server, "guest"), load(sample_files(2, 2)))
     assert server.store_work_of("../workspaces") == []
     assert server.store_work_of(visitor_id("guest")) == ["My photos (2)"]
@@ -161,7 +163,9 @@ def test_a_guests_work_moves_into_the_stored_workspaces(tmp_path):
 
 
 def previewed_import(server, files):
-    workspaces = server.workspaces(LOCAL, server.owner_secret(LOCAL, None), "t", PrivateWork())
+    workspaces = server.workspaces(
+        LOCAL, server.secret.grant(None, server.secret.link_key), "t", PrivateWork()
+    )
     job = server.imports.start(
         "class.zip", workspaces, workspaces.last_opened(), lambda *_: load(files)
     )
@@ -297,3 +301,19 @@ def test_a_hosted_server_keeps_a_smaller_cache(monkeypatch):
     own = HostConfig.from_environment().cache_bytes
     monkeypatch.setenv("FACEREC_HOSTED", "1")
     assert HostConfig.from_environment().cache_bytes == own / 4
+
+
+def test_looking_local_does_not_claim_the_secret_but_reaching_the_key_port_does(tmp_path):
+    server = server_with(tmp_path)
+    assert server.owner_secret(LOCAL, None) is server.owner_secret(LOCAL, "", "") is None
+    port = server.secret.key_port(LOCAL)
+
+    def key_for(origin):
+        connection = http.client.HTTPConnection("127.0.0.1", port)
+        connection.request("GET", "/", headers={"Origin": origin} if origin else {})
+        answer = connection.getresponse()
+        return answer.read().decode() if answer.status == 200 else None
+
+    assert key_for(None) is key_for("https://example.org") is key_for("http://localhost:9") is None
+    assert server.owner_secret(LOCAL, None, key_for("http://localhost:8501"))
+    assert key_for("http://localhost:8501") is server.secret.key_port(LOCAL) is None

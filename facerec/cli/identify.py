@@ -2,6 +2,7 @@
 
 import argparse
 import dataclasses
+import glob
 import os
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -17,7 +18,7 @@ from facerec.photos.containers.archives import archive_stem
 from facerec.photos.containers.array_files import is_array_file
 from facerec.photos.containers.listing import Hints
 from facerec.photos.containers.sources import list_path
-from facerec.photos.photo import Skipped
+from facerec.photos.photo import Skipped, natural_key
 from facerec.recognition.batch import Batch, table_row
 from facerec.recognition.identifier import Identifier
 from facerec.recognition.model_file import is_model_file
@@ -31,15 +32,16 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
         raise FacerecError(f"--top must be 1 or more, got {options.top}.")
     if options.csv and options.json:
         raise FacerecError("Choose one of --csv and --json.")
-    if not any(map(os.path.exists, options.queries)):
-        raise FacerecError(f"{options.queries[0]} is not a file or a folder.")
+    queries = [path for written in options.queries for path in _expanded(written)]
+    if not any(map(os.path.exists, queries)):
+        raise FacerecError(f"{queries[0]} is not a file or a folder.")
     identifier = _loaded(options) if is_model_file(options.data) else trained(options, notes)
     notes += identifier.notes
     if identifier.threshold.accept is None:
         notes.append("The nearest person is named, but could be wrong for a stranger.")
     faces: list[_Face] = []
     skipped: list[Skipped] = []
-    for path in options.queries:
+    for path in queries:
         try:
             faces += _faces_at(path, identifier, options, skipped)
         except FacerecError as problem:
@@ -60,6 +62,12 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
         lines.append(f"{path}: {face.headline}")
         lines += [f"  {m.distance:10.4g}  {m.person}  ({m.path})" for m in face.matches]
     return document, lines
+
+
+def _expanded(written: str) -> list[str]:
+    """Expand a pattern such as *.jpg, which the shells of Windows leave to the program."""
+    found = [] if os.path.exists(written) else sorted(glob.glob(written), key=natural_key)
+    return found or [written]
 
 
 def _faces_at(

@@ -14,13 +14,14 @@ from facerec._support.wording import count_of
 from facerec.cli.commands import Output, hints_in, progress
 from facerec.errors import FacerecError
 from facerec.lab.lab import Lab
+from facerec.limits import Limits
 from facerec.networks.assets import YUNET
 from facerec.photos.collection import Collection
 from facerec.photos.importer import ImportedPhotos
 from facerec.photos.names.naming import NOBODY
 from facerec.photos.output_paths import paths_by_person
 from facerec.photos.photo import Photo, Skipped
-from facerec.recognition.sorting import sort_faces, unnamed_faces
+from facerec.recognition.sorting import MOST_FACES, sort_faces, unnamed_faces
 from facerec.settings import Settings
 
 _UNCLEAR = "Unclear"
@@ -31,7 +32,9 @@ def run(options: argparse.Namespace, notes: list[str]) -> Output:
     if output and not is_free_folder(Path(output)):
         raise FacerecError(f"{output} exists and is not an empty folder. Choose another name.")
     hints = dataclasses.replace(hints_in(options), people=NOBODY)
-    lab = Lab.from_path(options.data, lambda _: Settings(), progress, True, hints)
+    lab = Lab.from_path(
+        options.data, lambda _: Settings(), progress, True, hints, Limits(MOST_FACES)
+    )
     found = lab.imported
     lab = dataclasses.replace(
         lab, collection=Collection(photo._replace(person="") for photo in found.photos)

@@ -11,9 +11,11 @@ import secrets
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
+from http.server import ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from facerec.hosting.key_port import open_key_port
 from facerec.workspace.database import storage_errors
 
 _PROXY_HEADERS = ("forwarded", "via", "x-forwarded-", "x-real-ip", "cf-", "true-client-ip")
@@ -41,9 +43,9 @@ class Connection:
         # A proxy can rewrite the headers, but the page still reports the address bar's URL.
         origin, host = self.headers.get("origin", ""), self.headers.get("host", "")
         addressed = origin, f"//{host}", self.page_url
-        return all(self._is_this_server(url) for url in addressed)
+        return all(self.is_this_server(url) for url in addressed)
 
-    def _is_this_server(self, url: str) -> bool:
+    def is_this_server(self, url: str) -> bool:
         try:
             parts = urlsplit(url)
             ports = (parts.port,) if parts.port else (80, 443)
@@ -60,7 +62,7 @@ def is_loopback(host: str | None) -> bool:
 
 
 class OwnerSecret:
-    """This is the owner's secret. The first local browser gets it; later ones need the link."""
+    """This is the owner's secret. A browser gets it for the key in the owner's link."""
 
     def __init__(self, home: Path) -> None:
         self._file = home / "owner-secret"
@@ -68,17 +70,35 @@ class OwnerSecret:
         self.cookie_name = f"facerec_owner_{hashlib.sha256(bytes(home)).hexdigest()[:8]}"
         self.link_key = secrets.token_urlsafe(24)
         self._claiming = threading.Lock()
+        self._listener: ThreadingHTTPServer | None = None
+
+    def key_port(self, connection: Connection) -> int | None:
+        """Give the port at which a local browser gets the link's key, while there is no owner."""
+
+        def key_for(origin: str) -> str | None:
+            return self.link_key if connection.is_this_server(origin) and not self._read() else None
+
+        with self._claiming:
+            if self._read():
+                return None
+            self._listener = self._listener or open_key_port(key_for)
+            return self._listener.server_port
 
     def grant(self, cookie: str | None, link_key: str | None) -> str | None:
-        """Give the secret, if this browser has it, has the link, or is the first."""
+        """Give the secret, if this browser has it or has the link's key."""
         with self._claiming, storage_errors():
-            secret = self._file.read_text().strip() if self._file.exists() else ""
+            secret = self._read()
+            if not same_key(link_key, self.link_key):
+                return secret if secret and same_key(cookie, secret) else None
             if not secret:
                 self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 self._file.touch(mode=0o600)
                 self._file.write_text(secret := secrets.token_urlsafe(32))
-                return secret
-        return secret if same_key(cookie, secret) or same_key(link_key, self.link_key) else None
+            return secret
+
+    def _read(self) -> str:
+        with storage_errors():
+            return self._file.read_text().strip() if self._file.exists() else ""
 
 
 def same_key(offered: str | None, expected: str) -> bool:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from facerec._support.arrays import unit_rows
+from facerec._support.threads import in_parallel, no_progress
 from facerec.evaluation.impostors import DIFFERENT_PHOTOS
 from facerec.faces.detector import central_face
 from facerec.faces.embeddings import SAME_PERSON, embeddings_of, network_is_here
@@ -15,13 +16,18 @@ _OTHERS_ASKED = 10
 
 def picked_faces(store: FaceStore, collection: Collection) -> list[Photo]:
     """Give the waiting photos whose face can be told, with `face` set. They stay unreviewed."""
-    picked = []
-    for photo in collection.photos:
-        if photo.person and not (photo.points or photo.reviewed) and photo.detected:
-            others = [other for other in collection.by_person[photo.person] if other.points]
-            if (face := _own_face(store, photo, others[:_OTHERS_ASKED])) is not None:
-                picked.append(photo._replace(face=face))
-    return picked
+    waiting = [
+        photo
+        for photo in collection.photos
+        if photo.person and not (photo.points or photo.reviewed) and photo.detected
+    ]
+
+    def pick(photo: Photo) -> Photo:
+        others = [other for other in collection.by_person[photo.person] if other.points]
+        return photo._replace(face=_own_face(store, photo, others[:_OTHERS_ASKED]))
+
+    picked = in_parallel(pick, waiting, "Picking faces", no_progress)
+    return [photo for photo in picked if photo.face is not None]
 
 
 def _own_face(store: FaceStore, photo: Photo, others: list[Photo]) -> int | None:

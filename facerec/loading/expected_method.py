@@ -21,7 +21,7 @@ def known_obstacle(method: type[Recogniser], settings: Settings) -> str | None:
     if method.crop.needs_points and settings.align is Align.NONE:
         return f"the {method.title} needs alignment, which is switched off"
     if method.asset and not method.asset.find():
-        return f"{method.asset.title} is missing: {method.without_it}"
+        return method.asset.obstacle or f"{method.asset.title} is missing: {method.without_it}"
     return None
 
 

@@ -17,6 +17,7 @@ from facerec._support.threads import Progress, no_progress
 from facerec.errors import CancelledError, FacerecError
 from facerec.home import home
 from facerec.limits import MB
+from facerec.networks.running import runtime_problem
 
 _MAX_BYTES = 30 * MB
 _TIMEOUT_SECONDS = 10
@@ -33,6 +34,7 @@ class Asset:
     sha256: str
     digested_part: Callable[[bytes], bytes] = bytes
     unpacked_sha256: str | None = None  # of the file without its last ending, which serves as well
+    is_network: bool = True
 
     def is_genuine(self, content: bytes) -> bool:
         digest = hashlib.sha256(self.digested_part(content)).hexdigest()
@@ -47,9 +49,15 @@ class Asset:
         paths = (Path(folder, name).expanduser() for folder in folders if folder for name in names)
         return [path.absolute() for path in paths if path.is_file()]
 
+    @property
+    def obstacle(self) -> str | None:
+        """This says why the file would be of no use on this computer."""
+        return runtime_problem() if self.is_network else None
+
     def find(self) -> Path | None:
+        """Give a copy on this machine, if there is one and it can be used."""
         for path in self.unchecked_copies():
-            if _is_genuine_file(self, path, path.stat().st_mtime_ns):
+            if _is_genuine_file(self, path, path.stat().st_mtime_ns) and not self.obstacle:
                 return path
         return None
 
@@ -60,6 +68,8 @@ class Asset:
         return path.read_bytes()
 
     def fetch(self, progress: Progress = no_progress) -> Path:
+        if self.obstacle:
+            raise FacerecError(f"{self.obstacle}.")
         return self.find() or self.install(self._download(progress))
 
     def obtain(self, download: bool, progress: Progress = no_progress) -> Path | None:
@@ -81,7 +91,7 @@ class Asset:
     @property
     def advice(self) -> str:
         problem = self.download_problem or f"It is published at {self.url}"
-        return f"{problem} Put it in a folder named in FACEREC_ASSETS"
+        return self.obstacle or f"{problem} Put it in a folder named in FACEREC_ASSETS"
 
     @property
     def download_problem(self) -> str | None:
@@ -100,10 +110,15 @@ class Asset:
 
     def _download(self, progress: Progress) -> bytes:
         import http.client
-        import urllib.request
+        import ssl
+        from urllib.request import urlopen
 
+        import certifi
+
+        trusted = ssl.create_default_context()  # the system's, for a campus's own proxy
+        trusted.load_verify_locations(certifi.where())
         try:
-            with urllib.request.urlopen(self.url, timeout=_TIMEOUT_SECONDS) as response:
+            with urlopen(self.url, timeout=_TIMEOUT_SECONDS, context=trusted) as response:
                 content, size = bytearray(), int(response.headers.get("Content-Length") or 0)
                 while len(content) < _MAX_BYTES and (part := response.read(256 * 1024)):
                     content += part
@@ -145,6 +160,7 @@ ORL = Asset(
     "https://www.cl.cam.ac.uk/research/dtg/attarchive/pub/data/att_faces.zip",
     "d81dc0ce1b7cae73897b46ab3d4d0ee2d1ff72f033819ec7c2a184dbba14a58f",
     _orl_photos,
+    is_network=False,
 )
 YUNET = Asset(
     "the YuNet face detector",

@@ -2,9 +2,11 @@
 
 import hashlib
 import os
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,10 @@ from facerec.errors import FacerecError
 from facerec.home import home
 from facerec.networks.graph import INPUT
 
+_ON_WINDOWS = (
+    "Install Microsoft's Visual C++ runtime from https://aka.ms/vs/17/release/vc_redist.x64.exe, "
+    "and start facerec again"
+)
 _loading = threading.Lock()
 _sessions: dict[str, Any] = {}
 
@@ -35,11 +41,24 @@ def runtime_version() -> tuple[int, int]:
 
 
 def _runtime() -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or the library reports its use to its maker
+    if problem := runtime_problem():
+        raise FacerecError(f"{problem}.")
     import onnxruntime
 
-    onnxruntime.disable_telemetry_events()  # in case the caller had loaded it already
     return onnxruntime
+
+
+@cache
+def runtime_problem() -> str | None:
+    """Load ONNX Runtime. If it cannot be loaded, say so, and how to mend that."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or the library reports its use to its maker
+    try:
+        import onnxruntime
+    except (ImportError, OSError):
+        remedy = _ON_WINDOWS if sys.platform == "win32" else "Install facerec's requirements again"
+        return f"ONNX Runtime, which runs the networks, cannot be loaded. {remedy}"
+    onnxruntime.disable_telemetry_events()  # in case the caller had loaded it already
+    return None
 
 
 def open_session(graph: bytes) -> Any:

@@ -35,10 +35,11 @@ def choose_method(settings: Settings, faces: DatasetCrops) -> MethodChoice:
             chosen = f"{method.title} is used, as {reason}."
             return MethodChoice(name, chosen if settings.method == AUTO else "")
         passed_over.append(obstacle)
-    advice = f" {method.asset.advice}." if method.asset and not method.asset.find() else ""
-    raise FacerecError(
-        f"{method.title} cannot run, as {passed_over[-1].partition(':')[0]}.{advice}"
-    )
+    if method.asset and not (method.asset.find() or method.asset.obstacle):
+        raise FacerecError(
+            f"{method.title} cannot run, as {method.asset.title} is missing. {method.asset.advice}."
+        )
+    raise FacerecError(f"{method.title} cannot run, as {passed_over[-1]}.")
 
 
 def _obstacle_in_photos(method: type[Recogniser], faces: DatasetCrops) -> str | None:

@@ -17,7 +17,7 @@ from facerec.evaluation.impostors import Impostors, measure_impostors
 from facerec.faces.crops import CropKind
 from facerec.faces.points import Align, alignment_in_use, needs_detection, points_for
 from facerec.faces.store import FaceStore
-from facerec.limits import OWNER_LIMITS
+from facerec.limits import OWNER_LIMITS, Limits
 from facerec.loading.exports import exported_settings
 from facerec.loading.loading import load_photos
 from facerec.methods.eigenfaces import Eigenfaces
@@ -66,13 +66,14 @@ class Training:
         progress: Progress = no_progress,
         download: bool = False,
         hints: Hints | None = None,
+        limits: Limits = OWNER_LIMITS,
     ) -> Self:
         """Read a folder, a zip or an export.
 
         settings: an export's own by default; or a function of those.  download: whether missing
         model files may be downloaded.
         """
-        listing = list_path(Path(data), OWNER_LIMITS, hints, progress)
+        listing = list_path(Path(data), limits, hints, progress)
         own = exported_settings(manifest_in(listing))
         chosen = settings(own) if callable(settings) else (settings or own).filled_from(own)
         loaded = load_photos(listing, chosen, progress=progress, download=download)

@@ -39,7 +39,9 @@ def _offer_stored_workspaces(context: Context) -> None:
             "You are a guest, so nothing here is saved. If this is your computer, open your "
             "workspaces: this work moves into them."
             if begun
-            else "This computer has stored workspaces, and this browser has not opened them before."
+            else "This browser has no key to the workspaces that are stored on this computer. It "
+            "may be new here, or have forgotten its key, as Safari does after a week. Nothing "
+            "is lost."
         )
         with st.container(horizontal=True):
             opening = st.button("Open my workspaces", type="primary")

@@ -12,7 +12,15 @@ import streamlit as st
 
 from facerec.ui import internals
 from facerec.ui.components import Command
-from facerec.ui.state.access import VISITOR_COOKIE, adopt_token, cookies_to_keep, server, session
+from facerec.ui.state.access import (
+    VISITOR_COOKIE,
+    adopt_token,
+    claim_ownership,
+    cookies_to_keep,
+    key_port,
+    server,
+    session,
+)
 from facerec.ui.state.session import Session
 from facerec.ui.widgets.commands import commanding
 
@@ -35,7 +43,7 @@ def wait_for_hello() -> None:
     current = session()
     if current.has_waited:
         return
-    _show({"asksForHello": True, "cookieName": VISITOR_COOKIE})
+    _show({"asksForHello": True, "cookieName": VISITOR_COOKIE, "keyPort": key_port()})
     deadline, nothing = time.monotonic() + _HELLO_SECONDS, st.empty()
     while time.monotonic() < deadline:
         time.sleep(0.01)
@@ -71,6 +79,7 @@ def _handle(command: Command) -> None:
     if command["kind"] == "hello":
         current.has_waited = True
         adopt_token(command.get("cookie"))
+        claim_ownership(command.get("key"))
         if command["state"].get("is_owner") == bool(current.owner_secret):
             _return_to(current, command["state"])
         _tell_losses(current, command["state"], command["reloaded"])

@@ -5,11 +5,12 @@ import subprocess
 import sys
 
 import pytest
+import trustme
 
-from facerec.samples.drawn import drawn_photos
+from facerec.samples.drawn import drawn_photos, sample_files
 from tests.browser.driver import ROOT, free_port, responds, wait_until
-from tests.browser.support import uploads
-from tests.helpers import noise, saved
+from tests.browser.support import downloaded, uploads
+from tests.helpers import noise, saved, zipped
 
 ONLINE = dict(os.environ)  # as it was before the fixtures closed the network
 NGINX = """
@@ -20,6 +21,7 @@ http {{
   fastcgi_temp_path f; uwsgi_temp_path u; scgi_temp_path s;
   server {{
     listen 127.0.0.1:{port};
+    listen 127.0.0.1:{secure_port} ssl; ssl_certificate site.pem; ssl_certificate_key site.pem;
     location /faces/ {{
       proxy_pass http://127.0.0.1:{upstream};
       proxy_http_version 1.1;
@@ -29,6 +31,11 @@ http {{
     }}
   }}
 }}
+"""
+NOTE_FILE_TYPES = """
+window.fileTypes = [];
+const createObjectURL = URL.createObjectURL;
+URL.createObjectURL = (blob) => fileTypes.push(blob.type) && createObjectURL(blob);
 """
 HOST = "proxy_set_header Host $http_host;"
 PROXIES = {
@@ -47,16 +54,20 @@ def proxy(tmp_path):
     nginx = shutil.which("nginx") or pytest.skip("nginx is not on PATH")
     running = []
 
-    def start(server, more):
-        port = free_port()
+    def start(server, more, secure=False):
+        port, secure_port = free_port(), free_port()
+        certificate = trustme.CA().issue_cert("127.0.0.1")
+        certificate.private_key_and_cert_chain_pem.write_to_path(tmp_path / "site.pem")
         (tmp_path / "nginx.conf").write_text(
-            NGINX.format(port=port, upstream=server.port, more=more)
+            NGINX.format(port=port, secure_port=secure_port, upstream=server.port, more=more)
         )
         running.append(
             subprocess.Popen([nginx, "-p", tmp_path, "-e", "error.log", "-c", "nginx.conf"])
         )
         wait_until(lambda: responds(f"http://127.0.0.1:{port}/faces/_stcore/health"))
-        return f"http://127.0.0.1:{port}/faces"
+        return (
+            f"https://127.0.0.1:{secure_port}/faces" if secure else f"http://127.0.0.1:{port}/faces"
+        )
 
     yield start
     for process in running:
@@ -84,6 +95,29 @@ def test_visitors_behind_a_proxy_are_kept_apart(serve, visitor, proxy, kind):
     ada.press("Delete my data").press("Yes, delete").sees("Try the sample")
     assert len(visitors_folders(server)) == 1
     bo.open().sees("Bo · 1 photo")
+
+
+def test_over_https_cookies_are_secure_and_uploads_and_downloads_work(serve, visitor, proxy):
+    server = serve(base="/faces", FACEREC_HOSTED="1", FACEREC_ASSETS="")
+    url = proxy(server, PROXIES["as documented"], secure=True)
+    ada = visitor(url, ignore_https_errors=True)
+    ada.page.add_init_script(NOTE_FILE_TYPES)
+    ada.open().add(uploads({"a.zip": zipped(sample_files(2, 3))})).open("evaluate")
+    assert b"Alder" in downloaded(ada, "Predictions (CSV)").read_bytes()
+    assert ada.page.evaluate("fileTypes.at(-1)") == "text/csv"
+    (cookie,) = (own for own in ada.page.context.cookies() if own["name"].startswith("facerec"))
+    assert cookie["secure"]
+    ada.go("Class").press("Start a class").sees(f"{url}/class?")
+
+
+def test_a_browser_that_only_looks_local_does_not_become_the_owner(server, visitor):
+    outsider = visitor(server.url)
+    outsider.page.route(lambda url: not url.startswith(server.url), lambda route: route.abort())
+    outsider.open().sees("This browser has no key")
+    assert not (server.home / "owner-secret").exists()
+    visitor(server.url).open().add(uploads({"Owner_1.png": noise(0)})).sees(
+        "saved on this computer"
+    )
 
 
 def test_a_lecturers_link_works_where_the_host_hides_cookies(serve, visitor, proxy):

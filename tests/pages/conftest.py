@@ -28,7 +28,7 @@ def new_tab(tmp_path, monkeypatch, starters, no_detector):
     monkeypatch.setenv("FACEREC_HOME", str(tmp_path / "home"))
     server.clear()
     server().starters = starters  # drawing the sample once is enough
-    secret = server().owner_secret(LOCAL, None)
+    secret = server().owner_secret(LOCAL, None, server().secret.link_key)
     yield lambda: Tab(secret=secret)
     server().scratch.close()
 

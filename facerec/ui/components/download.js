@@ -1,7 +1,7 @@
 // One part of a file: a line of JSON, then bytes. The last part to arrive saves the file.
 export default function ({ data }) {
   const end = data.indexOf(10);
-  const { id, name, part, parts } = JSON.parse(new TextDecoder().decode(data.subarray(0, end)));
+  const { id, name, type, part, parts } = JSON.parse(new TextDecoder().decode(data.subarray(0, end)));
   const files = (window.facerecFiles ??= new Map());
   if (!files.has(id)) files.set(id, []);
   const arrived = files.get(id);
@@ -11,5 +11,5 @@ export default function ({ data }) {
   files.set(id, null);
   const doubleClick = files.latest?.name === name && Date.now() - files.latest.time < 1000;
   files.latest = { name, time: Date.now() };
-  if (!doubleClick) saveFile(new Blob(arrived), name);
+  if (!doubleClick) saveFile(new Blob(arrived, { type }), name);
 }

@@ -26,6 +26,11 @@ function withStorage(use) {
   }
 }
 
+// Only a browser on the server's own computer reaches this port.
+function ownersKey(port) {
+  return fetch(`http://127.0.0.1:${port}/`, { signal: AbortSignal.timeout(4000) }).then((answer) => answer.text()).catch(() => null);
+}
+
 class Tab {
   constructor(page) {
     this.page = page; // the names by which Streamlit's own elements are found
@@ -57,12 +62,13 @@ class Tab {
     this.store();
   }
 
-  greet({ session, cookieName }) {
+  async greet({ session, cookieName, keyPort }) {
     if (this.greeted === session) return;
     this.greeted = session;
     const { state, reloaded, orphans } = this;
+    const key = keyPort && (await ownersKey(keyPort));
     // Some hosts hide cookies from the server, so the tab reports its own.
-    this.outbox.send({ kind: "hello", cookie: readCookie(cookieName), state, reloaded, orphans, unheard: this.unheard() }, { minor: true });
+    this.outbox.send({ kind: "hello", key, cookie: readCookie(cookieName), state, reloaded, orphans, unheard: this.unheard() }, { minor: true });
     this.orphans = [];
   }
 

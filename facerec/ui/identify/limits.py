@@ -15,7 +15,8 @@ from facerec.ui.widgets.basic import plain
 def offer_network(context: Context) -> None:
     def use_network() -> None:
         if not SFACE.obtain(download=True):
-            raise FacerecError(f"{SFACE.download_problem} Choose SFace above to give its file.")
+            without_it = f"{SFACE.download_problem} Choose SFace above to give its file"
+            raise FacerecError(f"{SFACE.obstacle or without_it}.")
         align = Align.AUTO if context.settings.align is Align.NONE else context.settings.align
         context.workspace.change_settings(method=AUTO, align=align)
 

@@ -91,6 +91,18 @@ def adopt_token(kept: object) -> None:
         session().visitor_token = kept
 
 
+def key_port() -> int | None:
+    """Give the port at which this browser can show that it is on this computer, if it needs to."""
+    connection = session().connection
+    return server().secret.key_port(connection) if server().could_be_owner(connection) else None
+
+
+def claim_ownership(key: object) -> None:
+    current = session()
+    if isinstance(key, str) and not current.owner_secret:
+        current.owner_secret = server().owner_secret(current.connection, None, key)
+
+
 def cookies_to_keep() -> list[dict[str, Any]]:
     """Give this browser's cookies, and take what earned them out of the address bar."""
     current = session()

@@ -10,6 +10,9 @@ from facerec.ui.widgets.uploads import taking_uploads
 
 
 def offer_asset(context: Context, asset: Asset, what_is_lost: str) -> None:
+    if asset.obstacle:
+        st.info(f"{what_is_lost} {asset.obstacle}.", icon=":material/info:")
+        return
     with st.expander(what_is_lost, icon=":material/info:"):
         st.write(f"It is one file, [{asset.file_name}]({asset.url}).")
         if st.button("Download it now", key=f"download {asset.file_name}"):

@@ -15,6 +15,8 @@ from facerec.ui.widgets.basic import problems_shown
 
 LARGEST_DOWNLOAD = 500 * MB  # the server and the browser each hold it in memory
 _PART_BYTES = 8 * MB
+# Without a type, phones add .txt. Windows's own table, which `mimetypes` reads, is often wrong.
+_TYPES = {"csv": "text/csv", "html": "text/html", "zip": "application/zip", "png": "image/png"}
 
 
 def download(label: str, file_name: str, make: Callable[[], bytes], **style: Any) -> None:
@@ -42,6 +44,7 @@ def written_by(write: Callable[[IO[bytes]], object]) -> bytes:
 def _send(file_name: str, content: bytes) -> None:
     starts = range(0, max(len(content), 1), _PART_BYTES)
     about = {"id": secrets.token_hex(8), "name": file_name, "parts": len(starts)}
+    about["type"] = _TYPES.get(file_name.rpartition(".")[2], "application/octet-stream")
     for part, start in enumerate(starts):
         header = json.dumps(about | {"part": part}).encode()
         data = b"\n".join([header, content[start : start + _PART_BYTES]])
