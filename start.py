@@ -65,7 +65,8 @@ def suitable_python() -> tuple[list[str], Python]:
             if not python.problem():
                 return command, python
             problems.append(python.problem())
-    sys.exit(f"{problems[0]} Python is at https://www.python.org/downloads/")
+    problem = problems[0] if problems else "No working Python 3.11 to 3.14 was found."
+    sys.exit(f"{problem} Python is at https://www.python.org/downloads/")
 
 
 def run(*command: object, **environment: str) -> None:

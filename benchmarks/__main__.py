@@ -10,6 +10,8 @@ PARTS = (
     "pipeline",
     "accuracy",
     "verdicts",
+    "verification",
+    "live",
     "landmarks",
     "sorting",
     "interfaces",

@@ -68,7 +68,7 @@ def interactions(app):
                 page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click,
             )
             if title == "Explore":
-                for tab in ("Components", "Map", "Why this match", "Rebuild"):
+                for tab in ("Map", "Why this match", "Break a face", "Find faces", "Rebuild"):
                     measure(f"Explore tab: {tab}", role("tab", tab).click)
                 rail = page.locator(".slider-rail-touch-rect")
                 rail.scroll_into_view_if_needed()
@@ -84,7 +84,8 @@ def interactions(app):
                 )
             if title == "Evaluate":
                 measure("Change method", role("radio", ("Gabor", "Auto")[turn % 2]).click)
-                measure("Evaluate tab: People", role("tab", "People").click)
+                for tab in ("People", "Verification"):
+                    measure(f"Evaluate tab: {tab}", role("tab", tab).click)
             if title == "Identify":
                 measure("Next match", app.button("Next match").click)
             if title == "Photos":

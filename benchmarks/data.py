@@ -8,6 +8,7 @@ import re
 import sys
 import zipfile
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 
 import cv2
@@ -143,6 +144,17 @@ def write_thumbnails(folder, count):
             apply_affine(matrix, np.array(sources[at % 400].points)),
             "%.1f",
         )
+    return folder
+
+
+def write_lfw_copies(folder, count):
+    """Write LFW's photos over and over, each time as another frame, in their people's folders."""
+    lab, random = default_lab("lfw-3-folds.zip"), np.random.default_rng(FRESH_SEEDS[0])
+    photos = [photo for photo in lab.collection.photos if len(photo.detected) == 1]
+    for at, photo in zip(range(count), cycle(photos)):
+        frame = simulated.another_frame(lab.store.decoded(photo.digest).at(1).pixels, random)
+        (folder / photo.person).mkdir(exist_ok=True)
+        Image.fromarray(frame).save(folder / photo.person / f"{at}.jpg", quality=90)
     return folder
 
 

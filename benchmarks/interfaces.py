@@ -75,6 +75,8 @@ def main():
             "inspect",
             "evaluate",
             "evaluate --method eigenfaces",
+            "evaluate --method eigenfaces --folds 5",
+            "verify",
             "identify",
             "sort",
         ):

@@ -1,15 +1,13 @@
 """Measure how well unnamed faces are grouped, and swapped names found."""
 
-import resource
 import tempfile
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks import data, peers
-from benchmarks.common import FRESH_SEEDS, heading, row, timed
-from facerec._support.arrays import unit_rows
-from facerec.evaluation.grouping import group_faces, suspects_among
+from benchmarks.common import FRESH_SEEDS, heading, row
+from facerec.evaluation.grouping import suspects_among
 from facerec.photos.group_photos import face_key
 from facerec.recognition.sorting import sort_faces, unnamed_faces
 from tests.helpers import b_cubed, some_of
@@ -59,11 +57,3 @@ def main():
         rates.append((flagged[swapped].mean(), np.delete(flagged, swapped).mean()))
     heading("3% of the everyday names swapped", "Of those, pointed out", "Of the rest")
     row(*(f"{rate:.1%}" for rate in np.mean(rates, axis=0)))
-
-    random = np.random.default_rng(0)
-    people = random.normal(0, 1.2, (1000, 128)).repeat(10, axis=0)
-    many = unit_rows(people + random.normal(0, 1, people.shape)).astype(np.float32)
-    seconds = timed(lambda: group_faces(many))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    heading("10,000 simulated embeddings", "Time", "Peak of the whole process")
-    row(f"{seconds:.1f} s", f"{peak:,.0f} MB")

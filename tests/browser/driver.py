@@ -147,7 +147,8 @@ class Tab:
 
     def fill(self, label, value):
         field = self.page.get_by_label(label, exact=True).locator("visible=true").first
-        field.fill(str(value))
+        field.press("ControlOrMeta+A")
+        field.press_sequentially(str(value))  # by keys, as Firefox does not report a set value
         field.press("Enter")
         return self.settle()
 

@@ -177,7 +177,7 @@ def test_the_points_are_those_that_the_drawable_canvas_reports(blank, server):
     blank.page.locator(".dc-container").evaluate("(canvas) => (canvas.style.translate = '6px 0')")
     for position in positions:
         blank.page.mouse.click(*position)
-    blank.sees("The aligned 64×64 face").settle()
+    blank.sees("The aligned face").settle()
     shift = POINTS_XY - np.array(wait_until(lambda: stored(server)[FIRST].given))
     assert shift.mean(axis=0) == pytest.approx([6 / 1000 * 200, 0], abs=0.7 / scale)
 

@@ -23,7 +23,7 @@ def test_every_tab_of_explore(sample_app):
     assert np.asarray(Image.open(downloaded(app, "Download PNG")).convert("L")).std() > 20
     app.click(app.text("Show all 95 eigenfaces")).sees("Eigenface 60")
 
-    picture = app.tab("Rebuild").sees("Unseen photos").page.locator(".imagelayer image").first
+    picture = app.tab("Rebuild").sees("All test photos").page.locator(".imagelayer image").first
     before = picture.get_attribute("href")
     drag_plotly_slider(app, 1)
     expect(picture).not_to_have_attribute("href", before)

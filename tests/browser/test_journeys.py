@@ -1,12 +1,14 @@
 import re
+import shutil
 import zipfile
 
 import numpy as np
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
 from facerec.samples.drawn import drawn_photos, sample_files
-from tests.browser.driver import Tab
+from tests.browser.driver import LAPTOP, Tab
 from tests.browser.support import assert_stored_points, downloaded, stored, uploads
 from tests.helpers import (
     AWKWARD_NAMES,
@@ -20,7 +22,19 @@ from tests.helpers import (
 )
 
 
-def test_my_own_photos(app, server):
+@pytest.fixture(params=["Chromium", "Firefox"])
+def app_in_each_browser(request, playwright, server):
+    if request.param == "Chromium":
+        yield request.getfixturevalue("app")
+        return
+    path = shutil.which("firefox-esr") or shutil.which("firefox") or pytest.skip("no Firefox")
+    firefox = playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+    yield Tab(firefox.new_context(viewport=LAPTOP), server.url).open()
+    firefox.close()
+
+
+def test_my_own_photos(app_in_each_browser, server):
+    app = app_in_each_browser
     drawn = {
         path.replace("/", "_"): (saved(pixels, "JPEG"), xy, 200)
         for path, pixels, xy in drawn_photos(2, 4)

@@ -98,9 +98,9 @@ def test_the_first_screen_leads_to_a_right_match(app):
 
 def test_the_lesson_leads_to_its_report(sample_app):
     app = sample_app.go("Landmarks")
-    app.click(app.tiles.first).sees("The aligned 64×64 face")
+    app.click(app.tiles.first).sees("The aligned face")
     app.go("Explore").tab("The maths").sees("The residual").choose("The gallery").sees("96 × 96")
-    app.tab("Alignment").sees("Without alignment").tab("Rebuild").sees("Unseen photos")
+    app.tab("Alignment").sees("Without alignment").tab("Rebuild").sees("All test photos")
     app.go("Evaluate").sees("27 of 32").tab("Mistakes")
     app.click(app.tiles.first).sees("The true person").key("Escape")
     app.tab("Runs").press("Keep this run").sees("the same")
