@@ -113,8 +113,9 @@ def test_arrivals_leave_the_lecturers_typing_and_a_students_results_alone(server
     field.fill("Ada Lo")
     queries = sample_files(1, 1, seed=3)
     ada.open("identify").tab("Many photos")
-    ada.page.locator("input[type=file]").first.set_input_files(uploads({"a.zip": zipped(queries)}))
-    ada.sees("1 photo with")
+    files = ada.page.get_by_role("tabpanel").locator("input[type=file]").first
+    files.set_input_files(uploads({"a.zip": zipped(queries)}))
+    ada.sees("1 photo with 1 face")
 
     bo.click(bo.tiles.first).press("Delete this photo").sees("That photo is deleted")
     ada.sees("Photos have left the class's gallery").settle().sees("1 photo with")

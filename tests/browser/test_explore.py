@@ -72,7 +72,7 @@ def test_every_tab_of_explore(sample_app):
 def test_every_tab_of_evaluate_and_its_report(sample_app, tmp_path):
     app = sample_app.go("Evaluate").sees("Eigenfaces, k = ")
     app.tab("Mistakes").click(app.tiles.first).sees("The true person").key("Escape")
-    app.tab("Rank and ROC").sees("equal errors")
+    app.tab("Rank and ROC").sees("EER by nearest photo")
     points = app.tab("Confusion").page.locator(".scatterlayer .point[style*='213, 94, 0']")
     points.first.scroll_into_view_if_needed()
     points.first.click(force=True)
@@ -90,7 +90,7 @@ def test_every_tab_of_evaluate_and_its_report(sample_app, tmp_path):
     app.sees("Result: Eigenfaces").sees("Training photos per person").sees(
         "the same 10 random splits"
     )
-    expect(app.page.locator(".js-plotly-plot")).to_have_count(7)
+    expect(app.page.locator(".js-plotly-plot")).to_have_count(11)
     expect(
         app.page.locator(".modebar-btn[data-title*=Share], .modebar-btn[data-title*=Cloud]")
     ).to_have_count(0)

@@ -6,7 +6,7 @@ from PIL import Image
 from playwright.sync_api import expect
 from scipy.ndimage import label
 
-from tests.browser.driver import LAPTOP, PHONE
+from tests.browser.driver import LAPTOP, PHONE, wait_until
 from tests.browser.support import downloaded, uploads
 
 _CONTRAST = """element => {
@@ -117,6 +117,13 @@ def test_a_click_on_a_face_of_the_map_opens_that_face(server, visitor, screen):
     app = visitor(server.url, viewport=screen).open().press("Load the sample").sees("Mean face")
     faces = app.tab("Map").sees("Query").page.locator(".imagelayer image")
     drawn = app.page.locator(".js-plotly-plot").evaluate("(plot) => plot.data.at(-1).customdata")
+
+    def has_come_to_rest():
+        before = faces.first.bounding_box()
+        app.page.wait_for_timeout(500)
+        return before == faces.first.bounding_box()
+
+    wait_until(has_come_to_rest)  # Plotly makes room for the legend after it has drawn
     for at in range(0, faces.count(), 3):
         faces.nth(at).evaluate("(face) => face.scrollIntoView({block: 'center'})")
         box = app.settle().page.locator(".imagelayer image").nth(at).bounding_box()
