@@ -123,8 +123,8 @@ def test_a_click_on_a_face_of_the_map_opens_that_face(server, visitor, screen):
         app.page.wait_for_timeout(500)
         return before == faces.first.bounding_box()
 
-    wait_until(has_come_to_rest)  # Plotly makes room for the legend after it has drawn
     for at in range(0, faces.count(), 3):
+        wait_until(has_come_to_rest)  # the page scrolls to the photo that was opened last
         faces.nth(at).evaluate("(face) => face.scrollIntoView({block: 'center'})")
         box = app.settle().page.locator(".imagelayer image").nth(at).bounding_box()
         middle = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2

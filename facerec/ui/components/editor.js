@@ -270,7 +270,7 @@ class Editor {
   drawPhoto() {
     const [left, top, width, height] = this.view;
     this.stage.style.aspectRatio = width / height;
-    this.stage.style.width = `min(100%, ${(480 * width) / height}px)`;
+    this.stage.style.width = `min(100%, var(--tall) * ${width / height})`;
     const loaded = new Map(this.data.views.map(({ uri }) => [uri, this.pictures.get(uri) ?? Object.assign(new Image(), { src: uri, onload: () => this.drawPhoto() })]));
     this.pictures = loaded;
     const scale = CANVAS_SIDE / Math.max(width, height);
