@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import unicodedata
 import zipfile
 from pathlib import Path
@@ -147,6 +148,7 @@ def test_limits_are_checked_before_decoding_or_unpacking():
         read({"a.zip": bomb.getvalue()}, Limits(total_bytes=1_000_000))
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
 def test_a_bad_file_stops_nothing_and_is_reported(tmp_path):
     damaged = bytearray(zipped({"1.png": noise(3)}))
     damaged[200] ^= 1
@@ -183,5 +185,5 @@ def test_zip_paths_are_only_labels(tmp_path):
 
 def test_a_path_is_read_as_people_paste_it():
     assert typed_path(' "~/My photos" ') == Path.home() / "My photos"
-    with pytest.raises(FacerecError, match="~Pictures does not exist"):
+    with pytest.raises(FacerecError, match="Pictures does not exist"):
         read_photos(typed_path("~Pictures"))

@@ -31,6 +31,7 @@ STEADY = 0.06  # a look that would turn or resize the close-up by less has seen 
 FACE_SCORE = 0.75
 ONLY_FACE_SCORE = 0.55  # enough for a large face, turned or in shadow, where there is no other
 DOMINANCE = 3
+FILLS_FRAME = 0.66  # a face's width over the photo's shorter side
 SURE_SCORE = 0.92  # a face on its side or its head scores less, with invented upright points
 TURNED_MARGIN = 0.1  # of the doubt that the upright face leaves
 TURNED_FACE_PX = 64
@@ -67,6 +68,11 @@ def _off_centre(faces: list[Array], width: int, height: int) -> Array:
 def face_size(points_xy: Array) -> float:
     """Estimate the face's width, from a distance that a head turn does not shorten."""
     return 2 * math.hypot(*down_axis(points_xy))
+
+
+def fills_frame(points_xy: Array, shape: tuple[int, int]) -> bool:
+    """Tell whether a face is as large in its photo as in a ready-made crop."""
+    return face_size(points_xy) >= FILLS_FRAME * min(shape)
 
 
 @dataclass(frozen=True)

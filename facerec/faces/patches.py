@@ -10,6 +10,7 @@ import numpy as np
 from facerec._support.arrays import Array
 from facerec.alignment.affine import on_one_line
 from facerec.faces.crops import THUMBNAIL, Crop, CropKind
+from facerec.faces.detector import fills_frame
 from facerec.photos.photo import Photo, Points
 
 
@@ -74,6 +75,7 @@ def keys_of(photo: Photo, points: Points | None, recipes: Iterable[Recipe]) -> l
             keys.append(recipe.key(photo.digest, points))
         elif not (recipe.crop.uses_points or photo.is_small):
             keys.append(recipe.key(photo.digest, None))
-    if photo.is_small and not (can_align and photo.given):  # it may be a ready-made crop
+    has_room = can_align and (photo.given or not fills_frame(np.array(points), photo.shape))
+    if photo.is_small and not has_room:  # it may be a ready-made crop
         keys.append(PatchKey(photo.digest, Crop(CropKind.PLAIN, photo.shape)))
     return keys

@@ -6,7 +6,7 @@ from enum import StrEnum
 import numpy as np
 
 from facerec._support.threads import Progress, in_parallel, no_progress
-from facerec.faces.detector import Detector, face_size, main_face, same_face
+from facerec.faces.detector import Detector, fills_frame, main_face, same_face
 from facerec.faces.patches import PatchKey, Recipe, keys_of
 from facerec.faces.store import FaceStore, make_patches
 from facerec.photos.collection import Collection
@@ -14,7 +14,6 @@ from facerec.photos.photo import Photo, Points, as_points
 from facerec.photos.pictures.decoding import DecodedPhoto
 
 _SAVED_AT_ONCE = 64
-_FILLS_FRAME = 0.66  # a face's width over the photo's shorter side
 
 
 class Align(StrEnum):
@@ -47,7 +46,7 @@ def _faces_fill_frames(collection: Collection) -> bool:
     A face that is cut too tightly to be found, or has not been looked for, counts as filling it.
     """
     roomy = [
-        photo.detected and face_size(np.array(photo.detected[0])) < _FILLS_FRAME * min(photo.shape)
+        photo.detected and not fills_frame(np.array(photo.detected[0]), photo.shape)
         for photo in collection.usual_sample
     ]
     return 2 * sum(map(bool, roomy)) <= len(roomy)
