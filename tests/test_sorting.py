@@ -269,3 +269,9 @@ def test_a_batch_is_zipped_by_person(no_detector):
     batch.read(list_uploads(files.items(), OWNER_LIMITS))
     batch.write_by_person(buffer := io.BytesIO())
     assert zipfile.ZipFile(buffer).namelist() == ["Alder/Alder 1.jpg", "Birch/Birch 1.jpg"]
+
+
+def test_too_many_photos_to_sort_are_refused_before_any_is_read(tmp_path, capsys):
+    (tmp_path / "many.zip").write_bytes(zipped({f"{n}.jpg": b"" for n in range(12_001)}))
+    assert main(["sort", str(tmp_path / "many.zip")]) == 2
+    assert "12,001 photos are over the limit of 12,000" in capsys.readouterr().err

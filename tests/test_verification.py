@@ -148,6 +148,7 @@ def test_a_pair_without_a_face_counts_as_not_accepted(no_detector):
     result = lab.verify(PairList("pairs.csv", lines))
     assert np.isinf(result.distances).tolist() == [False] * 12 + [True]
     assert "No usable face is in 1 photo" in result.notes[0]
+    assert "Left out: 1 photo, such as Alder/blank.png" in lab.verify().notes[0]
     assert result.scores.errors_at(1e9).false_non_match_rate == pytest.approx(1 / 7)
 
 

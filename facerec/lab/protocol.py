@@ -47,6 +47,9 @@ def verify_all_pairs(training: Training) -> Verification:
         _, people = np.unique(every.dataset.people, return_inverse=True)
         pairs = all_pairs(people, every.picture_numbers(photos))
         notes = []
+        if left_out := every.dataset.left_out:
+            (photo, why), count = left_out[0], count_of(len(left_out), "photo")
+            notes.append(f"Left out: {count}, such as {photo.path}: {why}.")
         if copies := len(photos) * (len(photos) - 1) // 2 - len(pairs):
             notes.append(
                 f"Left out: {count_of(copies, 'pair')} of copies, or of frames of the same moment."

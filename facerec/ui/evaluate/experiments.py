@@ -134,7 +134,7 @@ def tags(context: Context) -> None:
     photos = [context.collection.by_id[photo.id] for photo in lab.dataset.photos]
     names = attributes.tag_names(photos)
     tag = st.selectbox("Break down by", [*names, _HEAD_TURN], width=260)
-    values = attributes.tag_values(photos, tag) if tag in names else attributes.head_turns(photos)
+    values = attributes.tag_values(photos, tag)
     rows = [
         {
             "method": each.model.title,
