@@ -10,12 +10,11 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import onnx
 from sklearn.decomposition import PCA, KernelPCA
 from sklearn.neighbors import KNeighborsClassifier
 from threadpoolctl import ThreadpoolController
 
-from facerec.networks.assets import SFACE, YUNET
+from facerec.networks.assets import YUNET
 
 
 def with_pools_tamed(rivals):
@@ -60,15 +59,6 @@ def opencv(method, train, people, test, *options):
     model = getattr(cv2.face, f"{method}FaceRecognizer_create")(*options)
     model.train(list(train), people.astype(np.int32))
     return np.array([model.predict(face)[0] for face in test])
-
-
-def sface_for_opencv(folder):
-    """Write the maker's file as OpenCV takes it, which is without the weights among its inputs."""
-    model = onnx.load(SFACE.find())
-    for weights in [each for each in model.graph.input if each.name != "data"]:
-        model.graph.input.remove(weights)
-    onnx.save(model, folder / "sface.onnx")
-    return folder / "sface.onnx"
 
 
 def opencv_pipeline(work, data, network):

@@ -23,6 +23,7 @@ from facerec.photos.containers.sources import list_path
 from facerec.workspace.adding import add_import
 from facerec.workspace.enrolling import photos_of_one
 from facerec.workspace.store import Workspace
+from tests.helpers import sface_for_opencv
 
 _RESTARTED = """
 import pathlib, sys
@@ -57,7 +58,7 @@ def processor_seconds(run, items):
 
 
 def beside_opencv(scratch):
-    network = peers.sface_for_opencv(scratch)
+    network = sface_for_opencv(scratch)
     data.write_portraits(scratch / "large", 200, with_points=False)
     for work, command, path in (
         ("`evaluate` on 400 everyday photos", "evaluate", data.path_of("everyday")),

@@ -89,9 +89,10 @@ class Settings:
         object.__setattr__(self, "options", tuple(sorted(changed)))
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name not in method_options():
+        known = {} if name.startswith("_") else method_options()
+        if name not in known:
             raise AttributeError(f"There is no setting called {name!r}.")
-        return dict(self.options).get(name, method_options()[name][1].default)
+        return dict(self.options).get(name, known[name][1].default)
 
     def changed(self, **changes: Any) -> "Settings":
         return dataclasses.replace(self, **changes)

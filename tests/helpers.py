@@ -6,11 +6,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import onnx
 from PIL import Image
 
 from facerec import Lab, Settings
 from facerec.limits import OWNER_LIMITS
 from facerec.loading.loading import load_photos
+from facerec.networks.assets import SFACE
 from facerec.photos.collection import Collection
 from facerec.photos.containers.sources import list_uploads
 from facerec.photos.importer import read_listing
@@ -120,6 +122,15 @@ def some_of(lab, kept, **changes):
     """The lab with those of its photos that `kept` gives back, perhaps changed."""
     photos = filter(None, map(kept, lab.collection.photos))
     return dataclasses.replace(lab.using(**changes), collection=Collection(photos))
+
+
+def sface_for_opencv(folder):
+    """Write the maker's file as OpenCV takes it, which is without the weights among its inputs."""
+    model = onnx.load(SFACE.find())
+    for weights in [each for each in model.graph.input if each.name != "data"]:
+        model.graph.input.remove(weights)
+    onnx.save(model, folder / "sface.onnx")
+    return folder / "sface.onnx"
 
 
 def b_cubed(groups, people):

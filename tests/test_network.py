@@ -8,7 +8,6 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import onnx
 import pytest
 from PIL import Image
 
@@ -16,7 +15,7 @@ from facerec import DlibNetwork, FacerecError, Identifier, Network
 from facerec.faces.detector import face_size
 from facerec.faces.review import review_doubts
 from facerec.networks import dlib_resnet, running, sface
-from facerec.networks.assets import RESNET, SFACE
+from facerec.networks.assets import RESNET
 from facerec.networks.yunet import faces_in
 from facerec.photos.photo import as_points
 from facerec.photos.pictures.decoding import DecodedPhoto
@@ -24,17 +23,13 @@ from facerec.samples.drawn import drawn_photos, sample_files
 from facerec.workspace.adding import add_import
 from facerec.workspace.store import Workspace
 from tests.conftest import folder_of
-from tests.helpers import POINTS, lab_of, load, saved, some_of, workspace_of
+from tests.helpers import POINTS, lab_of, load, saved, sface_for_opencv, some_of, workspace_of
 
 
 @pytest.mark.parametrize(("brightness", "median", "least"), [(1, 0.993, 0.98), (0.2, 0.985, 0.965)])
 def test_the_embeddings_are_opencvs(everyday, groups, tmp_path, brightness, median, least):
     """Two photos of one person have a cosine of about 0.6."""
-    model = onnx.load(SFACE.find())
-    for weights in [each for each in model.graph.input if each.name != "data"]:
-        model.graph.input.remove(weights)  # OpenCV refuses a file that lists them as inputs
-    onnx.save(model, tmp_path / "sface.onnx")
-    theirs = cv2.FaceRecognizerSF.create(str(tmp_path / "sface.onnx"), "")
+    theirs = cv2.FaceRecognizerSF.create(str(sface_for_opencv(tmp_path)), "")
     dark_skinned = [at for at, p in enumerate(groups.dataset.photos) if p.path.startswith("black")]
     faces = np.concatenate(
         [everyday.model_crops(range(0, 400, 20)), groups.model_crops(dark_skinned[::15])]

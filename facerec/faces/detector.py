@@ -87,12 +87,12 @@ class Detector:
         faces = self._all_faces(image, 0, bystanders)
         if _best_score(faces) < SURE_SCORE and (quarter_turns := self._better_way_up(image, faces)):
             faces = self._all_faces(image, quarter_turns, bystanders) or faces
-        return sorted((_as_clicked(face.points_xy) for face in faces), key=face_size, reverse=True)
+        return _largest_first(faces)
 
     def detect_in_frame(self, image: DecodedPhoto) -> list[Array]:
         """Give the faces as `detect` does, but from one upright search, to keep up with a video."""
         faces = self._scan(image, [FRAME_SIDE], quarter_turns=0)
-        return sorted((_as_clicked(face.points_xy) for face in faces), key=face_size, reverse=True)
+        return _largest_first(faces)
 
     def _all_faces(self, image: DecodedPhoto, quarter_turns: int, bystanders: bool) -> list[Face]:
         sides = [side for side in SEARCH_SIDES if not bystanders or side != SHORT_CUT_SIDE]
@@ -209,6 +209,10 @@ def _best_score(faces: list[Face]) -> float:
 
 def _among(face: Face, others: list[Face]) -> bool:
     return any(same_face(face.points_xy, other.points_xy) for other in others)
+
+
+def _largest_first(faces: list[Face]) -> list[Array]:
+    return sorted((_as_clicked(face.points_xy) for face in faces), key=face_size, reverse=True)
 
 
 def _as_clicked(points_xy: Array) -> Array:

@@ -87,13 +87,13 @@ def _listed_photos(every: Collection, listed: PairList) -> tuple[Collection, Pai
     candidates = list({photo.path: photo for photo in every.photos}.values())
     rows = read_pairs(listed.content, [photo.path for photo in candidates], listed.name)
     first, second, same, folds = map(np.array, zip(*rows, strict=True))
-    if len(set(folds.tolist())) > _MOST_FOLDS:
+    fold_count = len(set(folds.tolist()))
+    if fold_count > _MOST_FOLDS:
         raise FacerecError(f"{listed.name} has more than {_MOST_FOLDS} folds.")
     collection = Collection(_with_main_face(candidates[at]) for at in np.union1d(first, second))
     place = {photo.id: at for at, photo in enumerate(collection.photos)}
     number = np.array([place.get(photo.id, 0) for photo in candidates], np.uint16)
-    has_folds = len(set(folds.tolist())) > 1
-    return collection, Pairs(number[first], number[second], same, folds if has_folds else None)
+    return collection, Pairs(number[first], number[second], same, folds if fold_count > 1 else None)
 
 
 def _with_main_face(photo: Photo) -> Photo:

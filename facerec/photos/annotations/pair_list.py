@@ -8,7 +8,14 @@ from typing import NamedTuple
 from facerec.errors import FacerecError
 from facerec.photos.annotations.photo_finder import PhotoFinder
 from facerec.photos.annotations.point_labels import bare
-from facerec.photos.annotations.table import MAX_LINES, SEPARATORS, Row, is_file_name, rows_of
+from facerec.photos.annotations.table import (
+    MAX_LINES,
+    SEPARATORS,
+    Row,
+    has_too_many_lines,
+    is_file_name,
+    rows_of,
+)
 from facerec.photos.annotations.text import decode_text
 
 _LIST_NAME = re.compile(r"(^|/)pairs[^/]*\.(txt|csv|tsv)$", re.IGNORECASE)
@@ -40,7 +47,7 @@ def read_pairs(content: bytes, paths: Sequence[str], name: str) -> list[ListedPa
 
 
 def _pairs_in(text: str, finder: PhotoFinder) -> list[ListedPair]:
-    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+    if has_too_many_lines(text):
         raise FacerecError(f"it can have {MAX_LINES:,} lines at most")
 
     def names_two_photos(cells: list[str]) -> bool:

@@ -51,7 +51,7 @@ class Table:
 
 def read_table(text: str, names_photo: Callable[[str], bool]) -> Table:
     """Read a table. `names_photo` says whether a cell names one of the photos at hand."""
-    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+    if has_too_many_lines(text):
         raise FacerecError(f"a table can have {MAX_LINES:,} lines at most")
     table, first_line = _layout(text, names_photo)
     at = table.name_at
@@ -67,6 +67,10 @@ def read_table(text: str, names_photo: Callable[[str], bool]) -> Table:
     if not table.rows and not table.problems:
         raise _no_photos()
     return table
+
+
+def has_too_many_lines(text: str) -> bool:
+    return max(text.count("\n"), text.count("\r")) > MAX_LINES
 
 
 def rows_of(text: str, separator: str | None) -> Iterator[Row]:
