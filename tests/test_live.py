@@ -1,13 +1,19 @@
 import numpy as np
 import pytest
+from PIL import Image
 
 from facerec.evaluation.threshold import Threshold
+from facerec.faces.detector import same_face
+from facerec.faces.heads import head_alone
 from facerec.hosting.live_seats import LiveSeats
 from facerec.lab.breaking import Damage, Portrait, Stroke, broken
 from facerec.lab.finding import FaceSpace, evened, hits_in, normalised
+from facerec.photos.pictures.decoding import DecodedPhoto
 from facerec.recognition.tracking import Track
 from facerec.recognition.verdicts import IdentifiedFace, Match, verdict_at
 from facerec.samples.drawn import sample_files
+from tests.browser.camera import swaying
+from tests.conftest import folder_of
 from tests.helpers import lab_of
 
 THRESHOLD = Threshold(1.0, 1.2, rates=np.array([0.001, 0.05]), distances=np.array([0.9, 1.0]))
@@ -71,3 +77,19 @@ def test_correlations_give_each_windows_distance_from_face_space(no_detector):
     assert space.distances(grey).ravel() == pytest.approx(plain, abs=2e-3)
     assert hits_in(space, lab.store, lab.dataset.pick(lab.dataset.test)) >= 5
     assert space.face_map(np.full((100, 100), 90, np.uint8)).best_places(3) == []
+
+
+def test_a_head_is_cut_without_its_neighbours_face(detector):
+    folders = sorted(folder_of("everyday").iterdir())[:9]
+    photos = [np.asarray(Image.open(max(own.iterdir())).convert("RGB")) for own in folders]
+    heads = 0
+    for neighbour in photos[:-1]:
+        for pixels in swaying([neighbour, photos[-1]], frames=4):
+            frame = DecodedPhoto(pixels)
+            faces = detector.detect(frame, bystanders=True)
+            for points_xy in faces[:2]:
+                head = head_alone(frame.first_look, points_xy, faces)
+                (found_xy,) = detector.detect(DecodedPhoto(head.pixels), bystanders=True)
+                assert same_face(head.to_photo(found_xy), points_xy)
+                heads += len(faces) > 1
+    assert heads > 40

@@ -63,7 +63,7 @@ def test_names_hold_a_stranger_is_added_and_the_camera_stops(serve, filmed, peop
     next_answers(app, 5)
     assert labels_in(next_answers(app, 20)) == {("Cara <b>", "p02")}
     (added,) = (photo for photo in stored(server).values() if photo.person == "Cara <b>")
-    assert added.width < 640
+    assert len(added.detected) == 1
 
     hide = """(hidden) => {
         Object.defineProperty(document, "hidden", { value: hidden, configurable: true });

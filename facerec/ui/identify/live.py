@@ -5,6 +5,7 @@ A frame lives for one run of this part of the page, and is kept nowhere.
 """
 
 import time
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,8 @@ import streamlit as st
 
 from facerec._support.arrays import Array
 from facerec.errors import FacerecError
-from facerec.faces.detector import Detector, face_size, find_detector
+from facerec.faces.detector import Detector, find_detector
+from facerec.faces.heads import head_alone
 from facerec.lab import insights
 from facerec.lab.lab import Lab
 from facerec.networks.assets import YUNET
@@ -36,7 +38,6 @@ from facerec.workspace.rights import Right
 
 _FRAME_SIDE = 640
 _MATCHES_SHOWN = 3
-_HEAD = 1.4  # how far a stored photo reaches from the face's middle, in face widths
 _WAITING_SECONDS = 3
 
 
@@ -72,7 +73,7 @@ def _view(context: Context) -> None:
         "mayAdd": context.workspace.allows(Right.CHANGE_PHOTOS),
         "answer": frame and _answer(context, detector, frame) | {"number": frame["number"]},
     }
-    commanding("live", key, data, lambda command: _add(context, command), on_frame_change=list)
+    commanding("live", key, data, partial(_add, context, detector), on_frame_change=list)
 
 
 def _eigenface_count(lab: Lab) -> int:
@@ -141,13 +142,12 @@ def _method_at_work(context: Context, face: SeenFace, frame: Command) -> dict[st
     }
 
 
-def _add(context: Context, command: Command) -> None:
+def _add(context: Context, detector: Detector, command: Command) -> None:
     """Store the head alone, since others in the frame have not been asked."""
     if not command["name"].strip():
         raise FacerecError("Type a name first.")
-    frame = DecodedPhoto(sent_jpeg(command), _FRAME_SIDE**2).first_look
+    frame = DecodedPhoto(sent_jpeg(command), _FRAME_SIDE**2)
     points_xy: Array = np.array(sent_points(command))
-    middle, reach = points_xy.mean(axis=0), _HEAD * face_size(points_xy)
-    head = frame.cut(middle - reach, middle + reach)
+    head = head_alone(frame.first_look, points_xy, detector.detect(frame, bystanders=True))
     file = "live.jpg", encode(head.pixels, "JPEG")
     store_photos(context, command["name"], [file], as_points(head.from_photo(points_xy), 2))

@@ -9,7 +9,7 @@ from facerec._support.arrays import Array
 from facerec._support.markup import data_uri
 from facerec.alignment.affine import on_one_line
 from facerec.faces.crops import PORTRAIT, THUMBNAIL
-from facerec.faces.detector import face_size
+from facerec.faces.heads import face_corners
 from facerec.faces.patches import PatchKey
 from facerec.faces.store import FaceStore
 from facerec.photos.photo import Photo
@@ -73,8 +73,7 @@ def with_boxes(view: Region, faces: Sequence[Array]) -> Array:
 
 def face_box(view: Region, points_xy: Array) -> list[list[float]]:
     """Give the two corners of a face's box, in the view's pixels."""
-    corners = face_size(points_xy) * np.array([[-0.6, -0.8], [0.6, 0.65]])
-    return view.from_photo(points_xy.mean(axis=0) + corners).tolist()
+    return view.from_photo(face_corners(points_xy)).tolist()
 
 
 def diagram_uri(point: int | None) -> str:
