@@ -3,6 +3,7 @@
 import dataclasses
 import os
 from dataclasses import dataclass
+from functools import cache
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
@@ -124,8 +125,15 @@ def option(default: Any, allowed: Allowed, label: str, help: str, **more: Any) -
     return dataclasses.field(default=default, metadata={Option: declared})
 
 
-def options_of(owner: type) -> list[Option]:
+def options_of(owner: type) -> tuple[Option, ...]:
     """Give the options that a dataclass declares."""
-    fields = [field for field in dataclasses.fields(owner) if Option in field.metadata]
+    return _declared(dataclasses.fields(owner))
+
+
+@cache
+def _declared(every: tuple[dataclasses.Field[Any], ...]) -> tuple[Option, ...]:
+    fields = [field for field in every if Option in field.metadata]
     declared = [(field.name, field.metadata[Option]) for field in fields]
-    return [dataclasses.replace(own, name=own.name or name, field=name) for name, own in declared]
+    return tuple(
+        dataclasses.replace(own, name=own.name or name, field=name) for name, own in declared
+    )

@@ -1,4 +1,7 @@
-"""Fit least-squares transforms between point sets. Every function also takes stacks of sets."""
+"""Fit least-squares transforms between point sets."""
+
+import math
+from operator import mul
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,6 +11,7 @@ from facerec.errors import FacerecError
 
 # Thinner than this, a point set is a line with clicking noise on it.
 MIN_THICKNESS = 0.02
+_AS_COMPLEX = np.array([1, 1j])
 
 
 def on_one_line(points_xy: ArrayLike) -> Array:
@@ -16,14 +20,19 @@ def on_one_line(points_xy: ArrayLike) -> Array:
 
 
 def thickness(points_xy: ArrayLike) -> Array:
-    """Give the spread of points (..., m, 2) across their main direction, over that along it."""
-    points = np.asarray(points_xy, dtype=float)
-    extent = np.linalg.svd(points - points.mean(axis=-2, keepdims=True), compute_uv=False)
-    return extent[..., 1] / np.maximum(extent[..., 0], 1e-300)
+    """Give the spread of points (..., m, 2) across their main direction, over that along it.
+
+    With points as complex numbers about their centroid, the sum of the two squared spreads is
+    Σ |s|²,  and their difference is  |Σ s²|.
+    """
+    points = np.asarray(points_xy, dtype=float) @ _AS_COMPLEX
+    points -= points.mean(axis=-1, keepdims=True)
+    total, difference = (abs(points) ** 2).sum(axis=-1), abs((points**2).sum(axis=-1))
+    return np.sqrt(abs(total - difference) / np.maximum(total + difference, 1e-300))
 
 
 def fit_affine(source_xy: ArrayLike, target_xy: ArrayLike) -> Array:
-    """Give the (2, 3) matrix [A | b] that minimises  Σᵢ ‖A sᵢ + b - tᵢ‖².
+    """Give the (2, 3) matrix [A | b] that minimises  Σᵢ ‖A sᵢ + b - tᵢ‖²,  or a stack of them.
 
     Five points give ten equations in six unknowns. About their centroids they read S Aᵀ = T, and
     with the SVD  S = U Σ Vᵀ  the solution is  Aᵀ = V Σ⁻¹ Uᵀ T,  b = t̄ - A s̄.
@@ -45,18 +54,21 @@ def fit_similarity(source_xy: Array, target_xy: Array, weights: Array) -> Array:
 
     With points as complex numbers about their centroids, t ≈ z s, so  z = Σ w s̄ t / Σ w |s|².
     """
-    source, target = source_xy @ np.array([1, 1j]), target_xy @ np.array([1, 1j])
-    share = weights / weights.sum()
-    source_centre, target_centre = source @ share, target @ share
-    source, target = source - source_centre[..., None], target - target_centre[..., None]
-    z = (source.conj() * target) @ share / (abs(source) ** 2 @ share)
+    sources = [complex(*point) for point in source_xy.tolist()]
+    targets = [complex(*point) for point in target_xy.tolist()]
+    shares = (weights / weights.sum()).tolist()
+    source_centre, target_centre = sum(map(mul, shares, sources)), sum(map(mul, shares, targets))
+    agreement, spread = 0j, 0.0
+    for share, source, target in zip(shares, sources, targets, strict=True):
+        agreement += share * (source - source_centre).conjugate() * (target - target_centre)
+        spread += share * abs(source - source_centre) ** 2
+    z = agreement / (spread or math.nan)
     return similarity(z, target_centre - z * source_centre)
 
 
-def similarity(z: complex | Array, shift: complex | Array) -> Array:
+def similarity(z: complex, shift: complex) -> Array:
     """Give the (2, 3) matrix of  s ↦ z s + shift,  with points as complex numbers."""
-    columns = np.array([z, 1j * z, shift]).T
-    return np.array([columns.real, columns.imag]).swapaxes(0, -2)
+    return np.array([[z.real, -z.imag, shift.real], [z.imag, z.real, shift.imag]])
 
 
 def apply_affine(matrix: Array, points_xy: Array) -> Array:
@@ -65,8 +77,10 @@ def apply_affine(matrix: Array, points_xy: Array) -> Array:
 
 
 def invert_affine(matrix: Array) -> Array:
-    inverse = np.linalg.inv(matrix[..., :2])
-    return np.concatenate([inverse, -inverse @ matrix[..., 2:]], axis=-1)
+    """Give the (2, 3) matrix that undoes this one."""
+    import cv2
+
+    return cv2.invertAffineTransform(matrix)
 
 
 def _checked(points_xy: ArrayLike) -> Array:

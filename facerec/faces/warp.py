@@ -4,6 +4,7 @@ The work has two steps so that the first can be kept: `shrink` averages the area
 down to the window's resolution, and `warp` interpolates that small patch.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,7 +19,8 @@ _TOO_LONG_TO_WARP = 2**15 - 1  # for OpenCV 4
 
 def window_scale(matrix: Array) -> float:
     """Give window pixels per photo pixel, for a (2, 3) photo-to-window matrix."""
-    return float(np.sqrt(abs(matrix[0, 0] * matrix[1, 1] - matrix[0, 1] * matrix[1, 0])))
+    (a, b, _), (c, d, _) = matrix.tolist()
+    return math.sqrt(abs(a * d - b * c))
 
 
 def window(image: DecodedPhoto, matrix: Array, side: int, colour: bool = False) -> Array:
@@ -83,5 +85,7 @@ def _covering(region: Region, matrix: Array, size_xy: Sequence[int], margin: int
 
 def _from_patch(patch: Region, matrix: Array) -> Array:
     """Give the same transform, for the patch's pixels in place of the photo's."""
+    if patch.origin_xy == (0, 0) and patch.scale_xy == (1, 1):
+        return matrix
     (first_x, first_y), (scale_x, scale_y) = patch.to_photo(np.zeros(2)), patch.scale_xy
     return matrix @ np.array([[1 / scale_x, 0, first_x], [0, 1 / scale_y, first_y], [0, 0, 1]])

@@ -8,12 +8,13 @@ INPUT = "pixels"
 
 
 class Graph:
-    """This builds a graph from uint8 pictures (n, height, width, 3), named INPUT, to floats."""
+    """This builds a graph from uint8 pictures (n, height, width, channels) to floats."""
 
-    def __init__(self) -> None:
+    def __init__(self, channels: int = 3) -> None:
         import onnx
 
         self._onnx = onnx
+        self._input_shape = ["n", "height", "width", channels]
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
 
@@ -42,7 +43,7 @@ class Graph:
 
     def finished(self, output: str) -> bytes:
         helper, types = self._onnx.helper, self._onnx.TensorProto
-        pixels = helper.make_tensor_value_info(INPUT, types.UINT8, ["n", "height", "width", 3])
+        pixels = helper.make_tensor_value_info(INPUT, types.UINT8, self._input_shape)
         result = helper.make_tensor_value_info(output, types.FLOAT, None)
         graph = helper.make_graph(self._nodes, "graph", [pixels], [result], self._constants)
         operators = [helper.make_opsetid("", 13), helper.make_opsetid("com.microsoft", 1)]

@@ -21,6 +21,7 @@ SIDE = 112
 SCALES_FILE = Path(__file__).with_name("sface_scales.npy")
 _ZERO_POINT = 128  # the byte b stands for  scale (b - 128)
 _PIXEL_SCALE = 1 / 128
+_MANY_CHANNELS = 256
 _CONTRIB = "com.microsoft"
 
 
@@ -57,16 +58,19 @@ class Weights(NamedTuple):
 def embeddings(faces: Array) -> Array:
     """Give (n, 128) embeddings, not yet of unit length, for uint8 RGB faces (n, 112, 112, 3)."""
 
+    import cv2
+
     def build() -> bytes:
         return quantised_graph(read_weights(SFACE.read()), np.load(SCALES_FILE))
 
-    return run_graph("sface", _version(), build, faces)
+    rgba = cv2.cvtColor(faces.reshape(-1, SIDE, 3), cv2.COLOR_RGB2RGBA)
+    return run_graph("sface", _version(), build, rgba.reshape(-1, SIDE, SIDE, 4))
 
 
 @cache
 def _version() -> str:
     """Give the graph's version. Raise its first number whenever this module changes the graph."""
-    return "1." + hashlib.sha256(SCALES_FILE.read_bytes()).hexdigest()[:8]
+    return "3." + hashlib.sha256(SCALES_FILE.read_bytes()).hexdigest()[:8]
 
 
 def quantised_graph(weights: Weights, scales: Array) -> bytes:
@@ -74,8 +78,9 @@ def quantised_graph(weights: Weights, scales: Array) -> bytes:
 
     ONNX has one scale for a whole tensor. So every tensor is given the scale 1, and each
     channel's real scale is folded into the weights that make it and those that read it.
+    The graph takes a fourth channel and ignores it, since the runtime is faster on fours.
     """
-    graph, x, side = Graph(), INPUT, SIDE
+    graph, x, side = Graph(channels=4), INPUT, SIDE
     coding = graph.constant(1), graph.constant(_ZERO_POINT, np.uint8)  # a scale and a zero point
     input_scales = np.full(3, _PIXEL_SCALE)
     ends = np.cumsum([len(layer.filters) for layer in weights.convolutions])
@@ -86,6 +91,7 @@ def quantised_graph(weights: Weights, scales: Array) -> bytes:
             filters = layer.filters * input_scales[:, None, None, None]
         else:
             filters = layer.filters * input_scales[:, None, None]
+            filters = np.pad(filters, [(0, 0), (0, -filters.shape[1] % 4), (0, 0), (0, 0)])
         whole_filters, filter_scales = _quantised(filters, layer.is_depthwise)
         x = graph.node(
             "QLinearConv",
@@ -114,11 +120,24 @@ def quantised_graph(weights: Weights, scales: Array) -> bytes:
 
 def _prelu(graph: Graph, x: str, coding: tuple[str, str], slopes: Array, side: int) -> str:
     """Compute  max(x, slope x),  which is the PReLU for slopes up to 1. Three are just over."""
-    whole_slopes = np.rint(slopes.clip(-1, 1) * 127) + _ZERO_POINT
-    # The runtime is several times faster on a whole row of slopes than on one pixel's.
-    row = graph.constant(np.tile(whole_slopes, (side, 1)), np.uint8)
-    as_slopes = graph.constant(1 / 127), coding[1]
-    sloped = graph.node("QLinearMul", x, *coding, row, *as_slopes, *coding, domain=_CONTRIB)
+    channels = len(slopes)
+    # The runtime multiplies fastest in a depthwise convolution of one pixel and many channels,
+    # so a few neighbouring pixels are taken as one.
+    pixels = max(1, _MANY_CHANNELS // channels)
+    filters = np.tile(np.rint(slopes.clip(-1, 1) * 127), pixels).reshape(-1, 1, 1, 1)
+    sloped = graph.node(
+        "QLinearConv",
+        graph.reshaped(x, 0, side, -1, len(filters)),
+        *coding,
+        graph.constant(filters, np.int8),
+        graph.constant(1 / 127),
+        graph.constant(0, np.int8),
+        *coding,
+        domain=_CONTRIB,
+        channels_last=1,
+        group=len(filters),
+    )
+    sloped = graph.reshaped(sloped, 0, side, side, channels)
     if runtime_version() >= (1, 24):
         return graph.node("Max", x, sloped)
     # Earlier runtimes, the last ones made for Intel Macs, cannot take the maximum of bytes.

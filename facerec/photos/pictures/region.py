@@ -1,5 +1,6 @@
 """Hold pixels that know where they lie in the full-size photo."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,11 +35,15 @@ class Region:
 
     def cut(self, low_xy: Array, high_xy: Array) -> "Region":
         """Give the part between two photo points, clipped to the pixels there are, never empty."""
-        size = np.array(self.size_xy)
-        low = np.clip(np.floor(self.from_photo(low_xy)), 0, size - 1).astype(int)
-        high = np.clip(np.ceil(self.from_photo(high_xy)) + 1, low + 1, size).astype(int)
-        left, top = (low / self.scale_xy + self.origin_xy).tolist()
-        return Region(self.pixels[low[1] : high[1], low[0] : high[0]], (left, top), self.scale_xy)
+        spans, origin_xy = [], []
+        for low, high, origin, scale, size in zip(
+            low_xy, high_xy, self.origin_xy, self.scale_xy, self.size_xy, strict=True
+        ):
+            start = min(max(math.floor((low + 0.5 - origin) * scale - 0.5), 0), size - 1)
+            end = max(math.ceil((high + 0.5 - origin) * scale - 0.5), start) + 1
+            spans.append(slice(start, end))
+            origin_xy.append(start / scale + origin)
+        return Region(self.pixels[spans[1], spans[0]], (origin_xy[0], origin_xy[1]), self.scale_xy)
 
     def in_colour(self, colour: bool) -> "Region":
         """Give it in RGB, or else in grey."""
