@@ -184,3 +184,13 @@ def test_an_installed_copy_serves_the_whole_app_on_loopback(serve, visitor, tmp_
     visitor(server.url).open("identify").press("Load the sample").sees("Mean face")
     assert list(site.glob("facerec/ui/__pycache__")), "the installed copy did not run"
     assert re.search(r"started on 127\.0\.0\.1:", server.log.read_text())
+
+
+def test_no_page_waits_for_pandas_to_load(serve, visitor):
+    server = serve(PYTHONPROFILEIMPORTTIME="1", FACEREC_ASSETS="")
+    app = visitor(server.url).open().press("Load the sample").sees("Mean face")
+    for title in "Landmarks", "Train", "Evaluate", "Identify", "Photos":
+        app.go(title)
+    imported = server.log.read_text().split()
+    assert "numpy" in imported
+    assert "pandas" not in imported

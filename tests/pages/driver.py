@@ -111,7 +111,7 @@ class Tab:
     def component(self, key):
         found = [e for e in self.app.get("bidi_component") if e.key.startswith(key)]
         assert found, f"no {key!r} among {[e.key for e in self.app.get('bidi_component')]}"
-        return found[0].key, json.loads(found[0].proto.json)
+        return found[0].key, json.loads(found[0].proto.json)[0]
 
     def tiles(self, key):
         return [tile for group in self.component(key)[1]["groups"] for tile in group["tiles"]]

@@ -4,7 +4,7 @@ import segno
 import streamlit as st
 
 from facerec.hosting.classes import address_for_others
-from facerec.ui.components import component
+from facerec.ui.components import show_component
 from facerec.ui.state.access import server
 from facerec.ui.state.context import Context
 
@@ -21,5 +21,5 @@ def show_code(link: str, description: str, caption: str, faded: bool = False) ->
     """Show a link as a QR code that can fill the screen, and as text."""
     picture = segno.make(link, error="m").png_data_uri(scale=12)
     data = {"picture": picture, "description": description, "caption": caption, "faded": faded}
-    component("projector")(key=description, data=data)
+    show_component("projector", description, data)
     st.code(link, None, wrap_lines=True)

@@ -12,8 +12,14 @@ _ALSO_NEEDS = {"editor": ("surface",), "camera": ("jpeg",), "live": ("jpeg",)}
 _FOLDER = Path(__file__).parent
 
 
+def show_component(name: str, key: str, data: dict[str, Any] | bytes, **options: Any) -> None:
+    """Show a component, whose script's `show` function gets the data."""
+    # Streamlit would load pandas to look for tables in a bare dictionary. shared.js unwraps it.
+    _registered(name)(key=key, data=data if isinstance(data, bytes) else [data], **options)
+
+
 @cache
-def component(name: str) -> Callable[..., Any]:
+def _registered(name: str) -> Callable[..., Any]:
     scripts = "shared", *_ALSO_NEEDS.get(name, ()), name
     style = _FOLDER / f"{name}.css"
     return st.components.v2.component(

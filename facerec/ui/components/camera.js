@@ -90,7 +90,7 @@ class Camera {
   }
 }
 
-export default function (component) {
+function show(component) {
   const root = component.parentElement.querySelector(".root");
   Object.assign((root.camera ??= new Camera(root, component.data)), { outbox: outbox(root, component), taken: component.data.taken }).draw();
 }

@@ -1,5 +1,5 @@
 // One part of a file: a line of JSON, then bytes. The last part to arrive saves the file.
-export default function ({ data }) {
+function show({ data }) {
   const end = data.indexOf(10);
   const { id, name, type, part, parts } = JSON.parse(new TextDecoder().decode(data.subarray(0, end)));
   const files = (window.facerecFiles ??= new Map());

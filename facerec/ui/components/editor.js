@@ -329,7 +329,7 @@ class Editor {
   }
 }
 
-export default function (component) {
+function show(component) {
   const root = component.parentElement.querySelector(".root");
   (root.editor ??= new Editor(root)).update(component);
 }

@@ -257,7 +257,7 @@ class Live {
   }
 }
 
-export default function (component) {
+function show(component) {
   const root = component.parentElement.querySelector(".root");
   if (!root.live) root.replaceChildren();
   (root.live ??= new Live(root)).update(component);

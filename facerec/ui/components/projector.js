@@ -1,5 +1,5 @@
 // A picture that can fill the screen, to be scanned from the back of a room.
-export default function ({ data, parentElement }) {
+function show({ data, parentElement }) {
   const root = parentElement.querySelector(".root");
   if (!root.parts) {
     const [small, button, dialog] = [add(root, "img", "small"), add(root, "button", "", "Fill the screen"), add(root, "dialog", "")];

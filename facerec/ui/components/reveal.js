@@ -1,5 +1,5 @@
 // Scrolls what follows into view whenever it shows something new.
-export default function ({ data, parentElement }) {
+function show({ data, parentElement }) {
   const root = parentElement.querySelector(".root");
   const shown = (window.facerecRevealed ??= new Map());
   if (shown.get(data.name) === data.subject) return;

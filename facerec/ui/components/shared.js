@@ -1,5 +1,7 @@
 // Put before every component's own script.
 
+export default ({ data, ...component }) => show({ ...component, data: Array.isArray(data) ? data[0] : data });
+
 // All text goes in through textContent, so it stays text.
 function add(parent, tag, className, text) {
   const element = parent.appendChild(document.createElement(tag));

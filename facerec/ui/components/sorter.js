@@ -139,7 +139,7 @@ class Sorter {
   }
 }
 
-export default function (component) {
+function show(component) {
   const root = component.parentElement.querySelector(".root");
   (root.sorter ??= new Sorter(root)).update(component.data, outbox(root, component));
 }

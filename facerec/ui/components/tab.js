@@ -123,6 +123,6 @@ class Tab {
   }
 }
 
-export default function (component) {
+function show(component) {
   (window.facerecTab ??= new Tab(component.data.page)).update(component.parentElement.querySelector(".root"), component);
 }

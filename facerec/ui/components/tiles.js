@@ -93,7 +93,7 @@ function fill(element, tile) {
   }
 }
 
-export default function (component) {
+function show(component) {
   const { data, parentElement } = component;
   const root = parentElement.querySelector(".root");
   const box = outbox(root, component);

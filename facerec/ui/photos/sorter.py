@@ -57,8 +57,8 @@ class Sorter:
         data = {
             "sorting": groups.id,
             "longestName": MAX_NAME_LENGTH,
-            "people": tuple(sorted({*self.people, *names.values()} - {""}, key=natural_key)),
-            "groups": tuple(self._described(place, number, names) for place, number in shown),
+            "people": sorted({*self.people, *names.values()} - {""}, key=natural_key),
+            "groups": [self._described(place, number, names) for place, number in shown],
             "unclear": self._faces(UNCLEAR, groups.unclear)
             | {
                 "caption": f"Too small or unclear to be put in any group: {unclear}. If you know "

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from facerec.ui.components import Command, component
+from facerec.ui.components import Command, show_component
 from facerec.ui.state.access import server, session
 
 
@@ -28,7 +28,7 @@ def commanding(
         st.rerun()
     current, sender = session(), _sent_by(key).get("sender", "")
     about = {"session": current.id, "done": {sender: current.commands_done.get(sender, 0)}}
-    component(name)(key=key, data=data | about, on_commands_change=lambda: take(), **layout)
+    show_component(name, key, data | about, on_commands_change=lambda: take(), **layout)
     # A new session sees what the page has sent only once the component has been shown.
     if take():
         st.rerun()

@@ -10,7 +10,7 @@ import streamlit as st
 
 from facerec._support.tables import csv_bytes
 from facerec.limits import MB
-from facerec.ui.components import component
+from facerec.ui.components import show_component
 from facerec.ui.widgets.basic import problems_shown
 
 LARGEST_DOWNLOAD = 500 * MB  # the server and the browser each hold it in memory
@@ -48,4 +48,4 @@ def _send(file_name: str, content: bytes) -> None:
     for part, start in enumerate(starts):
         header = json.dumps(about | {"part": part}).encode()
         data = b"\n".join([header, content[start : start + _PART_BYTES]])
-        component("download")(key=f"{about['id']} {part}", data=data, height=0)
+        show_component("download", f"{about['id']} {part}", data, height=0)

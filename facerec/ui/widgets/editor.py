@@ -84,7 +84,7 @@ def show_editor(
         "name": name,
         "subject": subject.id,
         "size": (subject.image.width, subject.image.height),
-        "views": tuple(map(_described, views)),
+        "views": list(map(_described, views)),
         "points": points,
         "face": subject.face,
         "aligned": picture_uri(cropper.face(subject.image, points)) if usable else None,
@@ -95,7 +95,7 @@ def show_editor(
         "colours": POINT_COLOURS,
         "diagrams": _DIAGRAMS,
         "canvas": canvas.ABOUT_THE_CANVAS,
-        "clicks": tuple(canvas.clicks_on(key)),
+        "clicks": canvas.clicks_on(key),
     }
     with canvas.frame(key):
         canvas.show_canvas(key)

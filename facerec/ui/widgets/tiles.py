@@ -74,10 +74,9 @@ def show_tiles(
     st.session_state.pop(wanted, None)
 
 
-def _groups(tiles: Sheet) -> tuple[dict[str, Any], ...]:
-    """Give the groups as a tuple, since Streamlit would load pandas to inspect a list."""
+def _groups(tiles: Sheet) -> list[dict[str, Any]]:
     groups = tiles if isinstance(tiles, Mapping) else {"": tiles}
-    return tuple({"heading": name, "tiles": list(map(vars, own))} for name, own in groups.items())
+    return [{"heading": name, "tiles": list(map(vars, own))} for name, own in groups.items()]
 
 
 def show_thumbnails(store: FaceStore, photos: Sequence[Photo], key: str) -> None:
