@@ -12,6 +12,7 @@ from facerec._support.arrays import Array, row_blocks
 from facerec._support.wording import count_of
 from facerec.errors import FacerecError
 from facerec.evaluation.impostors import USUAL, pair_threshold
+from facerec.evaluation.linking import joined_groups
 from facerec.evaluation.pairs import Pairs, all_pairs, distances_within
 from facerec.faces.detector import main_face, nearest_the_middle
 from facerec.lab.verification import Verification
@@ -108,19 +109,11 @@ def _with_main_face(photo: Photo) -> Photo:
 
 def _identities(photos: Sequence[Photo], pairs: Pairs) -> Array:
     """Give a number for each photo, which is equal where a name or a genuine pair links two."""
-    leaders: dict[str, int] = {}
-    links = [leaders.setdefault(p.person, at) if p.person else at for at, p in enumerate(photos)]
-
-    def leader(at: int) -> int:
-        while links[at] != at:
-            links[at] = links[links[at]]
-            at = links[at]
-        return at
-
+    firsts: dict[str, int] = {}
+    by_name = [firsts.setdefault(p.person, at) if p.person else at for at, p in enumerate(photos)]
     genuine = pairs.some(pairs.same)
-    for first, second in zip(genuine.first.tolist(), genuine.second.tolist(), strict=True):
-        links[leader(first)] = leader(second)
-    return np.unique([leader(at) for at in range(len(photos))], return_inverse=True)[1]
+    links = zip(genuine.second.tolist(), genuine.first.tolist(), strict=True)
+    return np.unique(joined_groups(by_name, links), return_inverse=True)[1]
 
 
 def _verified(

@@ -11,6 +11,7 @@ from facerec._support.cache import Memo
 from facerec.alignment.affine import on_one_line
 from facerec.errors import DamagedError
 from facerec.evaluation import frames
+from facerec.evaluation.linking import joined_groups
 from facerec.faces.cropper import Cropper
 from facerec.faces.crops import THUMBNAIL
 from facerec.faces.patches import PatchKey
@@ -60,13 +61,14 @@ def picture_numbers(
     repeated = sum(len({later for _, later in pairs.frames}) for pairs in found.values())
     with_frames = not are_crops or repeated > _SHARE_OF_FRAMES_IN_CROPS * len(photos)
 
+    links = [
+        (own[first], own[second])
+        for key, own in people.items()
+        for first, second in found[key].copies + (found[key].frames if with_frames else [])
+        if photos[own[first]].digest != photos[own[second]].digest  # else two faces of one photo
+    ]
     numbering = {key: at for at, key in enumerate(sorted({p.picture_key for p in photos}))}
-    numbers = np.array([numbering[photo.picture_key] for photo in photos])
-    for key, own in people.items():
-        for first, second in found[key].copies + (found[key].frames if with_frames else []):
-            if photos[own[first]].digest != photos[own[second]].digest:  # else two faces of one
-                numbers[numbers == numbers[own[second]]] = numbers[own[first]]
-    return numbers
+    return joined_groups([numbering[photo.picture_key] for photo in photos], links)
 
 
 def _pairs_among(photos: list[Photo], store: FaceStore, are_crops: bool) -> _Pairs:

@@ -31,7 +31,10 @@ def find_faces(context: Context) -> None:
     space = lab.eigenspace.keep("windows", partial(FaceSpace.of, lab, k), k)
     view = image.overview(LONG_SIDE)
     face_map = space.face_map(view.in_colour(False).pixels)
-    faces = context.detector.detect(image, bystanders=True) if context.detector else []
+    faces = []
+    if context.detector:
+        detect = partial(context.detector.detect, image, bystanders=True)
+        faces = lab.memo.get("searched photo", image.pixel_digest(), detect)
     if not (places := face_map.best_places(max(1, len(faces)))):
         raise FacerecError("This photo is too small or too plain to be searched.")
 
