@@ -7,7 +7,7 @@ import pytest
 from facerec import Eigenfaces, FacerecError, GaborFaces, Hints, Lab, Settings, fit_template
 from facerec.lab.comparison import compare_methods, interval
 from facerec.loading.expected_method import recipes_for_the_app
-from facerec.methods import METHODS, method_class
+from facerec.methods import METHODS
 from facerec.photos.collection import Collection
 from facerec.photos.photo import as_points
 from facerec.photos.pictures.decoding import DecodedPhoto
@@ -171,10 +171,10 @@ def test_the_score_and_the_curve_agree_with_cosine_distance(sample, k):
     assert lab.evaluation.top(1) == lab.accuracy_by_k[k]
 
 
-@pytest.mark.parametrize("method", METHODS)
-def test_the_model_gets_the_evaluations_result_from_the_labs_faces(sample, method):
-    if (asset := method_class(method).asset) and not asset.find():
-        pytest.skip(f"{asset.title} is in no FACEREC_ASSETS folder")
+@pytest.mark.parametrize("method", ["auto", *list(METHODS)[1:]])
+def test_the_model_gets_the_evaluations_result_from_the_labs_faces(sample, method, request):
+    if method == "dlib":
+        request.getfixturevalue("dlib_network")
     lab = sample.using(method=method)
     assert (lab.model.predict(lab.model_crops(lab.dataset.test)) == lab.evaluation.predicted).all()
 

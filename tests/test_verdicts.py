@@ -116,6 +116,8 @@ def test_the_network_turns_strangers_away_from_galleries_of_any_size(everyday, p
 def test_compare_does_not_take_other_kinds_of_photo_for_one_person(
     request, name, method, london, network
 ):
+    if method == "dlib":
+        request.getfixturevalue("dlib_network")
     identifier = request.getfixturevalue(name).using(method=method).identifier
     images = [DecodedPhoto(path.read_bytes()) for path in sorted(london.glob("*_03.jpg"))[:10]]
     queries = [identifier.find_faces(image)[0] for image in images]
